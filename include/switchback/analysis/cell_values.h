@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "switchback/terrain/coordinates.h"
+
+namespace switchback {
+
+/// A result with a number for each cell, read a window at a time. Safe to read from several
+/// threads.
+class CellValues {
+ public:
+  virtual ~CellValues() = default;
+
+  /// No cell outside it has a value.
+  [[nodiscard]] virtual Window extent() const = 0;
+  /// Fills `values` row by row, with NaN where there is none. The window may lie anywhere.
+  virtual void read(Window window, std::span<float> values) const = 0;
+
+  [[nodiscard]] float at(Cell cell) const {
+    float value = 0;
+    read(window_of(cell), {&value, 1});
+    return value;
+  }
+};
+
+}  // namespace switchback

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+
+#include "switchback/analysis/cell_values.h"
+#include "switchback/route/planner.h"
+#include "switchback/search/space.h"
+
+namespace switchback {
+
+/// The graph for surfaces, corridors and matrices. Where the options name no move set it has 32
+/// neighbours, or 80 if needs_wide_moves().
+SearchSpace analysis_space(const Terrain& terrain, const RouteOptions& options);
+
+/// The sum of one or more cost fields, up to a limit.
+class CostValues final : public CellValues {
+ public:
+  CostValues(std::vector<std::shared_ptr<const CostField>> fields, GridSize size, double limit);
+
+  [[nodiscard]] Window extent() const override { return extent_; }
+  void read(Window window, std::span<float> values) const override;
+
+  [[nodiscard]] double limit() const { return limit_; }
+  [[nodiscard]] const CostField& field() const { return *fields_.front(); }
+  /// With the costs just past the limit too, which place a contour at the limit. They may be too
+  /// high.
+  [[nodiscard]] CostValues with_fringe() const;
+
+ private:
+  std::vector<std::shared_ptr<const CostField>> fields_;
+  Window extent_;
+  double limit_;
+};
+
+/// One place that a surface spreads from: a point's cell, or all the cells of a line or an area.
+struct Source {
+  std::string name;
+  std::vector<Cell> cells;
+  bool is_point = true;
+};
+
+struct SurfaceOptions {
+  /// `toward_seeds` gives the cost of travel to the sources.
+  Direction direction = Direction::from_seeds;
+  double max_cost = infinity;
+};
+
+/// The least cost between the sources and each cell. Throws InputError if every source is blocked.
+CostValues cost_surface(const SearchSpace& space, const std::vector<Source>& sources,
+                        const SurfaceOptions& options = {}, const Control& control = {});
+
+/// For each cell of a surface, the number of the cheapest source, counting from 1.
+std::unique_ptr<CellValues> nearest_source(const SearchSpace& space,
+                                           const std::vector<Source>& sources,
+                                           const CostValues& surface, const Control& control = {});
+
+struct Corridor {
+  /// Infinity if there is no route; then no cell has a value.
+  double best_cost = infinity;
+  CostValues costs;
+};
+
+/// For each cell, the cost of the best route from start to goal through it. Cells that cost more
+/// than the best by over the share `within` are left out, and not searched.
+Corridor find_corridor(const SearchSpace& space, Cell start, Cell goal, double within = infinity,
+                       const Control& control = {});
+
+}  // namespace switchback

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "switchback/analysis/cell_values.h"
+#include "switchback/render/color.h"
+#include "switchback/render/height_grid.h"
+#include "switchback/terrain/terrain.h"
+
+namespace switchback {
+
+/// Pixels laid over the raster, row by row.
+struct Picture {
+  int width = 0;
+  int height = 0;
+  GridPoint first;  ///< The centre of pixel 0, 0.
+  GridPoint per_x;  ///< Cells from one pixel to the next.
+  GridPoint per_y;
+  std::vector<Color> pixels{};
+
+  [[nodiscard]] GridPoint place_of(double x, double y) const {
+    return first + per_x * x + per_y * y;
+  }
+  /// The cells under it.
+  [[nodiscard]] Window cells() const;
+  /// The largest power of two of cells that fits in a pixel, and at least 1.
+  [[nodiscard]] int step() const;
+
+  /// Calls `paint(color, place)` for each pixel.
+  template <class Paint>
+  void for_each_pixel(Paint paint) {
+    pixels.resize(static_cast<std::size_t>(width) * height);
+    Color* pixel = pixels.data();
+    for_each_cell({0, 0, width, height},
+                  [&](Cell at) { paint(*pixel++, place_of(at.col, at.row)); });
+  }
+};
+
+enum class Tint : std::uint8_t {
+  elevation,
+  slope,
+  plain,
+  /// The colours that the picture holds already, such as an aerial photograph.
+  kept,
+};
+
+struct ReliefStyle {
+  Tint tint = Tint::elevation;
+  HeightRange range;
+  Compass compass;
+  /// Multiplies slopes before shading, so that gentle country shows its form.
+  double shading = 1;
+  double contour_interval_m = 0;  ///< 0 for none.
+  bool has_sea = false;
+
+  /// A style that suits these heights.
+  static ReliefStyle fitted(const HeightGrid& heights, const Compass& compass, bool has_sea);
+};
+
+/// A round height interval that gives about `lines` contours, or any other round step.
+double round_step(double span, int lines);
+
+/// Paints tinted, shaded relief, lit from the north-west. Holes are transparent. `heights` should
+/// reach two samples beyond the picture.
+void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle& style);
+
+/// Washes over barriers, friction and trails, and over cliffs too if `with_cliffs`.
+void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
+                 const Control& control = {});
+
+/// The least and the greatest value under a picture, to within its resolution.
+HeightRange value_range(const Picture& picture, const CellValues& values);
+
+/// Washes over each cell that has a value, in the colour that `color_of` gives it.
+void paint_values(Picture& picture, const CellValues& values,
+                  const std::function<Color(float)>& color_of);
+/// The same, in the colours of cost_ramp spread over `range`.
+void paint_costs(Picture& picture, const CellValues& values, HeightRange range);
+
+/// Draws a line where the values cross each level.
+void paint_isolines(Picture& picture, const CellValues& values, const std::vector<double>& levels);
+
+}  // namespace switchback

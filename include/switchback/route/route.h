@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "switchback/search/request.h"
+
+namespace switchback {
+
+/// Straight legs between points.
+using Polyline = std::vector<GridPoint>;
+
+/// A place that a route starts at, passes or ends at.
+struct Stop {
+  GridPoint point;
+  std::string name{};
+};
+
+/// A vertex of the line. There is one at every cut, so the line lies on the ground.
+struct RoutePoint {
+  GridPoint at;
+  double height_m = 0;
+  double distance_m = 0;  ///< Horizontal, from the start.
+  double cost = 0;        ///< From the start.
+  double grade = 0;       ///< Of the piece that ends here.
+  /// A recorded track resumes here; nothing joins this point to the one before.
+  bool after_gap = false;
+};
+
+struct RouteFigures {
+  double cost = 0;
+  double length_m = 0;  ///< Horizontal.
+  double length_3d_m = 0;
+  double ascent_m = 0;
+  double descent_m = 0;
+  double max_grade = 0;  ///< Up or down, as rise over run.
+  int switchbacks = 0;
+};
+
+/// A stretch of a measured line that breaks the leg rule.
+struct Violation {
+  GridPoint at;           ///< Where it begins.
+  double distance_m = 0;  ///< From the start of the line.
+  double length_m = 0;
+  /// What it crosses; none if it is too steep instead.
+  Obstacle obstacle = Obstacle::none;
+  double steepest_grade = 0;  ///< Signed.
+};
+
+/// How an alternative compares with the best route.
+struct Comparison {
+  double extra_cost = 0;  ///< As a share of the best route's.
+  double shared = 0;      ///< The share of its length that runs along the best route.
+};
+
+struct Route {
+  /// Two or more, even when start equals goal.
+  std::vector<RoutePoint> points;
+  /// Where the stops ended up. Empty for a measured line.
+  std::vector<Stop> stops;
+  RouteFigures total;
+  /// From each stop to the next.
+  std::vector<RouteFigures> legs;
+  /// The same legs as they were given to measure(), without the cuts.
+  std::vector<Polyline> lines;
+  CostModel model;
+  std::vector<Violation> violations;
+  std::optional<Comparison> comparison;
+  /// What the user should know, such as a stop that was moved.
+  std::vector<std::string> notes;
+  SearchCounters counters;
+
+  /// Roughly the memory that it holds.
+  [[nodiscard]] std::size_t bytes() const {
+    return points.capacity() * sizeof(RoutePoint) + points.size() * sizeof(GridPoint);
+  }
+};
+
+/// Prices any line by the leg rule, and lists where it breaks it. Ground with no height counts as
+/// level. Each polyline becomes one of the route's legs. Throws InputError if there is no point, or
+/// one lies off the terrain.
+Route measure(const Terrain& terrain, const Traveller& traveller,
+              const std::vector<Polyline>& lines, CornerRule corners = CornerRule::never);
+
+}  // namespace switchback

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "switchback/search/request.h"
+
+namespace switchback {
+
+/// One tile of costs, row by row. Floats are relative to a double, so that long sums do not drift.
+struct CostPage {
+  double base = 0;
+  float* costs = nullptr;
+
+  [[nodiscard]] double at(Cell cell) const { return base + costs[index_in_tile(cell)]; }
+};
+
+/// The cost between the seeds and each cell that a search reached; infinity elsewhere. A cost is
+/// the least possible wherever the search's stop condition needed it, and never too low.
+class CostField {
+ public:
+  using Pages = std::unordered_map<TileIndex, CostPage, GridHash>;
+
+  CostField(std::vector<Terminal> seeds, Direction direction)
+      : seeds_(std::move(seeds)), direction_(direction) {}
+
+  [[nodiscard]] double at(Cell cell) const {
+    const CostPage* held = page(tile_of(cell));
+    return held == nullptr ? infinity : held->at(cell);
+  }
+  /// Null if the search did not come near the tile.
+  [[nodiscard]] const CostPage* page(TileIndex tile) const {
+    const auto found = pages_.find(tile);
+    return found == pages_.end() ? nullptr : &found->second;
+  }
+  [[nodiscard]] const Pages& pages() const { return pages_; }
+  [[nodiscard]] const std::vector<Terminal>& seeds() const { return seeds_; }
+  [[nodiscard]] Direction direction() const { return direction_; }
+
+  /// Adds a tile in which nothing is reached yet.
+  CostPage add_page(TileIndex tile, double base);
+
+  SearchCounters counters;
+
+ private:
+  std::vector<Terminal> seeds_;
+  Direction direction_;
+  Pages pages_;
+  std::vector<FloatBuffer> slabs_;
+  int free_in_slab_ = 0;
+  MemoryCharge bookkeeping_;
+};
+
+/// Reads a field cell by cell without a lookup for each. Use one per thread.
+class FieldReader {
+ public:
+  explicit FieldReader(const CostField& field) : field_(&field) {}
+
+  double operator()(Cell cell) {
+    const TileIndex tile = tile_of(cell);
+    Recent& recent = recent_[(tile.row & 1) * 2 + (tile.col & 1)];
+    if (recent.tile != tile) recent = {tile, field_->page(tile)};
+    return recent.page == nullptr ? infinity : recent.page->at(cell);
+  }
+
+ private:
+  struct Recent {
+    TileIndex tile{std::numeric_limits<int>::min(), 0};
+    const CostPage* page = nullptr;
+  };
+  const CostField* field_;
+  std::array<Recent, 4> recent_;
+};
+
+}  // namespace switchback

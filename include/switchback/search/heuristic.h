@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "switchback/search/request.h"
+#include "switchback/search/space.h"
+
+namespace switchback {
+
+/// How distance is measured: straight, or along the best mix of 8 or 4 directions.
+enum class Norm : std::uint8_t { euclidean, octile, manhattan };
+
+/// A lower bound on ground distance to one cell, in any CRS.
+class DistanceBound {
+ public:
+  DistanceBound() = default;
+  /// The bound is tightest for cells within `around` and a margin.
+  DistanceBound(const Elevation& elevation, Cell aim, Window around, Norm norm);
+
+  /// Metres.
+  [[nodiscard]] double operator()(Cell cell) const {
+    const GridPoint offset = centre_of(cell - aim_);
+    double distance = facet_count_ == 0 ? metric_.length(offset) : 0;
+    for (int i = 0; i < facet_count_; ++i) {
+      distance =
+          std::max(distance, std::abs(facets_[i].col * offset.col + facets_[i].row * offset.row));
+    }
+    return std::min(distance, cap_);
+  }
+
+ private:
+  Cell aim_;
+  Metric metric_{0, 0, 0};
+  std::array<GridPoint, 4> facets_{};
+  int facet_count_ = 0;
+  double cap_ = infinity;
+};
+
+/// The tightest norm that never exceeds the length of a path over these moves.
+Norm norm_for(const MoveSet& moves);
+
+/// The h of A*: a lower bound on the cost from a cell to the end of a search. It is 0 unless the
+/// search is for the cheapest of some targets.
+class Heuristic {
+ public:
+  Heuristic(const SearchSpace& space, const SearchRequest& request);
+
+  /// `height` is the cell's own.
+  [[nodiscard]] double operator()(Cell cell, double height) const {
+    if (!aimed_) return 0;
+    return std::max(0.0, least_cost_(distance_(cell), sign_ * (aim_height_ - height)) - slack_);
+  }
+
+ private:
+  LeastCost least_cost_;
+  DistanceBound distance_;
+  double sign_;
+  double aim_height_ = 0;
+  /// What aiming at one cell could overstate the cost to the others by.
+  double slack_ = 0;
+  bool aimed_ = false;
+};
+
+}  // namespace switchback

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_set>
+#include <vector>
+
+#include "switchback/control.h"
+#include "switchback/cost/pricer.h"
+
+namespace switchback {
+
+/// A cell where a search starts or may end, and the extra cost of doing so.
+struct Terminal {
+  Cell cell;
+  double cost = 0;
+};
+
+/// When a search has done enough. By default it covers all the ground that it can reach.
+struct StopCondition {
+  std::vector<Terminal> targets;
+  /// Settle every target, not only the cheapest.
+  bool all_targets = false;
+  /// Go on until every way to the cheapest target that costs this share more is known too.
+  double overshoot = 0;
+  double max_cost = infinity;
+};
+
+using TileSet = std::unordered_set<TileIndex, GridHash>;
+
+struct SearchRequest {
+  /// Seeds on blocked cells are ignored.
+  std::vector<Terminal> seeds;
+  Direction direction = Direction::from_seeds;
+  StopCondition until;
+  /// If not empty, moves may end only in these tiles.
+  TileSet region;
+  Control control;
+};
+
+struct SearchCounters {
+  std::int64_t cells_expanded = 0;
+  std::int64_t tiles_reached = 0;
+  std::int64_t tile_visits = 0;
+  std::int64_t sweeps = 0;
+
+  SearchCounters& operator+=(const SearchCounters& other) {
+    cells_expanded += other.cells_expanded;
+    tiles_reached += other.tiles_reached;
+    tile_visits += other.tile_visits;
+    sweeps += other.sweeps;
+    return *this;
+  }
+};
+
+/// Cells joined by moves, from a seed to a target. Empty if there is no way.
+struct CellPath {
+  std::vector<Cell> cells;
+  /// Summed in double precision, with the extra costs of the seed and the target.
+  double cost = infinity;
+  SearchCounters counters;
+
+  [[nodiscard]] bool found() const { return !cells.empty(); }
+};
+
+}  // namespace switchback

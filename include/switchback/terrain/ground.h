@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "switchback/terrain/terrain.h"
+
+namespace switchback {
+
+/// One thread's view of a terrain. It keeps the tiles it used last, so nearby reads take no lock.
+/// Any cell may be asked for; those beyond the raster are holes.
+class Ground {
+ public:
+  explicit Ground(Terrain terrain);
+
+  [[nodiscard]] const Terrain& terrain() const { return terrain_; }
+  [[nodiscard]] MetricReader& metric() { return metric_; }
+
+  /// Stays valid while only tiles within 8 of it are read.
+  [[nodiscard]] const Tile& tile(TileIndex index) {
+    if (index != last_index_) move_to(index);
+    return *last_tile_;
+  }
+
+  /// Metres, or NaN.
+  [[nodiscard]] float height(Cell cell) {
+    const Tile& held = tile(tile_of(cell));
+    return held.heights[row_in_tile(cell) * held.stride + col_in_tile(cell)];
+  }
+  [[nodiscard]] bool blocked(Cell cell) { return bit(tile(tile_of(cell)).blocked, cell); }
+  [[nodiscard]] bool on_trail(Cell cell) { return bit(tile(tile_of(cell)).trails, cell); }
+  [[nodiscard]] float friction(Cell cell) {
+    const Tile& held = tile(tile_of(cell));
+    return held.friction.empty() ? 1 : held.friction[index_in_tile(cell)];
+  }
+  [[nodiscard]] Obstacle obstacle(Cell cell) {
+    const Tile& held = tile(tile_of(cell));
+    return held.any_blocked ? held.obstacles[index_in_tile(cell)] : Obstacle::none;
+  }
+
+  /// Bilinear between cell centres, over the corners that have a height. NaN if none has.
+  [[nodiscard]] double height(GridPoint point);
+  /// The steepest rise over run at a cell, by Horn's method.
+  [[nodiscard]] double slope(Cell cell);
+  /// True if the cell is in a 5 x 5 block of one height.
+  [[nodiscard]] bool is_level(Cell cell) const;
+
+ private:
+  static bool bit(const Tile::RowBits& rows, Cell cell) {
+    return ((rows[row_in_tile(cell)] >> col_in_tile(cell)) & 1U) != 0;
+  }
+  void move_to(TileIndex index);
+
+  struct Slot {
+    Cell origin;
+    std::shared_ptr<Terrain::TileBlock> block;
+  };
+  Terrain terrain_;
+  MetricReader metric_;
+  GridSize size_;
+  std::array<Slot, 16> slots_;
+  TileIndex last_index_{std::numeric_limits<int>::min(), 0};
+  const Tile* last_tile_ = nullptr;
+};
+
+}  // namespace switchback

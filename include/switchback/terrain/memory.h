@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace switchback {
+
+/// Bytes of memory that the machine, or the container or resource limit within it, allows.
+std::size_t available_memory();
+
+/// Bounds the memory of the whole process. The default is most of available_memory(). At the
+/// limit, terrain that can be read again is dropped; if that is not enough, the work in hand
+/// throws ResourceError.
+void set_memory_limit(std::size_t process_bytes);
+
+/// Counts bytes against the memory limit for as long as it lives.
+class MemoryCharge {
+ public:
+  MemoryCharge() = default;
+  explicit MemoryCharge(std::size_t bytes) { add(bytes); }
+  MemoryCharge(MemoryCharge&& other) noexcept;
+  MemoryCharge& operator=(MemoryCharge&& other) noexcept;
+  ~MemoryCharge();
+
+  /// Throws ResourceError if the bytes do not fit.
+  void add(std::size_t bytes);
+
+ private:
+  std::size_t bytes_ = 0;
+};
+
+/// A large array of floats: aligned for vector loads, uninitialised, counted against the limit.
+class FloatBuffer {
+ public:
+  FloatBuffer() = default;
+  explicit FloatBuffer(std::size_t count);
+
+  [[nodiscard]] float* data() { return floats_.get(); }
+  [[nodiscard]] const float* data() const { return floats_.get(); }
+
+ private:
+  struct Release {
+    std::size_t bytes;
+    void operator()(float* floats) const;
+  };
+  MemoryCharge charge_;
+  std::unique_ptr<float, Release> floats_;
+};
+
+}  // namespace switchback

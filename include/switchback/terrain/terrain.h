@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "switchback/terrain/elevation.h"
+#include "switchback/terrain/layer.h"
+
+namespace switchback {
+
+/// Which cells the heights themselves block.
+struct TerrainRules {
+  /// Rise over run. Steeper cells are blocked, and so are steeper pieces of a route.
+  double max_slope = 1;
+  /// On Earth, a cell in any 5 x 5 block of exactly 0 m is sea, and blocked unless this is set.
+  bool allow_sea = false;
+  /// Blocks level 5 x 5 blocks at any other height too.
+  bool avoid_level = false;
+  double min_elevation = -infinity;  ///< Metres.
+  double max_elevation = infinity;
+  /// On a board with water: travel on the water, with the land blocked.
+  bool afloat = false;
+
+  friend bool operator==(const TerrainRules&, const TerrainRules&) = default;
+};
+
+/// Everything about one tile of cells. Cells beyond the raster are holes.
+struct Tile {
+  using RowBits = std::array<std::uint32_t, tile_side>;
+
+  const float* heights = nullptr;
+  std::ptrdiff_t stride = 0;  ///< Floats between rows of `heights`.
+  bool any_blocked = false;
+  bool any_trail = false;
+  std::vector<float> friction;      ///< Empty if 1 everywhere.
+  std::vector<Obstacle> obstacles;  ///< Empty if nothing is blocked.
+  RowBits blocked{};                ///< Bit `col` of word `row`.
+  RowBits trails{};
+};
+
+/// Heights, rules and layers, turned into tiles when a search first reaches them. Immutable, cheap
+/// to copy and safe to share between threads. Read it through a Ground.
+class Terrain {
+ public:
+  /// Throws InputError if a rule is not a usable number.
+  explicit Terrain(std::shared_ptr<const Elevation> elevation, const TerrainRules& rules = {});
+  /// Heights in metres, row by row, on a plane of square cells. NaN is a hole.
+  Terrain(GridSize size, std::vector<float> heights, double cell_metres,
+          const TerrainRules& rules = {});
+
+  /// Variations share the heights and layers already read.
+  [[nodiscard]] Terrain with_rules(const TerrainRules& rules) const;
+  [[nodiscard]] Terrain with_layer(std::shared_ptr<const Layer> layer) const;
+  [[nodiscard]] Terrain without_layers() const;
+
+  [[nodiscard]] const Elevation& elevation() const;
+  [[nodiscard]] const Geography& geography() const { return elevation().geography(); }
+  [[nodiscard]] GridSize size() const { return elevation().size(); }
+  [[nodiscard]] const TerrainRules& rules() const;
+  [[nodiscard]] bool has_layers() const;
+  [[nodiscard]] double least_friction() const;
+
+  /// One block of a file that has not been read yet. Reads can run in parallel. One that fails
+  /// is silent: the error is thrown if the block is ever used.
+  struct PendingRead {
+    int source = 0;  ///< 0 for the heights, then the layers.
+    Cell origin;
+    friend bool operator==(const PendingRead&, const PendingRead&) = default;
+  };
+  /// Appends the reads that a window needs, unless they are listed already.
+  void find_pending_reads(Window window, std::vector<PendingRead>& reads) const;
+  void read_ahead(const PendingRead& read) const;
+
+ private:
+  friend class Ground;
+  struct State;
+  class TileBlock;
+
+  explicit Terrain(std::shared_ptr<State> state) : state_(std::move(state)) {}
+  [[nodiscard]] std::shared_ptr<TileBlock> tile_block(Cell origin) const;
+  [[nodiscard]] const Tile& tile(TileBlock& block, TileIndex index) const;
+
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace switchback

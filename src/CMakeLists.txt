@@ -1,0 +1,42 @@
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+# Makes the library switchback::<name> from the sources in some folders.
+function(switchback_library name)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(switchback_${name} STATIC ${sources})
+  add_library(switchback::${name} ALIAS switchback_${name})
+  switchback_target(switchback_${name})
+  set_target_properties(switchback_${name} PROPERTIES EXPORT_NAME ${name}
+                                                      POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(switchback_${name} PRIVATE -fno-semantic-interposition)
+  target_include_directories(
+    switchback_${name}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+endfunction()
+
+switchback_library(core . terrain cost search route analysis render)
+target_link_libraries(switchback_core PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+# The kernels keep vectors in arrays, which vectors of a size unknown at compile time rule out.
+set_source_files_properties(
+  cost/price_kernel.cpp search/sweep_kernel.cpp
+  PROPERTIES COMPILE_DEFINITIONS
+             "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
+             COMPILE_OPTIONS -ffp-contract=fast)
+
+find_package(GDAL REQUIRED)
+find_package(Eigen3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(cairo REQUIRED IMPORTED_TARGET GLOBAL cairo)
+pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET GLOBAL libseccomp)
+
+switchback_library(io io)
+target_link_libraries(
+  switchback_io
+  PUBLIC switchback::core
+  PRIVATE GDAL::GDAL fmt::fmt PkgConfig::cairo PkgConfig::seccomp $<BUILD_INTERFACE:Eigen3::Eigen>
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

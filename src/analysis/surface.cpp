@@ -1,0 +1,82 @@
+#include "switchback/analysis/surface.h"
+
+#include "switchback/search/tile_search.h"
+
+namespace switchback {
+
+SearchSpace analysis_space(const Terrain& terrain, const RouteOptions& options) {
+  const int usual = needs_wide_moves(options.traveller, terrain.rules()) ? 80 : 32;
+  return {terrain, options.traveller, MoveSet(options.neighbors.value_or(usual), options.corners)};
+}
+
+CostValues::CostValues(std::vector<std::shared_ptr<const CostField>> fields, GridSize size,
+                       double limit)
+    : fields_(std::move(fields)), extent_(size.window()), limit_(limit) {
+  for (const auto& field : fields_) {
+    Window reached;
+    for (const auto& [tile, page] : field->pages()) reached = reached.joined_with(tile.window());
+    extent_ = extent_.clipped_to(reached);
+  }
+}
+
+CostValues CostValues::with_fringe() const {
+  CostValues wider = *this;
+  wider.limit_ = infinity;
+  return wider;
+}
+
+void CostValues::read(Window window, std::span<float> values) const {
+  constexpr float none = std::numeric_limits<float>::quiet_NaN();
+  const double limit = std::min<double>(limit_, std::numeric_limits<float>::max());
+  std::ranges::fill(values, none);
+  std::vector<const CostPage*> pages(fields_.size());
+  for_each_tile(window.clipped_to(extent_), [&](TileIndex tile) {
+    std::ranges::transform(fields_, pages.begin(),
+                           [tile](auto& field) { return field->page(tile); });
+    if (std::ranges::count(pages, nullptr) > 0) return;
+    const Window part = tile.window().clipped_to(window);
+    for (int row = part.row; row < part.end_row(); ++row) {
+      std::array<double, tile_side> sums{};
+      for (const CostPage* page : pages) {
+        const float* costs = page->costs + index_in_tile({part.col, row});
+        for (int i = 0; i < part.cols; ++i) sums[i] += page->base + costs[i];
+      }
+      float* line = &values[window.index_of({part.col, row})];
+      for (int i = 0; i < part.cols; ++i) {
+        line[i] = sums[i] <= limit ? static_cast<float>(sums[i]) : none;
+      }
+    }
+  });
+}
+
+CostValues cost_surface(const SearchSpace& space, const std::vector<Source>& sources,
+                        const SurfaceOptions& options, const Control& control) {
+  SearchRequest request;
+  for (const Source& source : sources) {
+    for (const Cell cell : source.cells) request.seeds.push_back({cell});
+  }
+  request.direction = options.direction;
+  request.until.max_cost = options.max_cost;
+  request.control = control;
+  auto field = std::make_shared<const CostField>(search_tiles(space, request));
+  if (field->pages().empty()) throw InputError("no source is on open ground");
+  return {{std::move(field)}, space.terrain().size(), options.max_cost};
+}
+
+Corridor find_corridor(const SearchSpace& space, Cell start, Cell goal, double within,
+                       const Control& control) {
+  constexpr double rounding = 1e-6;  // Keeps the whole best route when `within` is 0.
+  const auto spread = [&](Cell from, Cell to, Direction direction, const Control& part) {
+    SearchRequest request{.seeds = {{from}}, .direction = direction, .control = part};
+    if (within < infinity) request.until = {.targets = {{to}}, .overshoot = within + rounding};
+    return std::make_shared<const CostField>(search_tiles(space, request));
+  };
+  const auto outward = spread(start, goal, Direction::from_seeds, control.part(0, 0.5));
+  const double best = outward->at(goal);
+  if (best == infinity) return {best, {{outward}, {}, 0}};
+  const auto inward = spread(goal, start, Direction::toward_seeds, control.part(0.5, 1));
+  const double limit = within < infinity ? best * (1 + within + rounding) : infinity;
+  return {best, {{outward, inward}, space.terrain().size(), limit}};
+}
+
+}  // namespace switchback

@@ -1,0 +1,127 @@
+// Every cost model. To add one, write its struct and put it in `Formulas`.
+//
+// `pace` is the cost of a horizontal metre at grade `s`. The file has no include guard: it is
+// compiled once with `Real` as double and once for each vector target, inside a namespace that
+// supplies Real, abs, exp, atan, sqrt, min and select.
+
+struct Formula {
+  static constexpr GradeRange grades{};
+  static constexpr std::optional<double> jump{};
+};
+
+/// c0 + c1 s + c2 s^2 + ...
+template <class... Higher>
+inline Real polynomial(Real s, double c0, Higher... higher) {
+  if constexpr (sizeof...(higher) == 0) {
+    return c0;
+  } else {
+    return polynomial(s, higher...) * s + c0;
+  }
+}
+
+/// Tobler's hiking function: 6 exp(-3.5 |s + 0.05|) km/h.
+struct Tobler : Formula {
+  static constexpr std::string_view name = "tobler", unit = "s";
+  /// Beyond 86 degrees the sum of a few paces no longer fits a float.
+  static constexpr GradeRange grades{-15, 15};
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    return exp(abs(s + 0.05) * 3.5) * (3.6 / 6);
+  }
+};
+
+/// Naismith's rule with Langmuir's correction, with the coefficients of GRASS r.walk.
+struct Naismith : Formula {
+  static constexpr std::string_view name = "naismith", unit = "s";
+  static constexpr std::optional<double> jump = -0.2125 - grade_margin;
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    return s * select(s > 0.0, 6.0, select(s < *jump, -1.9998, 1.9998)) + 0.72;
+  }
+};
+
+/// Irmischer and Clarke's speed on a path.
+struct IrmischerClarke : Formula {
+  static constexpr std::string_view name = "irmischer-clarke", unit = "s";
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    const Real percent = s * 100.0 + 5.0;
+    return 1.0 / (exp(percent * percent * (-1.0 / 1800)) + 0.11);
+  }
+};
+
+/// Campbell and others' Lorentz curve, at the 5th percentile of speed.
+struct Campbell : Formula {
+  static constexpr std::string_view name = "campbell", unit = "s";
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    const Real degrees = atan(s) * (180 / std::numbers::pi);
+    const Real offset = (degrees + 1.527) * (1 / 14.041);
+    const Real peak = (36.813 / (std::numbers::pi * 14.041)) / (offset * offset + 1.0);
+    return 1.0 / (peak + degrees * -0.00273 + 0.320);
+  }
+};
+
+/// Minetti and others' energy cost of walking, over the grades that they measured.
+struct Minetti : Formula {
+  static constexpr std::string_view name = "minetti", unit = "J/kg";
+  static constexpr GradeRange grades{-0.45, 0.45};
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    return polynomial(s, 2.5, 19.6, 51.9, -76.8, -58.7, 280.5);
+  }
+};
+
+/// Herzog's fit to the same measurements, which stays positive at every grade.
+struct Herzog : Formula {
+  static constexpr std::string_view name = "herzog", unit = "J/kg";
+  static constexpr GradeRange grades{-1000, 1000};
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    return polynomial(s, 1.64, 19.825, 93.419, -78.199, -517.39, 278.19, 1337.8);
+  }
+};
+
+struct LloberaSluckin : Formula {
+  static constexpr std::string_view name = "llobera-sluckin", unit = "kJ";
+  static constexpr GradeRange grades{-1000, 1000};
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    return polynomial(s, 2.635, 17.37, 42.37, -21.43, 14.93);
+  }
+};
+
+/// Carts and lorries, in metres of level travel.
+struct Wheeled : Formula {
+  static constexpr std::string_view name = "wheeled", unit = "m";
+  static Real pace(Real s, const ModelParameters& parameters) {
+    const Real steepness = s * (1 / parameters.critical_grade);
+    return steepness * steepness + 1.0;
+  }
+};
+
+/// Length along the ground.
+struct Distance : Formula {
+  static constexpr std::string_view name = "distance", unit = "m";
+  static Real pace(Real s, const ModelParameters& /*parameters*/) { return sqrt(s * s + 1.0); }
+};
+
+/// A user's table of speeds. It has no name of its own, and comes last.
+struct SpeedTable : Formula {
+  static constexpr std::string_view name{}, unit = "s";
+  static Real pace(Real s, const ModelParameters& parameters) {
+    const std::vector<SpeedRow>& rows = parameters.table;
+    Real speed = rows.front().metres_per_second;
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+      const SpeedRow& low = rows[i - 1];
+      const Real share = min((s - low.grade) * (1 / (rows[i].grade - low.grade)), 1.0);
+      const Real between =
+          share * rows[i].metres_per_second + (1.0 - share) * low.metres_per_second;
+      speed = select(s > low.grade, between, speed);
+    }
+    return 1.0 / speed;
+  }
+};
+
+using Formulas = std::tuple<Tobler, Naismith, IrmischerClarke, Campbell, Minetti, Herzog,
+                            LloberaSluckin, Wheeled, Distance, SpeedTable>;
+
+/// Calls `visit` with the formula at `position` in Formulas.
+template <std::size_t first = 0, class Visit>
+inline void visit_formula(std::size_t position, Visit&& visit) {
+  if (position == first) return visit(std::tuple_element_t<first, Formulas>{});
+  if constexpr (first + 1 < std::tuple_size_v<Formulas>) visit_formula<first + 1>(position, visit);
+}

@@ -1,0 +1,107 @@
+#include "switchback/cost/model.h"
+
+#include <fmt/format.h>
+
+#include <numbers>
+#include <tuple>
+
+#include "switchback/error.h"
+
+namespace switchback {
+namespace {
+
+using Real = double;
+using std::abs, std::atan, std::exp, std::min, std::sqrt;
+double select(bool condition, double yes, double no) { return condition ? yes : no; }
+
+#include "cost/formulas-inl.h"
+
+constexpr std::size_t table_formula = std::tuple_size_v<Formulas> - 1;
+constexpr double slowest = 1e-4;  // m/s
+constexpr double fastest = 1e3;
+
+void check_speed(double metres_per_second, std::string_view what) {
+  if (!(metres_per_second >= slowest && metres_per_second <= fastest)) {
+    throw InputError(fmt::format("{} is {:g} km/h; it must be from {:g} to {:g} km/h", what,
+                                 metres_per_second * 3.6, slowest * 3.6, fastest * 3.6));
+  }
+}
+
+}  // namespace
+
+CostModel::CostModel(std::size_t formula, ModelParameters parameters)
+    : formula_(formula), parameters_(std::move(parameters)) {
+  visit_formula(formula, [this]<class Chosen>(Chosen /*formula*/) {
+    pace_ = &Chosen::pace;
+    name_ = Chosen::name;
+    unit_ = Chosen::unit;
+    grades_ = Chosen::grades;
+    jump_ = Chosen::jump;
+  });
+}
+
+std::vector<std::string> CostModel::names() {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < table_formula; ++i) names.push_back(CostModel(i, {}).name());
+  return names;
+}
+
+CostModel CostModel::named(std::string_view name) {
+  const std::vector<std::string> known = names();
+  const auto found = std::ranges::find(known, name);
+  if (found == known.end()) {
+    throw InputError(fmt::format("there is no model '{}'; use {}, or a .csv table of speeds", name,
+                                 fmt::join(known, ", ")));
+  }
+  return {static_cast<std::size_t>(found - known.begin()), {}};
+}
+
+CostModel CostModel::from_table(std::string name, std::vector<SpeedRow> rows) {
+  if (rows.size() < 2 || rows.size() > max_table_rows) {
+    throw InputError(fmt::format("{}: a speed table needs 2 to {} rows, and has {}", name,
+                                 max_table_rows, rows.size()));
+  }
+  for (const SpeedRow& row : rows) {
+    if (!(std::abs(row.grade) <= 1000)) {
+      throw InputError(fmt::format("{}: a grade of {:g}% is not possible", name, row.grade * 100));
+    }
+    check_speed(row.metres_per_second,
+                fmt::format("{}: the speed at {:g}%", name, row.grade * 100));
+  }
+  std::ranges::sort(rows, {}, &SpeedRow::grade);
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    if (rows[i].grade - rows[i - 1].grade < grade_margin) {
+      throw InputError(fmt::format("{}: the grade {:g}% has two rows", name, rows[i].grade * 100));
+    }
+  }
+  const GradeRange grades{rows.front().grade, rows.back().grade};
+  CostModel model(table_formula, {.table = std::move(rows)});
+  model.name_ = std::move(name);
+  model.grades_ = grades;
+  return model;
+}
+
+CostModel CostModel::with_level_speed(double metres_per_second) const {
+  if (!is_time()) {
+    throw InputError(fmt::format("--speed scales a time model, and '{}' is in {}", name_, unit_));
+  }
+  check_speed(metres_per_second, "--speed");
+  CostModel scaled = *this;
+  scaled.scale_ /= metres_per_second * pace(0);
+  return scaled;
+}
+
+CostModel CostModel::with_critical_grade(double grade) const {
+  if (name_ != Wheeled::name) {
+    throw InputError(fmt::format("--critical-grade needs --model wheeled, not '{}'", name_));
+  }
+  if (!(grade >= 0.001 && grade <= 100)) {
+    throw InputError(
+        fmt::format("--critical-grade is {:g}%; it must be from 0.1% to 10000%", grade * 100));
+  }
+  CostModel changed = *this;
+  changed.parameters_.critical_grade = grade;
+  return changed;
+}
+
+}  // namespace switchback

@@ -1,0 +1,162 @@
+#include "cost/tile_costs.h"
+
+#include <bit>
+#include <cstring>
+
+namespace switchback {
+namespace {
+
+constexpr float forbidden = std::numeric_limits<float>::infinity();
+constexpr double to_centre = (tile_side - 1) / 2.0;
+
+KernelMove for_kernel(const Move& move) {
+  KernelMove kernel_move;
+  kernel_move.move = &move;
+  for (const Move::Part& part : move.parts) {
+    KernelMove::Part& made = kernel_move.parts.emplace_back();
+    made.low = Padded::offset_of(part.end.low);
+    made.high = Padded::offset_of(part.end.high);
+    made.weight = static_cast<float>(part.end.weight);
+    for (std::size_t i = 0; i < part.shares.size(); ++i) {
+      made.friction_cells.at(i) = Padded::offset_of(part.shares[i].cell);
+      made.friction_shares.at(i) = static_cast<float>(part.shares[i].share);
+    }
+    made.middle = part.piece.middle();
+    made.share_of_move =
+        grid_length(part.piece.to - part.piece.from) / grid_length(centre_of(move.step));
+  }
+  return kernel_move;
+}
+
+/// Fixed sizes let the compiler copy a row in a few instructions, with no call.
+template <int cols>
+void copy_rows(const float* from, std::ptrdiff_t stride, int rows, float* to) {
+  for (std::ptrdiff_t row = 0; row < rows; ++row) {
+    std::memcpy(to + row * Padded::stride, from + row * stride, cols * sizeof(float));
+  }
+}
+
+/// `part` is relative to the middle tile, and `source` is the array of the tile that holds it.
+void copy_part(const float* source, std::ptrdiff_t stride, Window part, float* padded) {
+  const Cell first{part.col, part.row};
+  const float* from = source + row_in_tile(first) * stride + col_in_tile(first);
+  float* to = padded + Padded::origin + Padded::offset_of(first);
+  if (part.cols == tile_side) return copy_rows<tile_side>(from, stride, part.rows, to);
+  if (part.cols == Padded::halo) return copy_rows<Padded::halo>(from, stride, part.rows, to);
+  copy_rows<Padded::halo / 2>(from, stride, part.rows, to);
+}
+
+}  // namespace
+
+TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
+                     Direction direction)
+    : pricer_(terrain, traveller),
+      moves_(&moves),
+      direction_(direction),
+      grades_(allowed_grades(traveller, terrain.rules())),
+      ground_(std::make_unique<TileGround>()),
+      planes_(moves.size() * tile_cells + 2 * margin) {
+  for (const Move& move : moves.moves()) kernel_moves_.push_back(for_kernel(move));
+  std::fill_n(planes_.data(), margin, forbidden);
+  std::fill_n(writable_plane(moves.size()), margin, forbidden);
+}
+
+void TileCosts::price(TileIndex index) {
+  gather_ground(index);
+  if (!fit_runs(index)) return price_cell_by_cell(index);
+  price_moves(*ground_, kernel_moves_, pricer_.traveller().model, grades_, writable_plane(0));
+  if (pricer_.ground().tile(index).any_trail) reprice_trails(index);
+}
+
+void TileCosts::gather_ground(TileIndex index) {
+  const int rows = moves_->reach();
+  const int cols = rows <= Padded::halo / 2 ? Padded::halo / 2 : Padded::halo;
+  const Window wanted{-cols, -rows, tile_side + 2 * cols, tile_side + 2 * rows};
+  if (ground_->any_blocked) ground_->blocked.fill(0);
+  ground_->any_blocked = false;
+  ground_->any_friction = false;
+  for_each_tile(wanted, [&](TileIndex step) {
+    const Tile& tile = pricer_.ground().tile({index.col + step.col, index.row + step.row});
+    gather_from(tile, wanted.clipped_to(step.window()));
+  });
+}
+
+void TileCosts::gather_from(const Tile& tile, Window part) {
+  copy_part(tile.heights, tile.stride, part, ground_->heights.data());
+  if (!tile.friction.empty()) {
+    if (!ground_->any_friction) ground_->friction.fill(1);
+    ground_->any_friction = true;
+    copy_part(tile.friction.data(), tile_side, part, ground_->friction.data());
+  }
+  if (!tile.any_blocked) return;
+  ground_->any_blocked = true;
+  const int shift = Padded::halo + (part.col & -tile_side);
+  for (int row = part.row; row < part.end_row(); ++row) {
+    const std::uint64_t bits = tile.blocked[row & (tile_side - 1)];
+    ground_->blocked[Padded::halo + row] |= shift < 0 ? bits >> -shift : bits << shift;
+  }
+}
+
+// The kernel takes each move's length to change linearly over a tile. Returns false where that
+// would err by more than a few parts in 100,000: cells of several kilometres, or close to a pole.
+bool TileCosts::fit_runs(TileIndex index) {
+  constexpr double most_stretch = 0.006;
+  constexpr double most_bend = 3e-5;
+  if (runs_are_final_) return true;
+  MetricReader& metric = pricer_.ground().metric();
+  const GridPoint centre = centre_of(index.origin()) + GridPoint{to_centre, to_centre};
+  const Metric middle = metric.at(centre);
+  const Metric right = metric.at(centre + GridPoint{to_centre, 0});
+  const Metric left = metric.at(centre - GridPoint{to_centre, 0});
+  const Metric below = metric.at(centre + GridPoint{0, to_centre});
+  const Metric above = metric.at(centre - GridPoint{0, to_centre});
+  const Metric by_col = (right - left) * (0.25 / to_centre);
+  const Metric by_row = (below - above) * (0.25 / to_centre);
+  const Metric bend = (right + left + below + above - middle * 4) * 0.25;
+  for (KernelMove& move : kernel_moves_) {
+    const GridPoint step = centre_of(move.move->step);
+    const double squared = middle.dot(step, step);
+    const GridPoint stretch =
+        GridPoint{by_col.dot(step, step), by_row.dot(step, step)} * (1 / squared);
+    const bool fits = (std::abs(stretch.col) + std::abs(stretch.row)) * to_centre <= most_stretch &&
+                      std::abs(bend.dot(step, step)) <= most_bend * squared;
+    if (!fits) return false;
+    move.stretch_by_col = static_cast<float>(stretch.col);
+    move.stretch_by_row = static_cast<float>(stretch.row);
+    const double length = std::sqrt(squared);
+    for (KernelMove::Part& part : move.parts) {
+      const double run = length * part.share_of_move *
+                         (1 + stretch.col * part.middle.col + stretch.row * part.middle.row);
+      part.run = static_cast<float>(run * pricer_.traveller().model.scale());
+      part.grade_per_rise = static_cast<float>(rise_sign(direction_) / run);
+    }
+  }
+  runs_are_final_ = pricer_.ground().terrain().geography().is_flat();
+  return true;
+}
+
+void TileCosts::price_cell_by_cell(TileIndex index) {
+  for (int move = 0; move < moves_->size(); ++move) {
+    for_each_cell(index.window(), [&](Cell cell) {
+      writable_plane(move)[index_in_tile(cell)] =
+          static_cast<float>(pricer_.move_cost(cell, moves_->moves()[move], direction_));
+    });
+  }
+}
+
+// The kernel holds every piece to the terrain's max_slope, which does not apply along a trail.
+void TileCosts::reprice_trails(TileIndex index) {
+  const Tile::RowBits trails = pricer_.ground().tile(index).trails;
+  for (int row = 0; row < tile_side; ++row) {
+    for (std::uint32_t bits = trails[row]; bits != 0; bits &= bits - 1) {
+      const Cell cell = index.origin() + Cell{std::countr_zero(bits), row};
+      for (int move = 0; move < moves_->size(); ++move) {
+        float& cost = writable_plane(move)[index_in_tile(cell)];
+        if (cost != forbidden) continue;
+        cost = static_cast<float>(pricer_.move_cost(cell, moves_->moves()[move], direction_));
+      }
+    }
+  }
+}
+
+}  // namespace switchback

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "switchback/cost/pricer.h"
+
+namespace switchback {
+
+/// A tile with a halo on every side, as one array. Offsets are relative to the tile's first cell.
+struct Padded {
+  static constexpr int halo = MoveSet::max_reach;
+  static constexpr int stride = tile_side + 2 * halo;
+  static constexpr int cells = stride * stride;
+  static constexpr int origin = halo * stride + halo;
+
+  static int offset_of(Cell cell) { return cell.row * stride + cell.col; }
+};
+
+/// The ground under a tile and its halo.
+struct TileGround {
+  alignas(64) std::array<float, Padded::cells> heights;
+  alignas(64) std::array<float, Padded::cells> friction;
+  /// Bit `halo + col` of word `halo + row`.
+  alignas(64) std::array<std::uint64_t, Padded::stride> blocked;
+  bool any_blocked = false;
+  bool any_friction = false;
+};
+
+/// A move in the form that the vector kernel reads.
+struct KernelMove {
+  struct Part {
+    int low = 0;  ///< Offsets of the two sides of the cut at its end.
+    int high = 0;
+    float weight = 0;
+    std::array<int, 3> friction_cells{};
+    std::array<float, 3> friction_shares{};
+    GridPoint middle;
+    double share_of_move = 1;
+    float run = 1;  ///< Metres, from the tile's centre, times the model's scale.
+    float grade_per_rise = 1;
+  };
+
+  const Move* move = nullptr;
+  std::vector<Part> parts;
+  /// How much longer the move is, as a share, for each column and row past the tile's centre.
+  float stretch_by_col = 0;
+  float stretch_by_row = 0;
+};
+
+/// Prices every move out of every cell of a tile at once, in floats. Use one per thread.
+class TileCosts {
+ public:
+  /// `moves` must outlive it.
+  TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
+            Direction direction);
+
+  void price(TileIndex index);
+
+  /// The cost of a move from each cell of the tile, row by row; infinity where it is forbidden.
+  /// Costs from a blocked cell mean nothing. No float within `margin` of a plane is NaN.
+  [[nodiscard]] const float* plane(int move) const {
+    return planes_.data() + margin + std::ptrdiff_t{move} * tile_cells;
+  }
+  static constexpr int margin = 2 * tile_cells;
+
+  /// The height of a cell of the tile or its halo, relative to the tile's first cell.
+  [[nodiscard]] float height(Cell cell) const {
+    return ground_->heights[Padded::origin + Padded::offset_of(cell)];
+  }
+
+ private:
+  float* writable_plane(int move) {
+    return planes_.data() + margin + std::ptrdiff_t{move} * tile_cells;
+  }
+  void gather_ground(TileIndex index);
+  void gather_from(const Tile& tile, Window part);
+  bool fit_runs(TileIndex index);
+  void price_cell_by_cell(TileIndex index);
+  void reprice_trails(TileIndex index);
+
+  Pricer pricer_;
+  const MoveSet* moves_;
+  Direction direction_;
+  GradeRange grades_;
+  std::vector<KernelMove> kernel_moves_;
+  bool runs_are_final_ = false;
+  std::unique_ptr<TileGround> ground_;
+  FloatBuffer planes_;
+};
+
+/// The vector kernel: fills one plane for each move.
+void price_moves(const TileGround& ground, const std::vector<KernelMove>& moves,
+                 const CostModel& model, GradeRange grades, float* planes);
+
+}  // namespace switchback

@@ -1,0 +1,101 @@
+// Translucent colour laid over relief.
+
+#include "switchback/render/relief.h"
+#include "switchback/terrain/ground.h"
+
+namespace switchback {
+namespace {
+
+Color friction_color(float friction) {
+  const auto alpha =
+      static_cast<std::uint8_t>(std::min(std::abs(std::log2(friction)) * 42, 130.0F));
+  return friction > 1 ? Color{70, 96, 44, alpha} : Color{255, 236, 150, alpha};
+}
+
+/// The value at the middle of each `step` x `step` cells under a picture.
+HeightGrid sample_values(const Picture& picture, const CellValues& values) {
+  const int step = picture.step();
+  HeightGrid grid{samples_covering(picture.cells().grown(2 * step), step), step, {}};
+  grid.heights.assign(grid.samples.cells(), std::numeric_limits<float>::quiet_NaN());
+  if (values.extent().empty()) return grid;
+  const Window wanted = grid.samples.clipped_to(samples_covering(values.extent(), step));
+  if (wanted.empty()) return grid;
+  std::vector<float> line(static_cast<std::size_t>(wanted.cols) * step);
+  for (int row = wanted.row; row < wanted.end_row(); ++row) {
+    values.read({wanted.col * step, row * step + step / 2, wanted.cols * step, 1}, line);
+    for (int i = 0; i < wanted.cols; ++i) {
+      grid.heights[grid.samples.index_of({wanted.col + i, row})] = line[i * step + step / 2];
+    }
+  }
+  return grid;
+}
+
+}  // namespace
+
+void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
+                 const Control& control) {
+  const Window cells = picture.cells().clipped_to(terrain.size().window());
+  if (cells.empty()) return;
+  // A sample takes the strongest wash among its cells, so that thin lines survive a wide view.
+  const int step = picture.step();
+  const Window samples = samples_covering(cells, step);
+  std::vector<Color> washes(samples.cells(), Color{0, 0, 0, 0});
+  Ground ground(terrain);
+  for_each_tile(cells, [&](TileIndex index) {
+    control.check();
+    const Tile& tile = ground.tile(index);
+    if (!tile.any_blocked && !tile.any_trail && tile.friction.empty()) return;
+    for_each_cell(index.window().clipped_to(cells), [&](Cell cell) {
+      const Obstacle obstacle = ground.obstacle(cell);
+      Color wash = obstacle_color(obstacle);
+      if (obstacle == Obstacle::none || (obstacle == Obstacle::cliff && !with_cliffs)) {
+        wash = ground.on_trail(cell) ? trail_color : friction_color(ground.friction(cell));
+      }
+      Color& held = washes[samples.index_of({cell.col / step, cell.row / step})];
+      if (wash.alpha > held.alpha) held = wash;
+    });
+  });
+  picture.for_each_pixel([&](Color& pixel, GridPoint place) {
+    const Cell cell = cell_at(place);
+    if (!cells.contains(cell)) return;
+    pixel = over(pixel, washes[samples.index_of({cell.col / step, cell.row / step})]);
+  });
+}
+
+void paint_values(Picture& picture, const CellValues& values,
+                  const std::function<Color(float)>& color_of) {
+  const HeightGrid grid = sample_values(picture, values);
+  picture.for_each_pixel([&](Color& pixel, GridPoint place) {
+    const float value = grid.sample(cell_at(grid.to_samples(place)));
+    if (!std::isnan(value)) pixel = over(pixel, color_of(value));
+  });
+}
+
+HeightRange value_range(const Picture& picture, const CellValues& values) {
+  return sample_values(picture, values).range();
+}
+
+void paint_costs(Picture& picture, const CellValues& values, HeightRange range) {
+  paint_values(picture, values, [range](float value) {
+    Color color = cost_ramp((value - range.lowest) / (range.highest - range.lowest));
+    color.alpha = 160;
+    return color;
+  });
+}
+
+void paint_isolines(Picture& picture, const CellValues& values, const std::vector<double>& levels) {
+  constexpr Color ink{40, 24, 72};
+  const HeightGrid grid = sample_values(picture, values);
+  picture.for_each_pixel([&](Color& pixel, GridPoint place) {
+    const float value = grid.at(place);
+    if (std::isnan(value)) return;
+    const double per_pixel =
+        std::hypot(grid.at(place + picture.per_x) - value, grid.at(place + picture.per_y) - value);
+    for (const double level : levels) {
+      const double cover = 1.5 - std::abs(value - level) / per_pixel;
+      if (cover > 0) pixel = mix(pixel, ink, static_cast<float>(std::min(cover, 0.9)));
+    }
+  });
+}
+
+}  // namespace switchback

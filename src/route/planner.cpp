@@ -1,0 +1,122 @@
+#include "switchback/route/planner.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "parallel.h"
+#include "route/leg_planner.h"
+#include "switchback/route/stops.h"
+
+namespace switchback {
+namespace {
+
+/// Most DEMs store a lake as level ground, and a walker should know that the route crosses one.
+void note_level_ground(const Terrain& terrain, Route& route) {
+  if (!terrain.geography().is_earth() || terrain.rules().avoid_level) return;
+  const Ground ground(terrain);
+  double metres = 0;
+  for (std::size_t i = 1; i < route.points.size(); ++i) {
+    const RoutePoint& point = route.points[i];
+    if (std::abs(point.grade) > 1e-9 || !ground.is_level(cell_at(point.at))) continue;
+    metres += point.distance_m - route.points[i - 1].distance_m;
+  }
+  if (metres <= 1000) return;
+  route.notes.push_back(
+      fmt::format("{:.1f} km of the route is on perfectly level ground, which is often water; "
+                  "--avoid-level keeps off lakes",
+                  metres / 1000));
+}
+
+}  // namespace
+
+Planner::Planner(const Terrain& terrain, const RouteOptions& options)
+    : legs_(std::make_shared<const LegPlanner>(terrain, options)) {}
+
+const Terrain& Planner::terrain() const { return legs_->terrain(); }
+const RouteOptions& Planner::options() const { return legs_->options(); }
+
+Plan Planner::plan(std::vector<Stop> stops, const Control& control) const {
+  if (stops.size() < 2) throw InputError("a route needs a start and a goal");
+  const std::string name = name_between(stops.front(), stops.back());
+  Plan plan = join(std::move(stops), {}, control);
+  plan.name = name;
+  return plan;
+}
+
+Plan Planner::plan_to_nearest(const Stop& start, const std::vector<Cell>& goals,
+                              const Control& control) const {
+  if (goals.empty()) throw InputError("there is no goal to plan toward");
+  return join({start}, goals, control);
+}
+
+Plan Planner::join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
+                   const Control& control) const {
+  std::vector<std::string> notes;
+  const Terrain opened = terrain_for(terrain(), stops, notes);
+  const auto legs = opened.rules() == terrain().rules()
+                        ? legs_
+                        : std::make_shared<const LegPlanner>(opened, options());
+  Ground ground(opened);
+  for (std::size_t i = 0; i < stops.size(); ++i) {
+    place_stop(ground, stops[i], role_of(stops, i), options().snap_m, notes);
+  }
+  if (!last_goals.empty()) stops.emplace_back();
+
+  std::vector<Polyline> lines(stops.size() - 1);
+  SearchCounters counters;
+  const auto take_place = [&](std::size_t stop, GridPoint point) {
+    if (std::exchange(stops[stop].point, point) == point || options().neighbors) return false;
+    notes.push_back(
+        fmt::format("no legal leg joins {} to the route, so it moved to the centre of its cell",
+                    role_of(stops, stop)));
+    return true;
+  };
+  for (std::size_t leg = 0; leg < lines.size();) {
+    const bool is_open_ended = !last_goals.empty() && leg + 1 == lines.size();
+    const double share = 1.0 / static_cast<double>(lines.size());
+    LegResult result = legs->plan(
+        stops[leg].point,
+        is_open_ended ? LegGoal{{}, last_goals} : LegGoal{stops[leg + 1].point, {}},
+        control.part(share * static_cast<double>(leg), share * static_cast<double>(leg + 1)));
+    counters += result.counters;
+    if (result.line.empty()) {
+      result.failure.reason = fmt::format("no route from {} to {}: {}", role_of(stops, leg),
+                                          role_of(stops, leg + 1), result.failure.reason);
+      return {std::nullopt, std::move(result.failure)};
+    }
+    if (is_open_ended) stops.back().point = result.line.back();
+    take_place(leg + 1, result.line.back());
+    // If this leg had to move its start, the leg before must end there too.
+    const bool redo_previous = take_place(leg, result.line.front()) && leg > 0;
+    lines[leg] = std::move(result.line);
+    leg = redo_previous ? leg - 1 : leg + 1;
+  }
+
+  Route route = measure(opened, options().traveller, lines, options().corners);
+  route.stops = std::move(stops);
+  route.notes = std::move(notes);
+  route.counters = counters;
+  note_level_ground(opened, route);
+  return {std::move(route), {}};
+}
+
+std::vector<Plan> Planner::plan_each(const std::vector<std::vector<Stop>>& journeys,
+                                     const Control& control) const {
+  std::vector<Plan> plans(journeys.size());
+  std::vector<MemoryCharge> charges(journeys.size());
+  share_out(journeys.size(), control, [&](std::size_t i) {
+    try {
+      plans[i] = plan(journeys[i], control.silent());
+    } catch (const StopError& error) {
+      plans[i] = {std::nullopt,
+                  {error.what(), nullptr},
+                  name_between(journeys[i].front(), journeys[i].back())};
+    }
+    plans[i].failure.reached.reset();
+    if (plans[i].route) charges[i].add(plans[i].route->bytes());
+  });
+  return plans;
+}
+
+}  // namespace switchback

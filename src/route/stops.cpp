@@ -1,0 +1,84 @@
+#include "switchback/route/stops.h"
+
+#include <fmt/core.h>
+
+namespace switchback {
+namespace {
+
+/// Searches ever wider squares, until no cell of the next can be nearer.
+std::optional<Cell> nearest_open_cell(Ground& ground, GridPoint point, double within_m) {
+  const Metric metric = ground.metric().at(point);
+  const Metric inverse = metric.inverse();
+  const double ring_metres = 1 / std::sqrt(std::max(inverse.col_col, inverse.row_row));
+  const Window whole = ground.terrain().size().window();
+  std::optional<Cell> nearest;
+  for (int ring = 1; (ring - 0.5) * ring_metres <= within_m; ++ring) {
+    const Window square = window_of(cell_at(point)).grown(ring);
+    for (const Window side : {Window{square.col, square.row, square.cols, 1},
+                              Window{square.col, square.end_row() - 1, square.cols, 1},
+                              Window{square.col, square.row, 1, square.rows},
+                              Window{square.end_col() - 1, square.row, 1, square.rows}}) {
+      for_each_cell(side.clipped_to(whole), [&](Cell cell) {
+        const double metres = metric.length(centre_of(cell) - point);
+        if (metres > within_m || ground.blocked(cell)) return;
+        within_m = metres;
+        nearest = cell;
+      });
+    }
+    if (square.clipped_to(whole) == whole) break;
+  }
+  return nearest;
+}
+
+}  // namespace
+
+Terrain terrain_for(const Terrain& terrain, const std::vector<Stop>& stops,
+                    std::vector<std::string>& notes) {
+  Ground ground(terrain);
+  const auto is_on = [&](const Stop& stop, Obstacle obstacle) {
+    return terrain.size().contains(stop.point) && ground.obstacle(cell_at(stop.point)) == obstacle;
+  };
+  TerrainRules rules = terrain.rules();
+  if (std::ranges::any_of(stops, [&](const Stop& stop) { return is_on(stop, Obstacle::sea); })) {
+    rules.allow_sea = true;
+    notes.emplace_back("a stop is on the sea (level ground at 0 m), so the sea is open to travel");
+  }
+  if (!stops.empty() && is_on(stops.front(), Obstacle::board_water)) rules.afloat = true;
+  return terrain.with_rules(rules);
+}
+
+void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap_m,
+                std::vector<std::string>& notes) {
+  const Geography& geography = ground.terrain().geography();
+  if (!ground.terrain().size().contains(stop.point)) {
+    throw StopError(
+        fmt::format("{} ({}) is outside the DEM", role, geography.describe(stop.point)));
+  }
+  const Obstacle obstacle = ground.obstacle(cell_at(stop.point));
+  if (obstacle == Obstacle::none) return;
+  const std::optional<Cell> open = nearest_open_cell(ground, stop.point, snap_m);
+  if (!open) {
+    throw StopError(fmt::format(
+        "{} ({}) is on {}; {}", role, geography.describe(stop.point), describe(obstacle),
+        snap_m > 0 ? fmt::format("there is no open cell within {:g} m", snap_m)
+                   : "move it, or give --snap DISTANCE to take the nearest open cell"));
+  }
+  notes.push_back(fmt::format("{} was on {} and moved {:.1f} m, to {}", role, describe(obstacle),
+                              ground.metric().distance(stop.point, centre_of(*open)),
+                              geography.describe(centre_of(*open))));
+  stop.point = centre_of(*open);
+}
+
+std::string name_between(const Stop& start, const Stop& goal) {
+  return start.name.empty() || goal.name.empty() ? ""
+                                                 : fmt::format("{} to {}", start.name, goal.name);
+}
+
+std::string role_of(const std::vector<Stop>& stops, std::size_t index) {
+  const std::string role = index == 0                  ? "the start"
+                           : index + 1 == stops.size() ? "the goal"
+                                                       : fmt::format("via {}", index);
+  return stops[index].name.empty() ? role : fmt::format("{} '{}'", role, stops[index].name);
+}
+
+}  // namespace switchback

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "search/terminal_map.h"
+#include "search/tile_visit.h"
+
+namespace switchback {
+
+/// Turns a stop condition into the key beyond which no tile needs a visit.
+class FinishLine {
+ public:
+  explicit FinishLine(const StopCondition& until)
+      : until_(&until), targets_(until.targets), key_(until.max_cost) {}
+
+  [[nodiscard]] double key() const { return key_; }
+
+  void after_visit(const TileState& tile, const CostField& field) {
+    const std::vector<Terminal>& here = targets_.in_tile(tile.index);
+    if (here.empty()) return;
+    if (!until_->all_targets) {
+      for (const Terminal& target : here) {
+        key_ = std::min(key_, (tile.page.at(target.cell) + target.cost) * (1 + until_->overshoot));
+      }
+      return;
+    }
+    const std::vector<Terminal>& targets = until_->targets;
+    while (reached_ < targets.size() && field.at(targets[reached_].cell) < infinity) ++reached_;
+    if (reached_ < targets.size()) return;
+    double dearest = 0;
+    for (const Terminal& target : targets) dearest = std::max(dearest, field.at(target.cell));
+    key_ = std::min(key_, dearest);
+  }
+
+ private:
+  const StopCondition* until_;
+  TerminalMap targets_;
+  double key_;
+  std::size_t reached_ = 0;  ///< The targets before this one all have a cost.
+};
+
+}  // namespace switchback

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <unordered_map>
+#include <vector>
+
+#include "switchback/search/request.h"
+
+namespace switchback {
+
+/// Seeds or targets, found by cell or by tile. A cell listed twice keeps its lower cost.
+class TerminalMap {
+ public:
+  explicit TerminalMap(const std::vector<Terminal>& terminals) {
+    for (const Terminal& terminal : terminals) {
+      by_tile_[tile_of(terminal.cell)].push_back(terminal);
+      bounds_ = bounds_.joined_with(window_of(terminal.cell));
+    }
+    for (auto& [tile, listed] : by_tile_) {
+      std::ranges::sort(listed, {},
+                        [](const Terminal& t) { return std::pair(position(t), t.cost); });
+    }
+  }
+
+  [[nodiscard]] const std::vector<Terminal>& in_tile(TileIndex tile) const {
+    const auto found = by_tile_.find(tile);
+    return found == by_tile_.end() ? none_ : found->second;
+  }
+
+  /// Infinity if the cell is not listed.
+  [[nodiscard]] double cost_at(Cell cell) const {
+    if (!bounds_.contains(cell)) return infinity;
+    const std::vector<Terminal>& listed = in_tile(tile_of(cell));
+    const auto found = std::ranges::lower_bound(listed, index_in_tile(cell), {}, position);
+    return found != listed.end() && found->cell == cell ? found->cost : infinity;
+  }
+
+ private:
+  static int position(const Terminal& terminal) { return index_in_tile(terminal.cell); }
+
+  std::unordered_map<TileIndex, std::vector<Terminal>, GridHash> by_tile_;
+  std::vector<Terminal> none_;
+  Window bounds_;
+};
+
+}  // namespace switchback

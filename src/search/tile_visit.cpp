@@ -1,0 +1,49 @@
+#include "search/tile_visit.h"
+
+#include <bit>
+
+namespace switchback {
+
+TileVisitor::TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic)
+    : costs_(space.terrain(), space.traveller(), space.moves(), direction),
+      plan_(std::make_unique<SweepPlan>(space.moves(), costs_)),
+      heuristic_(&heuristic) {}
+
+void TileVisitor::run(Visit& visit) {
+  const TileState& tile = *visit.tile;
+  costs_.price(tile.index);
+  const Settled settled = settle_tile(*plan_, tile.page.costs, visit.news.changes);
+  visit.sweeps = settled.sweeps;
+
+  const auto near_edge = [reach = plan_->reach](std::uint32_t changed, int side) {
+    return side == 0 ||
+           (side < 0 ? changed << (tile_side - reach) : changed >> (tile_side - reach)) != 0;
+  };
+  for (int i = 0; i < 9; ++i) {
+    const TileIndex step{i % 3 - 1, i / 3 - 1};
+    const bool reachable = tile.around[i] != nullptr && near_edge(settled.changes.cols, step.col) &&
+                           near_edge(settled.changes.rows, step.row);
+    visit.passed_on[i] = reachable ? pass_on(tile, step, *tile.around[i]) : News{};
+  }
+}
+
+News TileVisitor::pass_on(const TileState& from, TileIndex step, const TileState& to) {
+  Tile::RowBits lowered;
+  News news;
+  news.changes = spill_into(*plan_, step, static_cast<float>(from.page.base - to.page.base),
+                            to.page.costs, lowered);
+  for (std::uint32_t rows = news.changes.rows; rows != 0; rows &= rows - 1) {
+    const int row = std::countr_zero(rows);
+    for (std::uint32_t cols = lowered[row]; cols != 0; cols &= cols - 1) {
+      const Cell within{std::countr_zero(cols), row};
+      const double g = to.page.at(within);
+      const double h =
+          (*heuristic_)(to.index.origin() + within, costs_.height(step.origin() + within));
+      news.key = std::min(news.key, g + h);
+      news.least = std::min(news.least, g);
+    }
+  }
+  return news;
+}
+
+}  // namespace switchback

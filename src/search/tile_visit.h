@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+
+#include "search/sweep_kernel.h"
+#include "switchback/search/heuristic.h"
+
+namespace switchback {
+
+/// Cells of one tile that were lowered and not yet passed on.
+struct News {
+  Changes changes;
+  double key = infinity;    ///< Their least g + h.
+  double least = infinity;  ///< Their least g.
+
+  News& operator|=(const News& other) {
+    changes |= other.changes;
+    key = std::min(key, other.key);
+    least = std::min(least, other.least);
+    return *this;
+  }
+};
+
+/// What the tile search knows about a tile.
+struct TileState {
+  TileIndex index;
+  CostPage page;
+  News news;
+  /// The 3 x 3 tiles around it, row by row; null where the search may not go. Set once `linked`.
+  std::array<TileState*, 9> around{};
+  bool linked = false;
+  bool visited = false;
+  /// The last round in which it was near the front of the open set.
+  std::int64_t round = -1;
+};
+
+/// One turn of a tile: what it is told, and what it tells the tiles around it.
+struct Visit {
+  TileState* tile = nullptr;
+  News news;
+  std::array<News, 9> passed_on;
+  int sweeps = 0;
+};
+
+/// Carries out visits. Use one per thread. Visits to tiles that do not touch may run at once:
+/// they write to different halves of any tile between them.
+class TileVisitor {
+ public:
+  TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic);
+
+  void run(Visit& visit);
+
+ private:
+  News pass_on(const TileState& from, TileIndex step, const TileState& to);
+
+  TileCosts costs_;
+  std::unique_ptr<SweepPlan> plan_;
+  const Heuristic* heuristic_;
+};
+
+}  // namespace switchback

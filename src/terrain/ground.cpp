@@ -1,0 +1,54 @@
+#include "switchback/terrain/ground.h"
+
+#include "terrain/block_cache.h"
+#include "terrain/landform.h"
+
+namespace switchback {
+namespace {
+
+const Tile& tile_beyond_the_raster() {
+  static const std::vector<float> holes(tile_side, std::numeric_limits<float>::quiet_NaN());
+  static const Tile tile = [] {
+    Tile empty;
+    empty.heights = holes.data();
+    empty.any_blocked = true;
+    empty.obstacles.assign(tile_cells, Obstacle::hole);
+    empty.blocked.fill(~0U);
+    return empty;
+  }();
+  return tile;
+}
+
+}  // namespace
+
+Ground::Ground(Terrain terrain)
+    : terrain_(std::move(terrain)), metric_(terrain_.elevation()), size_(terrain_.size()) {}
+
+void Ground::move_to(TileIndex index) {
+  last_index_ = {std::numeric_limits<int>::min(), 0};  // In case the read below throws.
+  if (size_.contains(index.origin())) {
+    const Cell origin = TileIndex{index.col & -8, index.row & -8}.origin();
+    Slot& slot = slots_[((index.row >> 3) & 3) * 4 + ((index.col >> 3) & 3)];
+    if (!slot.block || slot.origin != origin) slot = {origin, terrain_.tile_block(origin)};
+    last_tile_ = &terrain_.tile(*slot.block, index);
+  } else {
+    last_tile_ = &tile_beyond_the_raster();
+  }
+  last_index_ = index;
+}
+
+double Ground::height(GridPoint point) {
+  return bilinear(point, [this](Cell cell) { return height(cell); });
+}
+
+double Ground::slope(Cell cell) {
+  const std::vector<float> heights = terrain_.elevation().read(window_of(cell).grown(1));
+  const Gradient gradient = gradient_at(&heights[4], 3);
+  return metric_.at(centre_of(cell)).inverse().length({gradient.by_col, gradient.by_row});
+}
+
+bool Ground::is_level(Cell cell) const {
+  return find_level_cells(terrain_.elevation(), window_of(cell)).front() != 0;
+}
+
+}  // namespace switchback

@@ -1,0 +1,47 @@
+#include "switchback/terrain/layer.h"
+
+namespace switchback {
+
+std::string_view describe(Obstacle obstacle) {
+  switch (obstacle) {
+    case Obstacle::none:
+      return "open ground";
+    case Obstacle::hole:
+      return "a cell with no height";
+    case Obstacle::wall:
+      return "a wall";
+    case Obstacle::barrier:
+      return "a barrier (--avoid)";
+    case Obstacle::outside_area:
+      return "ground outside the allowed area (--within)";
+    case Obstacle::blocked_class:
+      return "blocked land cover (--friction)";
+    case Obstacle::uncovered:
+      return "ground that the friction raster does not cover";
+    case Obstacle::elevation:
+      return "ground beyond --min-elevation or --max-elevation";
+    case Obstacle::cliff:
+      return "a cliff (steeper than --max-slope)";
+    case Obstacle::board_water:
+      return "water, which does not connect to land";
+    case Obstacle::board_land:
+      return "land, which does not connect to water";
+    case Obstacle::level:
+      return "level ground taken for a lake (--avoid-level)";
+    case Obstacle::sea:
+      return "the sea (see --allow-sea)";
+  }
+  return "blocked ground";
+}
+
+Cover Walls::read(Window window) const {
+  Cover cover;
+  for (const Cell cell : cells_) {
+    if (!window.contains(cell)) continue;
+    cover.obstacles.resize(window.cells());
+    cover.obstacles[window.index_of(cell)] = Obstacle::wall;
+  }
+  return cover;
+}
+
+}  // namespace switchback

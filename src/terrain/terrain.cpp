@@ -1,0 +1,180 @@
+#include "switchback/terrain/terrain.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "switchback/error.h"
+#include "terrain/block_cache.h"
+#include "terrain/tile_builder.h"
+
+namespace switchback {
+namespace {
+
+constexpr GridSize cover_shape{256, 256};
+
+struct CoverBlock {
+  Window window;
+  Cover cover;
+  MemoryCharge charge;
+};
+
+class CachedLayer {
+ public:
+  CachedLayer(std::shared_ptr<const Layer> layer, GridSize size)
+      : layer_(std::move(layer)), size_(size) {}
+
+  [[nodiscard]] const Layer& layer() const { return *layer_; }
+  [[nodiscard]] bool has(Cell origin) const { return blocks_.has(origin); }
+
+  std::shared_ptr<const CoverBlock> block_at(Cell cell) {
+    const Window window = block_around(cell, cover_shape).clipped_to(size_.window());
+    return blocks_.get({window.col, window.row}, [&] {
+      auto block = std::make_shared<CoverBlock>(CoverBlock{window, layer_->read(window), {}});
+      const Cover& cover = block->cover;
+      for (const std::size_t count :
+           {cover.obstacles.size(), cover.friction.size(), cover.trails.size()}) {
+        if (count != 0 && count != window.cells()) throw Error("a layer did not fill its window");
+      }
+      block->charge.add(cover.obstacles.size() + cover.trails.size() +
+                        cover.friction.size() * sizeof(float));
+      return block;
+    });
+  }
+
+ private:
+  std::shared_ptr<const Layer> layer_;
+  GridSize size_;
+  BlockCache<const CoverBlock> blocks_;
+};
+
+const TerrainRules& checked(const TerrainRules& rules) {
+  if (!(rules.max_slope >= 0)) {
+    throw InputError(
+        fmt::format("the steepest slope is {}; it cannot be below 0", rules.max_slope));
+  }
+  if (!(rules.min_elevation <= rules.max_elevation)) {
+    throw InputError(fmt::format("--min-elevation ({} m) is above --max-elevation ({} m)",
+                                 rules.min_elevation, rules.max_elevation));
+  }
+  return rules;
+}
+
+}  // namespace
+
+/// 8 x 8 tiles, each built on first use.
+class Terrain::TileBlock {
+ public:
+  struct Slot {
+    std::atomic<bool> ready = false;
+    Tile tile;
+    std::mutex building;
+    std::shared_ptr<const HeightBlock> heights;
+    MemoryCharge charge;
+  };
+
+  Slot& slot(TileIndex index) { return slots_[(index.row & 7) * 8 + (index.col & 7)]; }
+
+ private:
+  MemoryCharge charge_{sizeof(Slot) * 64};
+  std::array<Slot, 64> slots_;
+};
+
+struct Terrain::State {
+  using Layers = std::vector<std::shared_ptr<CachedLayer>>;
+
+  State(std::shared_ptr<const Elevation> elevation, const TerrainRules& rules, Layers layers)
+      : elevation(std::move(elevation)), rules(checked(rules)), layers(std::move(layers)) {}
+
+  std::shared_ptr<const Elevation> elevation;
+  TerrainRules rules;
+  Layers layers;
+  BlockCache<TileBlock> tiles;
+};
+
+Terrain::Terrain(std::shared_ptr<const Elevation> elevation, const TerrainRules& rules)
+    : state_(std::make_shared<State>(std::move(elevation), rules, State::Layers{})) {}
+
+Terrain::Terrain(GridSize size, std::vector<float> heights, double cell_metres,
+                 const TerrainRules& rules)
+    : Terrain(std::make_shared<const Elevation>(
+                  std::make_shared<HeightArray>(size, std::move(heights)),
+                  std::make_shared<FlatGeography>(cell_metres, cell_metres)),
+              rules) {}
+
+Terrain Terrain::with_rules(const TerrainRules& rules) const {
+  if (rules == state_->rules) return *this;
+  return Terrain(std::make_shared<State>(state_->elevation, rules, state_->layers));
+}
+
+Terrain Terrain::with_layer(std::shared_ptr<const Layer> layer) const {
+  State::Layers layers = state_->layers;
+  layers.push_back(std::make_shared<CachedLayer>(std::move(layer), size()));
+  return Terrain(std::make_shared<State>(state_->elevation, state_->rules, std::move(layers)));
+}
+
+Terrain Terrain::without_layers() const { return Terrain(state_->elevation, state_->rules); }
+
+const Elevation& Terrain::elevation() const { return *state_->elevation; }
+const TerrainRules& Terrain::rules() const { return state_->rules; }
+bool Terrain::has_layers() const { return !state_->layers.empty(); }
+
+double Terrain::least_friction() const {
+  double least = 1;
+  for (const auto& cached : state_->layers) least *= cached->layer().least_friction();
+  return least;
+}
+
+void Terrain::find_pending_reads(Window window, std::vector<PendingRead>& reads) const {
+  const auto collect = [&](int source, GridSize shape, auto has) {
+    for_each_block(window.clipped_to(size().window()), shape, [&](Window block) {
+      const PendingRead read{source, {block.col, block.row}};
+      if (!has(read.origin) && std::ranges::find(reads, read) == reads.end()) reads.push_back(read);
+    });
+  };
+  collect(0, elevation().block_shape(), [&](Cell at) { return elevation().has_block_at(at); });
+  int source = 0;
+  for (const auto& layer : state_->layers) {
+    collect(++source, cover_shape, [&](Cell at) { return layer->has(at); });
+  }
+}
+
+void Terrain::read_ahead(const PendingRead& read) const {
+  try {
+    if (read.source == 0) {
+      static_cast<void>(elevation().block_at(read.origin));
+    } else {
+      state_->layers[read.source - 1]->block_at(read.origin);
+    }
+  } catch (const Error&) {
+    // Ground that the search never uses must not fail it.
+  }
+}
+
+std::shared_ptr<Terrain::TileBlock> Terrain::tile_block(Cell origin) const {
+  return state_->tiles.get(origin, [] { return std::make_shared<TileBlock>(); });
+}
+
+const Tile& Terrain::tile(TileBlock& block, TileIndex index) const {
+  TileBlock::Slot& slot = block.slot(index);
+  if (slot.ready.load(std::memory_order_acquire)) return slot.tile;
+  const std::lock_guard lock(slot.building);
+  if (slot.ready) return slot.tile;
+
+  slot.heights = elevation().block_at(index.origin());
+  Tile tile;
+  tile.heights = slot.heights->at(index.origin());
+  tile.stride = slot.heights->window.cols;
+  for (const auto& layer : state_->layers) {
+    const auto covered = layer->block_at(index.origin());
+    apply_cover(covered->cover, covered->window, index, tile);
+  }
+  apply_rules(elevation(), rules(), index, tile);
+  slot.charge.add(tile.obstacles.size() + tile.friction.size() * sizeof(float));
+  slot.tile = std::move(tile);
+  slot.ready.store(true, std::memory_order_release);
+  return slot.tile;
+}
+
+}  // namespace switchback

@@ -1,0 +1,130 @@
+#include "terrain/tile_builder.h"
+
+#include "terrain/landform.h"
+
+namespace switchback {
+namespace {
+
+void block(Tile& tile, int col, int row, Obstacle obstacle) {
+  if (!tile.any_blocked) tile.obstacles.resize(tile_cells);
+  tile.any_blocked = true;
+  tile.blocked[row] |= 1U << col;
+  Obstacle& held = tile.obstacles[row * tile_side + col];
+  if (held == Obstacle::none || obstacle < held) held = obstacle;
+}
+
+/// The first pass has no branch, so it vectorises, and most tiles need no second.
+template <class Test>
+bool any_height(const Tile& tile, Test test) {
+  int count = 0;
+  for (int row = 0; row < tile_side; ++row) {
+    const float* heights = tile.heights + row * tile.stride;
+    for (int col = 0; col < tile_side; ++col) count += static_cast<int>(test(heights[col]));
+  }
+  return count > 0;
+}
+
+template <class Test>
+void block_heights(Tile& tile, Obstacle obstacle, Test test) {
+  if (!any_height(tile, test)) return;
+  for_each_cell(TileIndex{}.window(), [&](Cell at) {
+    if (test(tile.heights[at.row * tile.stride + at.col])) block(tile, at.col, at.row, obstacle);
+  });
+}
+
+void block_cliffs(const Elevation& elevation, double max_slope, TileIndex index, Tile& tile) {
+  constexpr std::ptrdiff_t stride = tile_side + 2;
+  // The margin keeps a plane of exactly the limit open, as it does for a route's pieces.
+  const auto limit = static_cast<float>((max_slope + 1e-5) * (max_slope + 1e-5));
+  std::array<float, stride * stride> heights;  // NOLINT(*-member-init): filled on the next line.
+  elevation.read(index.window().grown(1), heights.data(), stride);
+  MetricReader metric(elevation);
+  for (int row = 0; row < tile_side; ++row) {
+    const Metric inverse =
+        metric.at(centre_of(index.origin() + Cell{tile_side / 2, row})).inverse();
+    const auto squared_slope = [a = static_cast<float>(inverse.col_col),
+                                b = static_cast<float>(2 * inverse.col_row),
+                                c = static_cast<float>(inverse.row_row)](Gradient g) {
+      return g.by_col * (a * g.by_col + b * g.by_row) + c * g.by_row * g.by_row;
+    };
+    const float* line = &heights[(row + 1) * stride + 1];
+    int gentle = 0;
+    for (int col = 0; col < tile_side; ++col) {
+      gentle += static_cast<int>(squared_slope(full_gradient(line + col, stride)) <= limit);
+    }
+    if (gentle == tile_side) continue;
+    for (int col = 0; col < tile_side; ++col) {
+      if (std::isnan(line[col]) || ((tile.trails[row] >> col) & 1U) != 0) continue;
+      if (squared_slope(gradient_at(line + col, stride)) > limit) {
+        block(tile, col, row, Obstacle::cliff);
+      }
+    }
+  }
+}
+
+void block_water(const Elevation& elevation, const TerrainRules& rules, TileIndex index,
+                 Tile& tile) {
+  const bool earth = elevation.geography().is_earth();
+  const bool block_sea = earth && !rules.allow_sea;
+  if (!rules.avoid_level && !(block_sea && any_height(tile, [](float h) { return h == 0; }))) {
+    return;
+  }
+  const std::vector<std::uint8_t> level = find_level_cells(elevation, index.window());
+  for_each_cell(TileIndex{}.window(), [&](Cell at) {
+    if (level[index_in_tile(at)] == 0) return;
+    const bool sea = earth && tile.heights[at.row * tile.stride + at.col] == 0;
+    if (sea ? block_sea : rules.avoid_level) {
+      block(tile, at.col, at.row, sea ? Obstacle::sea : Obstacle::level);
+    }
+  });
+}
+
+void swap_land_and_water(Tile& tile) {
+  tile.obstacles.resize(tile_cells);
+  for_each_cell(TileIndex{}.window(), [&](Cell at) {
+    Obstacle& held = tile.obstacles[index_in_tile(at)];
+    if (held == Obstacle::none) {
+      block(tile, at.col, at.row, Obstacle::board_land);
+    } else if (held == Obstacle::board_water) {
+      held = Obstacle::none;
+      tile.blocked[at.row] &= ~(1U << at.col);
+    }
+  });
+}
+
+}  // namespace
+
+void apply_cover(const Cover& cover, Window window, TileIndex index, Tile& tile) {
+  const Window part = index.window().clipped_to(window);
+  if (!cover.friction.empty()) tile.friction.resize(tile_cells, 1);
+  for (int row = 0; row < part.rows; ++row) {
+    const std::size_t first = window.index_of({part.col, part.row + row});
+    for (int col = 0; col < part.cols && !cover.friction.empty(); ++col) {
+      tile.friction[row * tile_side + col] *= cover.friction[first + col];
+    }
+    for (int col = 0; col < part.cols && !cover.obstacles.empty(); ++col) {
+      const Obstacle obstacle = cover.obstacles[first + col];
+      if (obstacle != Obstacle::none) block(tile, col, row, obstacle);
+    }
+    for (int col = 0; col < part.cols && !cover.trails.empty(); ++col) {
+      if (cover.trails[first + col] != 0) tile.trails[row] |= 1U << col;
+    }
+    tile.any_trail = tile.any_trail || tile.trails[row] != 0;
+  }
+}
+
+void apply_rules(const Elevation& elevation, const TerrainRules& rules, TileIndex index,
+                 Tile& tile) {
+  block_heights(tile, Obstacle::hole, [](float height) { return std::isnan(height); });
+  if (std::isfinite(rules.min_elevation) || std::isfinite(rules.max_elevation)) {
+    block_heights(tile, Obstacle::elevation, [&rules](float height) {
+      return height < static_cast<float>(rules.min_elevation) ||
+             height > static_cast<float>(rules.max_elevation);
+    });
+  }
+  if (std::isfinite(rules.max_slope)) block_cliffs(elevation, rules.max_slope, index, tile);
+  block_water(elevation, rules, index, tile);
+  if (rules.afloat) swap_land_and_water(tile);
+}
+
+}  // namespace switchback
