@@ -1,0 +1,37 @@
+#pragma once
+
+// Numbers with units, as people type them. Each parser throws InputError, naming `option`.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace switchback {
+
+/// "12%" or "7deg", as rise over run. 90deg is infinity. A bare number is refused.
+double parse_grade(std::string_view text, std::string_view option);
+/// "100m", "1.5km", "30ft", "2mi", or a bare number of metres; may be negative.
+double parse_height(std::string_view text, std::string_view option);
+/// The same, but not negative.
+double parse_distance(std::string_view text, std::string_view option);
+/// "5km/h", "1.4m/s" or "3mph", in metres a second.
+double parse_speed(std::string_view text, std::string_view option);
+/// A cost above 0, in a model's `unit`: "1h30min" or "90s" for a time, "5km" for metres, or a bare
+/// number.
+double parse_cost(std::string_view text, std::string_view unit, std::string_view option);
+/// Up to 100 costs with commas between them, in rising order.
+std::vector<double> parse_costs(std::string_view text, std::string_view unit,
+                                std::string_view option);
+/// "5" or "5%", as a share of 0 or more.
+double parse_percent(std::string_view text, std::string_view option);
+/// "512MB" or "2G", in bytes, with 1024 to the K.
+std::size_t parse_size(std::string_view text, std::string_view option);
+/// A finite number above 0, or a fraction such as "5/3".
+double parse_factor(std::string_view text, std::string_view option);
+
+/// "2 h 05 min", "3.4 km", "1204 J/kg".
+std::string format_cost(double cost, std::string_view unit);
+std::string format_distance(double metres);
+
+}  // namespace switchback

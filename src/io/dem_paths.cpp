@@ -1,0 +1,83 @@
+#include "io/dem_paths.h"
+
+#include <fmt/core.h>
+#include <gdal_priv.h>
+
+#include <array>
+#include <filesystem>
+
+#include "io/gdal_support.h"
+#include "io/text.h"
+#include "io/vector_file.h"
+#include "switchback/error.h"
+#include "switchback/io/dem.h"
+#include "switchback/io/network.h"
+
+namespace switchback {
+namespace {
+
+// Going by extension, not by what opens, keeps a damaged tile from being passed over.
+bool is_tile_name(const std::string& name) {
+  constexpr std::array extensions{".tif", ".tiff", ".hgt", ".zip",  ".gz",  ".asc", ".dem",
+                                  ".dt0", ".dt1",  ".dt2", ".img",  ".bil", ".flt", ".nc",
+                                  ".xyz", ".bt",   ".grd", ".sdat", ".jp2"};
+  const bool hidden = std::filesystem::path(name).filename().string().starts_with('.');
+  return !hidden && std::ranges::count(extensions, extension_of(name)) > 0;
+}
+
+void expand(const std::string& path, std::vector<std::string>& rasters, int depth) {
+  const GdalErrors ignored;
+  VSIStatBufL status;
+  const bool is_folder = VSIStatL(path.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
+  const bool is_zip = extension_of(path) == ".zip";
+  if ((!is_folder && !is_zip) || depth > 2 || try_open_dataset(path, GDAL_OF_RASTER)) {
+    rasters.push_back(path);
+    return;
+  }
+  require_file(path);
+  const std::string folder = is_folder ? path : "/vsizip/" + path;
+  const CPLStringList listed(VSIReadDirRecursive(folder.c_str()));
+  std::vector<std::string> names(listed.List(), listed.List() + listed.size());
+  std::erase_if(names, [](const std::string& name) { return !is_tile_name(name); });
+  if (names.empty())
+    throw InputError(fmt::format("{}: holds no elevation files, or is damaged", path));
+  std::ranges::sort(names);
+  for (const std::string& name : names)
+    expand(fmt::format("{}/{}", folder, name), rasters, depth + 1);
+}
+
+}  // namespace
+
+std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths) {
+  constexpr std::size_t most_files = 100'000;
+  std::vector<std::string> rasters;
+  for (const std::string& path : paths) {
+    expand(is_url(path) && !path.starts_with('/') ? "/vsicurl/" + path : path, rasters, 0);
+    if (rasters.size() > most_files)
+      throw InputError(fmt::format("a mosaic can have at most {} files", most_files));
+  }
+  return rasters;
+}
+
+std::vector<std::string> files_behind(const std::vector<std::string>& paths) {
+  const GdalErrors ignored;
+  std::vector<std::string> files = paths;
+  const auto add = [&files](std::string path) {  // NOLINT(*-value-param): `files` may move.
+    const Dataset dataset =
+        is_url(path) ? nullptr : try_open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR);
+    const CPLStringList listed(dataset ? dataset->GetFileList() : nullptr);
+    files.insert(files.end(), listed.List(), listed.List() + listed.size());
+  };
+  for (const std::string& path : paths) {
+    files.push_back(split_layer_name(path).first);
+    add(files.back());
+    if (std::error_code error; !std::filesystem::is_directory(path, error)) continue;
+    const CPLStringList inside(VSIReadDirRecursive(path.c_str()));
+    for (int i = 0; i < inside.size(); ++i) {
+      if (is_tile_name(inside[i])) files.push_back(fmt::format("{}/{}", path, inside[i]));
+    }
+  }
+  return files;
+}
+
+}  // namespace switchback

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace switchback {
+
+/// The rasters that the user's paths stand for: a folder or zip file gives those inside it, and a
+/// URL becomes a path that GDAL reads in pieces.
+std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths);
+
+}  // namespace switchback

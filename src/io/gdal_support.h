@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cpl_error.h>
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+class GDALDataset;
+class OGRCoordinateTransformation;
+class OGRSpatialReference;
+
+namespace switchback {
+
+/// Keeps GDAL from printing on this thread, and holds the first failure that it reports.
+class GdalErrors {
+ public:
+  GdalErrors();
+  GdalErrors(const GdalErrors&) = delete;
+  GdalErrors& operator=(const GdalErrors&) = delete;
+  ~GdalErrors();
+
+  [[nodiscard]] bool failed() const { return failed_; }
+  /// GDAL's words in brackets after a space, or nothing.
+  [[nodiscard]] std::string detail() const;
+  /// Throws InputError if a call returned an error or GDAL reported one.
+  void check_read(const std::string& path, CPLErr result = CE_None) const;
+  /// The same, with ResourceError.
+  void check_write(const std::string& path, bool succeeded = true) const;
+
+ private:
+  static void CPL_STDCALL record(CPLErr level, CPLErrorNum number, const char* message);
+
+  bool failed_ = false;
+  bool out_of_memory_ = false;
+  std::string message_;
+};
+
+struct GdalDeleter {
+  void operator()(GDALDataset* dataset) const;
+  void operator()(OGRCoordinateTransformation* transformation) const;
+};
+using Dataset = std::unique_ptr<GDALDataset, GdalDeleter>;
+using Transformation = std::unique_ptr<OGRCoordinateTransformation, GdalDeleter>;
+/// Always with x or longitude first. Null stands for no CRS.
+using Crs = std::shared_ptr<const OGRSpatialReference>;
+
+void register_gdal_drivers();
+
+/// `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both. A .zip or .gz is looked into. Returns null if
+/// the file is none of those kinds.
+Dataset try_open_dataset(const std::string& path, unsigned kinds);
+/// Throws InputError, saying that the file is not `wanted`: "an elevation raster".
+Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view wanted);
+
+Crs copy_crs(const OGRSpatialReference* crs);
+/// Reads an EPSG code, WKT or PROJ string, and never a URL. Throws InputError naming `option`.
+Crs parse_crs(const std::string& text, std::string_view option);
+Crs wgs84();
+bool is_earth_crs(const Crs& crs);
+/// Null if the two are the same. Throws InputError if PROJ knows no way between them.
+Transformation transformation_between(const Crs& from, const Crs& to);
+
+}  // namespace switchback

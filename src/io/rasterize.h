@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "switchback/terrain/geography.h"
+
+class OGRGeometry;
+
+namespace switchback {
+
+/// Geometries whose x and y are column and row.
+using Shapes = std::vector<const OGRGeometry*>;
+/// Non-zero for the chosen cells of a window, row by row.
+using Mask = std::vector<std::uint8_t>;
+
+enum class Burn : std::uint8_t {
+  /// Every cell that a shape meets, so that a line leaves no gap, not even at a corner.
+  touched,
+  /// Of polygons, the cells whose centre is inside.
+  centres,
+};
+
+Mask rasterize(const Shapes& shapes, Window window, Burn burn = Burn::touched);
+/// Each shape's value over `background`. Later shapes lie over earlier ones.
+std::vector<float> rasterize(const Shapes& shapes, const std::vector<double>& values,
+                             float background, Window window, Burn burn);
+
+/// The cells that the polygons, taken together, cover entirely.
+Mask cells_wholly_inside(const Shapes& polygons, Window window);
+
+/// The cells that come within `metres` of a shape.
+Mask rasterize_around(const Shapes& shapes, Window window, const Metric& metric, double metres);
+/// The cells of `window` that come within `metres` of a cell set in `mask`, which covers `wider`.
+Mask widen(const Mask& mask, Window wider, Window window, const Metric& metric, double metres);
+/// How many cells `metres` can span.
+int cells_spanned(const Metric& metric, double metres);
+
+/// The cells of a window that a shape meets.
+std::vector<Cell> cells_under(const OGRGeometry& shape, Window window);
+
+}  // namespace switchback
