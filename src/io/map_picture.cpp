@@ -10,6 +10,7 @@ namespace switchback {
 namespace {
 
 constexpr Color white{255, 255, 255};
+constexpr Color no_ground{200, 202, 208};
 constexpr Color ink{34, 34, 34};
 constexpr int footer = 72;
 
@@ -174,7 +175,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
     paint_isolines(picture, content.costs->with_fringe(), content.isolines);
   }
 
-  Canvas canvas(picture, footer, white);
+  Canvas canvas(picture, footer, no_ground);
   const Route* only =
       content.plans.size() == 1 && content.plans[0].route ? &*content.plans[0].route : nullptr;
   const bool by_grade = only != nullptr && content.costs == nullptr && only->total.max_grade > 0;

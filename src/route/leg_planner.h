@@ -1,10 +1,6 @@
 #pragma once
 
-#include <mutex>
-
-#include "route/refine.h"
-#include "switchback/route/planner.h"
-#include "switchback/search/space.h"
+#include "route/grid_search.h"
 
 namespace switchback {
 
@@ -12,6 +8,10 @@ namespace switchback {
 struct LegGoal {
   std::optional<GridPoint> point;
   std::vector<Cell> cells;
+
+  [[nodiscard]] std::vector<Terminal> terminals() const {
+    return terminals_at(point ? std::vector{cell_at(*point)} : cells);
+  }
 };
 
 struct LegResult {
@@ -19,14 +19,6 @@ struct LegResult {
   Polyline line;
   NoRoute failure;
   SearchCounters counters;
-};
-
-/// A grid path with the search that found it.
-struct GridRoute {
-  SearchRequest request;
-  CellPath path;
-  /// Null after a search over cells.
-  std::shared_ptr<const CostField> field;
 };
 
 /// Finds the line from one stop to the next. Safe to share between threads.
@@ -41,22 +33,17 @@ class LegPlanner {
   [[nodiscard]] const RouteOptions& options() const { return options_; }
 
  private:
-  [[nodiscard]] LegResult plan_free(GridPoint start, LegGoal goal, const Control& control) const;
-  [[nodiscard]] GridRoute search(const SearchSpace& space, SearchRequest request) const;
-  [[nodiscard]] GridRoute search_band(const GridRoute& narrow) const;
-  [[nodiscard]] GridRoute search_longest(const GridRoute& failed) const;
-  [[nodiscard]] Polyline smooth(const SearchSpace& space, const GridRoute& found, GridPoint start,
-                                std::optional<GridPoint> goal, const Control& control) const;
+  class FreeLeg;
+
   [[nodiscard]] NoRoute explain(const GridRoute& failed, const LegGoal& goal) const;
-  [[nodiscard]] const SearchSpace& longest() const;
 
   RouteOptions options_;
   bool limited_;
   SearchSpace first_;
-  /// 80 neighbours, for a band around a free route that began with fewer.
+  /// For free directions with no grade limit: 80 neighbours, for a band around the first route.
   std::optional<SearchSpace> wide_;
-  mutable std::once_flag longest_made_;
-  mutable std::optional<SearchSpace> longest_;
+  /// For free directions under a grade limit: see zigzagging_stand_in().
+  std::optional<SearchSpace> stand_in_;
 };
 
 }  // namespace switchback

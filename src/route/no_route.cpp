@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "switchback/search/tile_search.h"
+#include "route/grid_search.h"
 
 namespace switchback {
 namespace {
 
-CellPath any_path(const Terrain& terrain, SearchRequest request, MoveSet moves) {
+GridRoute any_route(const Terrain& terrain, SearchRequest request, MoveSet moves) {
   request.control = request.control.silent();
-  const SearchSpace space(terrain, {CostModel::named("distance")}, std::move(moves));
-  return trace_path(space, search_tiles(space, request), request.until.targets, request.control);
+  return search_grid({terrain, {CostModel::named("distance")}, std::move(moves)},
+                     std::move(request));
 }
 
 std::optional<Cell> nearest_reached(const CostField& reached, GridPoint goal,
@@ -49,7 +49,7 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options,
   const TerrainRules& rules = terrain.rules();
   const GradeRange grades = options.traveller.grades();
   const bool limits_grades = grades.highest < rules.max_slope || grades.lowest > -rules.max_slope;
-  if (limits_grades && any_path(terrain, request, moves).found())
+  if (limits_grades && any_route(terrain, request, moves).path.found())
     return grade_advice(terrain, options);
 
   std::vector<TerrainRules> lifted(5, rules);
@@ -69,10 +69,8 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options,
     trials.push_back(terrain.without_layers().with_rules(lifted.back()));
   }
   for (const Terrain& trial : trials) {
-    const CellPath path = any_path(trial, request, moves);
-    if (!path.found()) continue;
-    Polyline line;
-    for (const Cell cell : path.cells) line.push_back(centre_of(cell));
+    const Polyline line = any_route(trial, request, moves).centres();
+    if (line.empty()) continue;
     const Route measured =
         measure(terrain, {CostModel::named("distance")}, {line}, options.corners);
     for (const Violation& violation : measured.violations) {
@@ -88,7 +86,7 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options,
 }  // namespace
 
 bool is_joined_without_grade_limits(const Terrain& terrain, const SearchRequest& request) {
-  return any_path(terrain, request, MoveSet(16)).found();
+  return any_route(terrain, request, MoveSet(16)).path.found();
 }
 
 std::string explain_no_route(const Terrain& terrain, const RouteOptions& options,

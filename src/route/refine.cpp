@@ -134,7 +134,7 @@ void nudge_all(const Terrain& terrain, const Traveller& traveller, Vertices& lin
 }  // namespace
 
 PricedLine refine(const Terrain& terrain, const Traveller& traveller, const Polyline& line,
-                  TurnBudget budget, const Control& control) {
+                  double budget, const Control& control) {
   Pricer pricer(terrain, traveller);
   Vertices vertices;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -144,16 +144,9 @@ PricedLine refine(const Terrain& terrain, const Traveller& traveller, const Poly
       vertices.push_back({line[i], pricer.leg_cost(line[i], line[i + 1])});
     }
   }
-  const auto remove_turns = [&](double share) {
-    const double cost = cost_of(vertices);
-    TurnRemover(pricer, vertices, std::max(0.0, std::min(cost * share, budget.ceiling - cost)))
-        .run(control);
-  };
-  remove_turns(0);
-  nudge_all(terrain, traveller, vertices, {0.4, 0.2}, control);
-  remove_turns(budget.share * 0.6);
-  nudge_all(terrain, traveller, vertices, {0.3, 0.1}, control);
-  remove_turns(budget.share * 0.4);
+  TurnRemover(pricer, vertices, budget).run(control);
+  nudge_all(terrain, traveller, vertices, {0.4, 0.15}, control);
+  TurnRemover(pricer, vertices, 0).run(control);
 
   PricedLine refined{{}, cost_of(vertices)};
   for (const Vertex& vertex : vertices) refined.points.push_back(vertex.at);

@@ -9,15 +9,9 @@ struct PricedLine {
   double cost = infinity;
 };
 
-/// What refinement may spend on having fewer turns.
-struct TurnBudget {
-  double share = 0;           ///< Of the line's cost.
-  double ceiling = infinity;  ///< No spending takes the cost above this.
-};
-
-/// Straightens a legal line and moves its inner vertices to wherever it costs less. Every change
-/// obeys the leg rule.
+/// Straightens a legal line and moves its inner vertices to wherever it costs less. It may add
+/// `budget` to the cost to drop more turns. Every change obeys the leg rule.
 PricedLine refine(const Terrain& terrain, const Traveller& traveller, const Polyline& line,
-                  TurnBudget budget, const Control& control);
+                  double budget, const Control& control);
 
 }  // namespace switchback

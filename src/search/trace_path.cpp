@@ -31,7 +31,7 @@ CellPath trace_path(const SearchSpace& space, const CostField& field,
     return field.at(target.cell) + target.cost;
   };
   const auto end = std::ranges::min_element(targets, {}, total);
-  if (end == targets.end() || total(*end) == infinity) return {};
+  if (end == targets.end() || total(*end) == infinity) return {{}, infinity, field.counters};
   FieldGuide guide(field);
   CellPath path = a_star(space, {*end}, opposite(field.direction()), guide, control);
   std::ranges::reverse(path.cells);

@@ -1,0 +1,59 @@
+#include "route/graded_line.h"
+
+#include <atomic>
+
+#include "parallel.h"
+#include "route/pegging.h"
+
+namespace switchback {
+
+std::optional<Traveller> zigzagging_stand_in(const Traveller& traveller) {
+  constexpr double least_limit = 0.001;
+  const GradeRange allowed = traveller.grades().within({-1, 1});
+  if (!allowed.contains(0) || allowed.highest - allowed.lowest < 2 * least_limit)
+    return std::nullopt;
+  const auto speed_at = [&model = traveller.model](double grade) {
+    return std::clamp(model.pace(0) / model.pace(grade), 0.001, 100.0);
+  };
+  std::vector<SpeedRow> rows{{0, 1}};
+  for (const double limit : {allowed.lowest, allowed.highest}) {
+    if (std::abs(limit) < least_limit) continue;
+    for (const double share : {0.33, 0.67})
+      rows.push_back({share * limit, speed_at(share * limit)});
+    // With knight's moves, 7 times the limit reaches as steep a plane as the longest moves do.
+    for (const double times : {1.0, 1.4, 2.0, 3.0, 4.5, 7.0})
+      rows.push_back({times * limit, speed_at(limit) / times});
+  }
+  return Traveller{CostModel::from_table("stand-in", std::move(rows))};
+}
+
+PricedLine peg_along(const Terrain& terrain, const Traveller& traveller, const Polyline& rough,
+                     const Control& control) {
+  constexpr double section_cells = 100;
+  constexpr double reversal_cells = 10;
+  std::vector<Polyline> sections{{rough.front()}};
+  double cells = 0;
+  for (std::size_t i = 1; i < rough.size(); ++i) {
+    sections.back().push_back(rough[i]);
+    cells += grid_length(rough[i] - rough[i - 1]);
+    if (cells < section_cells || rough.size() - i < 20) continue;
+    sections.push_back({rough[i]});
+    cells = 0;
+  }
+  const double cell_cost =
+      MetricReader(terrain.elevation()).at(rough.front()).cell_size() * traveller.model.pace(0);
+  std::vector<PricedLine> pegged(sections.size());
+  std::atomic<bool> failed = false;
+  share_out(sections.size(), [&](std::size_t i) {
+    if (!failed)
+      pegged[i] = peg_line(terrain, traveller, sections[i], reversal_cells * cell_cost, control);
+    if (pegged[i].points.empty()) failed = true;
+  });
+  if (failed) return {};
+  Polyline line{rough.front()};
+  for (const PricedLine& section : pegged)
+    line.insert(line.end(), section.points.begin() + 1, section.points.end());
+  return refine(terrain, traveller, line, 0, control);
+}
+
+}  // namespace switchback
