@@ -20,3 +20,9 @@ add_executable(switchback switchback/main.cpp switchback/route_commands.cpp
                           switchback/analysis_commands.cpp)
 switchback_target(switchback)
 target_link_libraries(switchback PRIVATE switchback_app)
+
+if(SWITCHBACK_VIEWER)
+  add_executable(switchback-view switchback-view/main.cpp)
+  switchback_target(switchback-view)
+  target_link_libraries(switchback-view PRIVATE switchback_app switchback::view)
+endif()

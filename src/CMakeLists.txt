@@ -40,3 +40,14 @@ target_link_libraries(
   PUBLIC switchback::core
   PRIVATE GDAL::GDAL fmt::fmt PkgConfig::cairo PkgConfig::seccomp $<BUILD_INTERFACE:Eigen3::Eigen>
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(SWITCHBACK_VIEWER)
+  find_package(OpenGL REQUIRED)
+  pkg_check_modules(viewer_libraries REQUIRED IMPORTED_TARGET GLOBAL openscenegraph-osgViewer
+                    openscenegraph-osgGA openscenegraph-osgDB imgui fontconfig)
+  switchback_library(view view)
+  target_link_libraries(
+    switchback_view
+    PUBLIC switchback::io
+    PRIVATE PkgConfig::viewer_libraries OpenGL::GL fmt::fmt)
+endif()

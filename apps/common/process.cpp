@@ -11,8 +11,6 @@
 #include <new>
 #include <thread>
 
-#include "switchback/io/output_file.h"
-
 namespace switchback::app {
 namespace {
 
@@ -96,6 +94,14 @@ void print_result(std::string_view text) {
 void print_message(std::string_view text) {
   if (bar_is_shown.exchange(false)) write_error_stream("\r\x1b[K");
   write_error_stream(text);
+}
+
+void commit(std::vector<OutputFile>& files, const Control& control) {
+  control.check();
+  for (OutputFile& file : files) {
+    file.commit();
+    print_message(fmt::format("Wrote {}\n", file.path()));
+  }
 }
 
 void print_notes(const std::vector<std::string>& notes) {

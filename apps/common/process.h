@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "switchback/control.h"
+#include "switchback/io/output_file.h"
 
 namespace switchback::app {
 
@@ -20,5 +21,8 @@ void print_result(std::string_view text);
 /// To standard error, in place of any progress bar.
 void print_message(std::string_view text);
 void print_notes(const std::vector<std::string>& notes);
+
+/// Puts the files in place, once all are written, and names them.
+void commit(std::vector<OutputFile>& files, const Control& control);
 
 }  // namespace switchback::app

@@ -174,6 +174,19 @@ std::vector<Stop> Setup::stops(const StopArguments& a) const {
   return list;
 }
 
+std::vector<Plan> Setup::measure_tracks(const std::string& path) const {
+  std::vector<Plan> plans;
+  for (const PlaceReader::Track& track : places->tracks(path)) {
+    std::vector<std::string> remarks;
+    const Terrain opened =
+        terrain_for(terrain, {{track.lines.front().front()}, {track.lines.back().back()}}, remarks);
+    Route route = measure(opened, options.traveller, track.lines, options.corners);
+    route.notes = std::move(remarks);
+    plans.push_back({std::move(route), {}, track.name});
+  }
+  return plans;
+}
+
 std::vector<OutputFile> Setup::reserve(const std::vector<std::string>& paths) const {
   std::error_code error;
   // Listing what the inputs refer to means opening them again, so it waits for a reason.

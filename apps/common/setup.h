@@ -22,6 +22,8 @@ struct Setup {
 
   /// The stops of --points, or of --from, --via and --to, whichever were given.
   [[nodiscard]] std::vector<Stop> stops(const StopArguments& arguments) const;
+  /// Each line of a file, priced.
+  [[nodiscard]] std::vector<Plan> measure_tracks(const std::string& path) const;
   /// Reserves the output files, so that a problem with one shows before any search.
   [[nodiscard]] std::vector<OutputFile> reserve(const std::vector<std::string>& paths) const;
 };

@@ -25,7 +25,4 @@ int run_corridor(const Arguments& arguments, const Setup& setup, const Control& 
 int run_matrix(const Arguments& arguments, const Setup& setup, const Control& control);
 int run_info(const Arguments& arguments, const Setup& setup, const Control& control);
 
-/// Puts the files in place, once all are written, and names them.
-void commit(std::vector<OutputFile>& files, const Control& control);
-
 }  // namespace switchback::app

@@ -129,14 +129,6 @@ std::string for_shell(const std::string& word) {
 
 }  // namespace
 
-void commit(std::vector<OutputFile>& files, const Control& control) {
-  control.check();
-  for (OutputFile& file : files) {
-    file.commit();
-    print_message(fmt::format("Wrote {}\n", file.path()));
-  }
-}
-
 int run_route(const Arguments& a, const Setup& setup, const Control& control) {
   const int count = a.alternatives ? parse_count(*a.alternatives, "--alternatives", 1, 20) : 1;
   const Planner planner(setup.terrain, setup.options);
@@ -164,17 +156,7 @@ int run_route(const Arguments& a, const Setup& setup, const Control& control) {
 int run_measure(const Arguments& a, const Setup& setup, const Control& control) {
   if (!a.track) throw InputError("give the line to price with --track FILE");
   std::vector<OutputFile> files = reserve_route_files(a, setup);
-  std::vector<Plan> plans;
-  for (const PlaceReader::Track& track : setup.places->tracks(*a.track)) {
-    control.check();
-    std::vector<std::string> notes;
-    const Terrain terrain = terrain_for(
-        setup.terrain, {{track.lines.front().front()}, {track.lines.back().back()}}, notes);
-    Route route = measure(terrain, setup.options.traveller, track.lines, setup.options.corners);
-    route.notes = std::move(notes);
-    plans.push_back({std::move(route), {}, track.name});
-  }
-  return deliver(setup, plans, files, control);
+  return deliver(setup, setup.measure_tracks(*a.track), files, control);
 }
 
 int run_info(const Arguments& a, const Setup& setup, const Control& control) {

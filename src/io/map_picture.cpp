@@ -163,9 +163,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
   if (content.costs == nullptr)
     style.contour_interval_m = round_step(style.range.highest - style.range.lowest, 16);
   paint_relief(picture, heights, style);
-  if (terrain.has_layers() ||
-      terrain.rules() != TerrainRules{.max_slope = terrain.rules().max_slope})
-    paint_cover(picture, terrain, false, control);
+  if (has_cover(terrain)) paint_cover(picture, terrain, false, control);
   HeightRange costs;
   if (content.costs != nullptr) {
     costs = value_range(picture, *content.costs);

@@ -50,6 +50,12 @@ Color route_color(std::size_t index) {
   return colors[index % colors.size()];
 }
 
+Color isoline_color(std::size_t index) {
+  constexpr std::array<Color, 4> colors{
+      {{16, 84, 150}, {104, 28, 150}, {150, 16, 64}, {24, 24, 40}}};
+  return colors[index % colors.size()];
+}
+
 Color obstacle_color(Obstacle obstacle) {
   switch (obstacle) {
     case Obstacle::none:

@@ -136,8 +136,7 @@ void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle
   constexpr Color paper{236, 234, 226};
   const Slopes slopes(heights, style.compass);
   const double span = std::max(style.range.highest - style.range.lowest, 1e-6);
-  // Low hills get no snow on top.
-  const double top_of_ramp = std::clamp(0.55 + span / 5000, 0.0, 1.0);
+  const double top_of_ramp = style.top_of_ramp();
   const double cells_per_metre =
       std::sqrt(std::abs(style.compass.east.col * style.compass.north.row -
                          style.compass.east.row * style.compass.north.col));

@@ -32,6 +32,12 @@ HeightGrid sample_values(const Picture& picture, const CellValues& values) {
 
 }  // namespace
 
+bool has_cover(const Terrain& terrain) {
+  const TerrainRules& rules = terrain.rules();
+  return terrain.has_layers() ||
+         rules != TerrainRules{.max_slope = rules.max_slope, .allow_sea = rules.allow_sea};
+}
+
 void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
                  const Control& control) {
   const Window cells = picture.cells().clipped_to(terrain.size().window());
@@ -84,16 +90,15 @@ void paint_costs(Picture& picture, const CellValues& values, HeightRange range) 
 }
 
 void paint_isolines(Picture& picture, const CellValues& values, const std::vector<double>& levels) {
-  constexpr Color ink{40, 24, 72};
   const HeightGrid grid = sample_values(picture, values);
   picture.for_each_pixel([&](Color& pixel, GridPoint place) {
     const float value = grid.at(place);
     if (std::isnan(value)) return;
     const double per_pixel =
         std::hypot(grid.at(place + picture.per_x) - value, grid.at(place + picture.per_y) - value);
-    for (const double level : levels) {
-      const double cover = 1.5 - std::abs(value - level) / per_pixel;
-      if (cover > 0) pixel = mix(pixel, ink, static_cast<float>(std::min(cover, 0.9)));
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      const double cover = 1.5 - std::abs(value - levels[i]) / per_pixel;
+      if (cover > 0) pixel = mix(pixel, isoline_color(i), static_cast<float>(std::min(cover, 0.9)));
     }
   });
 }

@@ -60,6 +60,7 @@ inline constexpr Color trail_color{96, 56, 24, 215};
 Color stop_color(std::size_t index, std::size_t count);
 /// Tells routes apart when several are shown.
 Color route_color(std::size_t index);
+Color isoline_color(std::size_t index);
 /// A translucent wash.
 Color obstacle_color(Obstacle obstacle);
 

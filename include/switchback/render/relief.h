@@ -55,6 +55,11 @@ struct ReliefStyle {
   double contour_interval_m = 0;  ///< 0 for none.
   bool has_sea = false;
 
+  /// How much of elevation_ramp the range spans. Low hills get no snow on top.
+  [[nodiscard]] double top_of_ramp() const {
+    return std::clamp(0.55 + (range.highest - range.lowest) / 5000, 0.0, 1.0);
+  }
+
   /// A style that suits these heights.
   static ReliefStyle fitted(const HeightGrid& heights, const Compass& compass, bool has_sea);
 };
@@ -66,6 +71,8 @@ double round_step(double span, int lines);
 /// reach two samples beyond the picture.
 void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle& style);
 
+/// True if the terrain has layers or rules that a map should show, beyond cliffs and the sea.
+bool has_cover(const Terrain& terrain);
 /// Washes over barriers, friction and trails, and over cliffs too if `with_cliffs`.
 void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
                  const Control& control = {});
@@ -79,7 +86,7 @@ void paint_values(Picture& picture, const CellValues& values,
 /// The same, in the colours of cost_ramp spread over `range`.
 void paint_costs(Picture& picture, const CellValues& values, HeightRange range);
 
-/// Draws a line where the values cross each level.
+/// Draws a line where the values cross each level, in isoline_color() of its position.
 void paint_isolines(Picture& picture, const CellValues& values, const std::vector<double>& levels);
 
 }  // namespace switchback

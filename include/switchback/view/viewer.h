@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "switchback/io/dem.h"
+#include "switchback/io/output_file.h"
+#include "switchback/io/overlays.h"
+#include "switchback/route/planner.h"
+#include "switchback/search/cell_search.h"
+
+namespace switchback::view {
+
+/// What the ground is coloured by.
+enum class Surface : std::uint8_t { elevation, slope, blocked, contours, imagery };
+
+struct CameraSettings {
+  double heading_deg = 0;  ///< Clockwise from grid north.
+  double pitch_deg = 42;   ///< 90 looks straight down.
+  /// Both are fitted to the route unless set.
+  std::optional<double> distance_m;
+  std::optional<GridPoint> look_at;
+};
+
+/// What the viewer opens with.
+struct ViewerSettings {
+  ViewerSettings(Dem opened, Terrain ruled) : dem(std::move(opened)), terrain(std::move(ruled)) {}
+
+  Dem dem;
+  Terrain terrain;
+  RouteOptions options;
+  std::string title;
+  std::vector<Stop> stops;
+  /// Routes to show beside the one that is planned.
+  std::vector<Plan> routes;
+
+  Surface surface = Surface::elevation;
+  double exaggeration = 1;
+  Imagery imagery;
+  CostRaster costs;
+  /// Costs from the start to draw lines at.
+  std::vector<double> isochrones;
+  CameraSettings camera;
+  bool show_panel = true;
+  /// If set, opens on the replay of A*, paused after this many cells.
+  std::optional<std::int64_t> replay_steps;
+  ReplayOptions replay;
+
+  /// Where Save writes. If empty, it suggests a name and asks before replacing a file.
+  std::string save_path;
+  /// Files that Save must never replace.
+  std::vector<std::string> inputs;
+};
+
+/// A window, or a picture of that size off the screen. Throws ResourceError if there is no display.
+class Display {
+ public:
+  Display(int width, int height, bool off_screen);
+  ~Display();
+
+  struct Graphics;
+  [[nodiscard]] Graphics& graphics() const { return *graphics_; }
+
+ private:
+  std::unique_ptr<Graphics> graphics_;
+};
+
+/// Runs until the user closes the window.
+void show(Display& display, ViewerSettings settings, const Control& control = {});
+
+/// Renders one fully loaded frame as a PNG. Returns why there is no route, if there is none.
+std::string take_screenshot(Display& display, ViewerSettings settings, const OutputFile& file,
+                            const Control& control = {});
+
+}  // namespace switchback::view
