@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(hwy REQUIRED)
+# The distribution's Python is the one that has its GDAL bindings.
+find_program(SWITCHBACK_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
+
+# A program that may look at the library's private headers.
+function(switchback_test_program name)
+  add_executable(${name} ${ARGN})
+  switchback_target(${name})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE switchback::io)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+switchback_test_program(
+  unit_tests unit/terrain_test.cpp unit/cost_test.cpp unit/search_test.cpp unit/route_test.cpp
+  unit/analysis_test.cpp unit/parser_test.cpp)
+target_link_libraries(unit_tests PRIVATE GTest::gtest_main rapidcheck hwy::hwy)
+add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=100")
+
+if(SWITCHBACK_VIEWER)
+  switchback_test_program(viewer_tests unit/viewer_test.cpp)
+  target_link_libraries(viewer_tests PRIVATE switchback::view PkgConfig::viewer_libraries
+                                             GTest::gtest_main)
+  add_test(NAME viewer COMMAND xvfb-run -a $<TARGET_FILE:viewer_tests> --gtest_brief=1)
+endif()

@@ -157,7 +157,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
   Picture picture = frame.picture();
   const HeightGrid heights = HeightGrid::read(
       terrain.elevation(), picture.cells().grown(3 * picture.step()), picture.step(), control);
-  ReliefStyle style = ReliefStyle::fitted(heights, frame.compass(), dem.is_earth());
+  ReliefStyle style = ReliefStyle::fitted(heights, frame.compass(), dem);
   if (content.costs != nullptr || style.range.lowest == style.range.highest)
     style.tint = Tint::plain;
   if (content.costs == nullptr)

@@ -11,6 +11,8 @@ constexpr std::array elevation_steps{Step{0.00F, {142, 178, 138}}, Step{0.14F, {
                                      Step{0.30F, {210, 216, 164}}, Step{0.46F, {232, 219, 170}},
                                      Step{0.62F, {220, 192, 150}}, Step{0.78F, {205, 182, 162}},
                                      Step{0.90F, {226, 220, 214}}, Step{1.00F, {252, 252, 252}}};
+constexpr std::array barren_steps{Step{0.00F, {146, 148, 160}}, Step{0.50F, {208, 204, 196}},
+                                  Step{1.00F, {250, 246, 234}}};
 constexpr std::array slope_steps{Step{0.00F, {244, 244, 232}}, Step{0.18F, {196, 222, 160}},
                                  Step{0.36F, {250, 222, 110}}, Step{0.58F, {242, 142, 62}},
                                  Step{0.84F, {200, 48, 52}},   Step{1.20F, {104, 36, 116}}};
@@ -24,6 +26,7 @@ constexpr std::array cost_steps{Step{0.00F, {255, 240, 120}}, Step{0.25F, {250, 
 }  // namespace
 
 const Ramp elevation_ramp{elevation_steps};
+const Ramp barren_ramp{barren_steps};
 const Ramp slope_ramp{slope_steps};
 const Ramp grade_ramp{grade_steps};
 const Ramp cost_ramp{cost_steps};

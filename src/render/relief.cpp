@@ -114,9 +114,11 @@ double round_step(double span, int lines) {
   return power * (digit < 1.5 ? 1 : digit < 3.5 ? 2 : digit < 7.5 ? 5 : 10);
 }
 
-ReliefStyle ReliefStyle::fitted(const HeightGrid& heights, const Compass& compass, bool has_sea) {
+ReliefStyle ReliefStyle::fitted(const HeightGrid& heights, const Compass& compass,
+                                const Geography& geography) {
   constexpr double pleasing_slope = 0.42;
-  ReliefStyle style{.range = heights.range(), .compass = compass, .has_sea = has_sea};
+  ReliefStyle style{.range = heights.range(), .compass = compass, .has_sea = geography.is_earth()};
+  if (!geography.is_earth() && !geography.is_flat()) style.heights_ramp = &barren_ramp;
   if (style.range.empty()) style.range = {0, 0};
   double squares = 0;
   double count = 1e-9;
@@ -135,7 +137,7 @@ ReliefStyle ReliefStyle::fitted(const HeightGrid& heights, const Compass& compas
 void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle& style) {
   constexpr Color paper{236, 234, 226};
   const Slopes slopes(heights, style.compass);
-  const double span = std::max(style.range.highest - style.range.lowest, 1e-6);
+  const double span = std::max(style.range.highest - style.range.lowest, 0.1);
   const double top_of_ramp = style.top_of_ramp();
   const double cells_per_metre =
       std::sqrt(std::abs(style.compass.east.col * style.compass.north.row -
@@ -146,7 +148,7 @@ void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle
     const Relief relief = slopes.at(place, is_hole);
     Color tint = paper;
     if (style.tint == Tint::elevation) {
-      tint = elevation_ramp((relief.height - style.range.lowest) / span * top_of_ramp);
+      tint = (*style.heights_ramp)((relief.height - style.range.lowest) / span * top_of_ramp);
     } else if (style.tint == Tint::slope) {
       tint = slope_ramp(std::hypot(relief.east, relief.north));
     }

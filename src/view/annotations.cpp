@@ -28,7 +28,7 @@ std::optional<ImVec2> on_screen(const Workspace& work, GridPoint point) {
 
 void draw_stops(ImDrawList& list, const Workspace& work, const std::vector<Stop>& stops) {
   for (std::size_t i = stops.size(); i-- > 0;) {
-    const auto foot = on_screen(work, stops[i].point);
+    const auto foot = on_screen(work, work.pin_place(stops[i]));
     if (!foot) continue;
     const ImVec2 head{foot->x, foot->y - pin_height};
     for (const auto& [grow, color] :
@@ -163,7 +163,7 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
     legend.ramp(look.surface == Surface::contours
                     ? fmt::format("Contours every {:g} m", contour_interval(work.scene.overview))
                     : "Elevation",
-                elevation_ramp, fmt::format("{:.0f} m", heights.lowest),
+                *work.scene.overview.style().heights_ramp, fmt::format("{:.0f} m", heights.lowest),
                 fmt::format("{:.0f} m", heights.highest),
                 work.scene.overview.style().top_of_ramp());
   }

@@ -10,7 +10,7 @@ std::optional<std::size_t> stop_at(const Workspace& work, osg::Vec2d pixel) {
   double least = 14;
   for (std::size_t i = 0; i < work.editor.stops().size(); ++i) {
     const auto foot =
-        work.scene.camera.to_screen(work.scene.on_ground(work.editor.stops()[i].point));
+        work.scene.camera.to_screen(work.scene.on_ground(work.pin_place(work.editor.stops()[i])));
     if (!foot) continue;
     const double away =
         std::hypot(pixel.x() - foot->x(),

@@ -10,7 +10,7 @@ Overview::Overview(const Terrain& terrain, const Compass& compass, const Control
   while (samples_covering(whole, step).cells() > most_samples) step *= 2;
   levels_.push_back(HeightGrid::read(terrain.elevation(), whole, step, control));
   while (levels_.back().samples.cells() > 1) levels_.push_back(levels_.back().halved());
-  style_ = ReliefStyle::fitted(levels_.front(), compass, terrain.geography().is_earth());
+  style_ = ReliefStyle::fitted(levels_.front(), compass, terrain.geography());
 }
 
 HeightGrid Overview::heights(Window cells, int step, const Control& control) const {

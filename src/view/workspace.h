@@ -45,6 +45,10 @@ class Workspace {
   [[nodiscard]] const std::string& read_error() const { return read_error_; }
 
   [[nodiscard]] const Route* selected_route() const;
+  /// During a replay a stop's marker stands at the top of its cell, clear of the numbers.
+  [[nodiscard]] GridPoint pin_place(const Stop& stop) const {
+    return is_watching ? centre_of(cell_at(stop.point)) + GridPoint{-0.38, -0.38} : stop.point;
+  }
   /// The search's sets, or the ground that a failed plan reached; or null.
   [[nodiscard]] const CellWash* wash() const;
 

@@ -46,6 +46,8 @@ struct Ramp {
 
 /// By share of the height range, from 0 to 1.
 extern const Ramp elevation_ramp;
+/// The same for a moon or planet where nothing grows.
+extern const Ramp barren_ramp;
 /// By the ground's rise over run.
 extern const Ramp slope_ramp;
 /// By a route's rise over run, up or down alike.

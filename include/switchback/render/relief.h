@@ -54,14 +54,16 @@ struct ReliefStyle {
   double shading = 1;
   double contour_interval_m = 0;  ///< 0 for none.
   bool has_sea = false;
+  const Ramp* heights_ramp = &elevation_ramp;
 
-  /// How much of elevation_ramp the range spans. Low hills get no snow on top.
+  /// How much of the ramp the range spans. Low hills get no snow on top.
   [[nodiscard]] double top_of_ramp() const {
     return std::clamp(0.55 + (range.highest - range.lowest) / 5000, 0.0, 1.0);
   }
 
   /// A style that suits these heights.
-  static ReliefStyle fitted(const HeightGrid& heights, const Compass& compass, bool has_sea);
+  static ReliefStyle fitted(const HeightGrid& heights, const Compass& compass,
+                            const Geography& geography);
 };
 
 /// A round height interval that gives about `lines` contours, or any other round step.
