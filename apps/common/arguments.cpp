@@ -15,6 +15,7 @@ void add_friction_options(CLI::App& command, std::vector<FrictionFile>& files,
   const auto add = [&](const std::string& name, const std::string& value,
                        std::string FrictionFile::*member, const std::string& help) {
     const auto store = [&files, member, name](const std::string& text) {
+      if (text.empty()) throw CLI::ValidationError(name, "needs a value");
       const bool starts_next =
           member == &FrictionFile::path && !files.empty() && !files.back().path.empty();
       if (files.empty() || starts_next) files.emplace_back();
@@ -41,7 +42,12 @@ void add_option(CLI::App& command, const std::string& names, const std::string& 
                 const std::string& help, const std::string& group) {
   command
       .add_option_function<std::string>(
-          names, [&text](const std::string& given) { text = given; }, help)
+          names,
+          [&text, names](const std::string& given) {
+            if (given.empty()) throw CLI::ValidationError(names, "needs a value");
+            text = given;
+          },
+          help)
       ->type_name(value)
       ->group(group);
 }

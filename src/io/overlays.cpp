@@ -69,8 +69,8 @@ class ImageFile {
     canvas->SetGeoTransform(transform.data());
     if (file_.crs) canvas->SetSpatialRef(dem_->crs().get());
     canvas->GetRasterBand(4)->SetColorInterpretation(GCI_AlphaBand);
-    CPLStringList options = words({"-r", file_.has_palette ? "near" : "bilinear", "-wo",
-                                   "ERROR_OUT_IF_EMPTY_SOURCE_WINDOW=FALSE"});
+    CPLStringList options =
+        words({"-r", file_.has_palette ? "near" : "bilinear", "-srcalpha", "-dstalpha"});
     const std::unique_ptr<GDALWarpAppOptions, void (*)(GDALWarpAppOptions*)> warp(
         GDALWarpAppOptionsNew(options.List(), nullptr), GDALWarpAppOptionsFree);
     GDALDatasetH source = colors_.get();

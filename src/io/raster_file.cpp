@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <gdal_priv.h>
 
+#include <cstring>
+
 #include "switchback/error.h"
 
 namespace switchback {
@@ -20,10 +22,15 @@ namespace {
       "{}: holds several variables; give one of these in place of the file name:{}", path, names));
 }
 
-/// GDAL takes the missing end of an ENVI file for zeros.
-void require_whole(const RasterFile& file) {
+/// GDAL takes the missing end of an ENVI or a classic netCDF file for zeros.
+void require_whole(const RasterFile& file, GDALDataset& dataset) {
+  if (file.driver != "ENVI" && file.driver != "netCDF") return;
+  const CPLStringList names(dataset.GetFileList());
+  if (names.size() == 0) return;
+  const GDALOpenInfo opened(names[0], GA_ReadOnly);
+  const bool is_classic = opened.nHeaderBytes > 3 && std::memcmp(opened.pabyHeader, "CDF", 3) == 0;
   VSIStatBufL status;
-  if (file.driver != "ENVI" || VSIStatL(file.path.c_str(), &status) != 0) return;
+  if ((file.driver == "netCDF" && !is_classic) || VSIStatL(names[0], &status) != 0) return;
   const double bytes =
       static_cast<double>(file.size.cells()) * file.bands * GDALGetDataTypeSizeBytes(file.type);
   if (static_cast<double>(status.st_size) < bytes) {
@@ -52,7 +59,7 @@ RasterFile::RasterFile(std::string path_given, GDALDataset& dataset)
   unit = band.GetUnitType();
   scale = band.GetScale();
   offset = band.GetOffset();
-  require_whole(*this);
+  require_whole(*this, dataset);
 }
 
 Bounds RasterFile::extent() const {

@@ -111,6 +111,7 @@ class RasterReader::Handle {
     const std::unique_ptr<GDALWarpOptions, void (*)(GDALWarpOptions*)> options(
         GDALCreateWarpOptions(), GDALDestroyWarpOptions);
     options->hSrcDS = dataset_.get();
+    options->hDstDS = dem_shape_.get();
     GDALWarpInitDefaultBandMapping(options.get(), 1);
     options->panSrcBands[0] = band;
     options->eWorkingDataType = GDT_Float32;
@@ -120,7 +121,9 @@ class RasterReader::Handle {
     int has_nodata = FALSE;
     const double nodata = dataset_->GetRasterBand(band)->GetNoDataValue(&has_nodata);
     GDALWarpInitSrcNoDataReal(options.get(), has_nodata != FALSE ? nodata : no_value);
+    GDALWarpInitDstNoDataReal(options.get(), no_value);
     CPLStringList settings;
+    settings.SetNameValue("INIT_DEST", "NO_DATA");
     settings.SetNameValue("ERROR_OUT_IF_EMPTY_SOURCE_WINDOW", "FALSE");
     // Otherwise GDAL guesses the scale anew for each window, and results depend on the window.
     for (const char* scale : {"XSCALE", "YSCALE"})
@@ -134,15 +137,17 @@ class RasterReader::Handle {
     const GdalErrors errors;
     const RasterFile& file = reader_->file_;
     const std::lock_guard lock(reader_->mutex_);
-    const Crs from = copy_crs(file.crs.get());
-    const Crs to = from ? reader_->dem_->crs() : nullptr;
-    const auto handle_of = [](const Crs& crs) {
-      return OGRSpatialReference::ToHandle(const_cast<OGRSpatialReference*>(crs.get()));
-    };
-    void* exact =
-        GDALCreateGenImgProjTransformer4(handle_of(from), file.transform.value().data(),
-                                         handle_of(to), reader_->dem_->transform().data(), nullptr);
+    // Two empty references mean the same coordinates.
+    OGRSpatialReference from = file.crs ? *file.crs : OGRSpatialReference();
+    OGRSpatialReference to = file.crs ? *reader_->dem_->crs() : OGRSpatialReference();
+    void* exact = GDALCreateGenImgProjTransformer4(
+        OGRSpatialReference::ToHandle(&from), file.transform.value().data(),
+        OGRSpatialReference::ToHandle(&to), reader_->dem_->transform().data(), nullptr);
     errors.check_read(file.path, exact == nullptr ? CE_Failure : CE_None);
+    const GridSize size = reader_->dem_->size();
+    dem_shape_.reset(GetGDALDriverManager()->GetDriverByName("VRT")->Create(
+        "", size.cols, size.rows, 1, GDT_Float32, nullptr));
+    errors.check_read(file.path, dem_shape_ ? CE_None : CE_Failure);
     constexpr double most_error = 0.02;  // Cells of the file.
     transformer_.reset(GDALCreateApproxTransformer(GDALGenImgProjTransform, exact, most_error));
     GDALApproxTransformerOwnsSubtransformer(transformer_.get(), TRUE);
@@ -150,6 +155,7 @@ class RasterReader::Handle {
 
   const RasterReader* reader_;
   Dataset dataset_;
+  Dataset dem_shape_;  ///< Holds no cells. The warper needs a destination even to fill a buffer.
   std::unique_ptr<void, void (*)(void*)> transformer_{nullptr, GDALDestroyApproxTransformer};
   std::map<int, GDALWarpOperation> operations_;
 };

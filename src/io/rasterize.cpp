@@ -4,6 +4,7 @@
 #include <gdal_priv.h>
 #include <ogr_geometry.h>
 
+#include <deque>
 #include <numbers>
 
 #include "io/gdal_support.h"
@@ -13,6 +14,11 @@
 
 namespace switchback {
 namespace {
+
+bool is_sliver(const OGRGeometry& shape) {
+  if (wkbFlatten(shape.getGeometryType()) != wkbPolygon || shape.IsEmpty() != 0) return false;
+  return shape.toPolygon()->get_Area() < 0.03 * shape.toPolygon()->getExteriorRing()->get_Length();
+}
 
 template <class Value>
 void burn_into(std::vector<Value>& cells, GDALDataType type, const Shapes& shapes,
@@ -33,15 +39,24 @@ void burn_into(std::vector<Value>& cells, GDALDataType type, const Shapes& shape
                                      window.rows, type, 0, 0, nullptr));
   };
   std::vector<OGRGeometryH> handles;
-  for (const OGRGeometry* shape : shapes)
-    handles.push_back(OGRGeometry::ToHandle(const_cast<OGRGeometry*>(shape)));
+  std::vector<double> burned;
+  std::deque<OGRLineString> outlines;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    handles.push_back(OGRGeometry::ToHandle(const_cast<OGRGeometry*>(shapes[i])));
+    // GDAL passes over a polygon's edges that lie along a cell border, and a sliver has no others.
+    if (burn == Burn::touched && is_sliver(*shapes[i])) {
+      handles.push_back(OGRGeometry::ToHandle(
+          &outlines.emplace_back(*shapes[i]->toPolygon()->getExteriorRing())));
+    }
+    burned.resize(handles.size(), values[i]);
+  }
   const int band = 1;
   const std::array<const char*, 2> options{burn == Burn::touched ? "ALL_TOUCHED=TRUE" : nullptr,
                                            nullptr};
   transfer(GF_Write);
   errors.check_read(
       "a layer", GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()),
-                                         handles.data(), nullptr, nullptr, values.data(),
+                                         handles.data(), nullptr, nullptr, burned.data(),
                                          options.data(), nullptr, nullptr));
   transfer(GF_Read);
 }

@@ -63,6 +63,13 @@ Content check_format(const OutputFile& file, const Georeference& dem,
                       "write .geojson or .gpkg, or give --dem-crs",
                       file.path()));
     }
+    if (constexpr double most_cells = 25e10;
+        kind == Content::raster && static_cast<double>(dem.size().cells()) > most_cells) {
+      throw InputError(
+          fmt::format("{}: the DEM's grid is past the limit of {:g} cells for a written raster; "
+                      "give only the files that you need",
+                      file.path(), most_cells));
+    }
     if (extension == ".gpkg") refuse_shared_package(file);
     return kind;
   }

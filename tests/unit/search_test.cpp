@@ -52,6 +52,16 @@ void check_against_dijkstra(const Problem& problem) {
   const std::vector<double> truth =
       world.dijkstra(problem.seed, problem.traveller, problem.neighbors, problem.corners,
                      problem.direction == Direction::toward_seeds);
+  // In floats, a piece within a rounding error of a limit can fall on either side of it.
+  const auto is_decided_by_rounding = [&] {
+    return std::ranges::any_of(std::array{-1e-7, 1e-7}, [&](double shift) {
+      const Traveller shifted{problem.traveller.model, problem.traveller.max_climb + shift,
+                              problem.traveller.max_descent + shift};
+      return truth != world.dijkstra(problem.seed, shifted, problem.neighbors, problem.corners,
+                                     problem.direction == Direction::toward_seeds);
+    });
+  };
+  RC_PRE(!is_decided_by_rounding());
   const SearchSpace space(world.terrain(), problem.traveller,
                           MoveSet(problem.neighbors, problem.corners));
   const SearchRequest everywhere{.seeds = {{problem.seed}}, .direction = problem.direction};

@@ -1,0 +1,53 @@
+// Times the library on terrain that is already in memory, and prints JSON.
+//
+//     library_bench DEM MODEL NEIGHBORS COLUMN ROW [avx2] [one-thread]
+
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <chrono>
+
+#include "switchback/search/tile_search.h"
+#include "switchback/switchback.h"
+
+namespace switchback {
+namespace {
+
+void time_field(const std::vector<std::string>& words) {
+  const Terrain terrain =
+      open_dem({words.at(0)}).terrain.with_rules({.max_slope = infinity, .allow_sea = true});
+  const SearchSpace space(terrain, {load_model(words.at(1))}, MoveSet(std::stoi(words.at(2))));
+  const SearchRequest request{.seeds = {{{std::stoi(words.at(3)), std::stoi(words.at(4))}}}};
+  const CostField first = search_tiles(space, request);  // Reads the terrain.
+  std::vector<double> seconds;
+  for (int run = 0; run < 7; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    const CostField field = search_tiles(space, request);
+    seconds.push_back(
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  std::ranges::sort(seconds);
+  fmt::print(
+      R"({{"seconds": {:.5f}, "cost_at_centre": {}, "tiles": {}, "visits": {}, "sweeps": {}}})"
+      "\n",
+      seconds[seconds.size() / 2],
+      std::min(first.at({terrain.size().cols / 2, terrain.size().rows / 2}), 1e300),
+      first.counters.tiles_reached, first.counters.tile_visits, first.counters.sweeps);
+}
+
+}  // namespace
+}  // namespace switchback
+
+int main(int argc, char** argv) try {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (std::ranges::count(words, "avx2") > 0)
+    hwy::DisableTargets(HWY_AVX2 - 1);  // Wider ones have lower bits.
+  if (std::ranges::count(words, "one-thread") > 0) {
+    switchback::with_threads(1, [&] { switchback::time_field(words); });
+  } else {
+    switchback::time_field(words);
+  }
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}
