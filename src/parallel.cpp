@@ -6,8 +6,10 @@
 
 #include <atomic>
 #include <exception>
+#include <limits>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "switchback/threads.h"
 
@@ -16,42 +18,53 @@ namespace {
 
 thread_local bool inside_job = false;
 
-/// Jobs that threads claim one at a time.
+/// Jobs that threads claim one at a time. Each thread has a run of them to itself, and helps with
+/// the others' runs when that is done.
 class Jobs {
  public:
-  Jobs(std::size_t count, const std::function<void(std::size_t)>& job)
-      : count_(count), job_(&job) {}
-
-  void work() {
-    const bool was_inside = std::exchange(inside_job, true);
-    for (std::size_t i = next_++; i < count_; i = next_++) {
-      try {
-        (*job_)(i);
-      } catch (...) {
-        next_ = count_;
-        const std::lock_guard lock(mutex_);
-        if (!error_ || i < failed_)
-          std::tie(failed_, error_) = std::pair(i, std::current_exception());
-      }
+  Jobs(std::size_t count, std::size_t workers, const std::function<void(std::size_t)>& job)
+      : job_(&job), runs_(workers) {
+    for (std::size_t i = 0; i < workers; ++i) {
+      runs_[i].end = count * (i + 1) / workers;
+      runs_[i].next = count * i / workers;
     }
-    inside_job = was_inside;
-    ++workers_done_;
   }
 
-  void finish(std::size_t workers) {
-    // oneTBB has waited already. ThreadSanitizer cannot see inside it, but it sees this.
-    while (workers_done_ < workers) {
+  void work(std::size_t worker) {
+    const bool was_inside = std::exchange(inside_job, true);
+    for (std::size_t turn = 0; turn < runs_.size(); ++turn) {
+      Run& run = runs_[(worker + turn) % runs_.size()];
+      for (std::size_t i = run.next++; i < std::min(run.end, first_failed_.load()); i = run.next++)
+        attempt(i);
     }
+    inside_job = was_inside;
+  }
+
+  void rethrow() const {
     if (error_) std::rethrow_exception(error_);
   }
 
  private:
-  std::size_t count_;
+  struct alignas(64) Run {
+    std::atomic<std::size_t> next = 0;
+    std::size_t end = 0;
+  };
+
+  void attempt(std::size_t i) {
+    try {
+      (*job_)(i);
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      if (i > first_failed_) return;
+      first_failed_ = i;
+      error_ = std::current_exception();
+    }
+  }
+
   const std::function<void(std::size_t)>* job_;
-  std::atomic<std::size_t> next_ = 0;
-  std::atomic<std::size_t> workers_done_ = 0;
+  std::vector<Run> runs_;
   std::mutex mutex_;
-  std::size_t failed_ = 0;
+  std::atomic<std::size_t> first_failed_ = std::numeric_limits<std::size_t>::max();
   std::exception_ptr error_;
 };
 
@@ -70,12 +83,12 @@ void share_out(std::size_t count, const std::function<void(std::size_t)>& job) {
     for (std::size_t i = 0; i < count; ++i) job(i);
     return;
   }
-  Jobs jobs(count, job);
+  Jobs jobs(count, workers, job);
   tbb::task_group helpers;
-  for (std::size_t i = 1; i < workers; ++i) helpers.run([&jobs] { jobs.work(); });
-  jobs.work();
+  for (std::size_t i = 1; i < workers; ++i) helpers.run([&jobs, i] { jobs.work(i); });
+  jobs.work(0);
   helpers.wait();
-  jobs.finish(workers);
+  jobs.rethrow();
 }
 
 void share_out(std::size_t count, const Control& control,

@@ -2,7 +2,7 @@
 //
 // `pace` is the cost of a horizontal metre at grade `s`. The file has no include guard: it is
 // compiled once with `Real` as double and once for each vector target, inside a namespace that
-// supplies Real, abs, exp, atan, sqrt, min and select.
+// supplies Real, abs, exp2, atan, sqrt, min and select. Keep the argument of exp2 within 126 of 0.
 
 struct Formula {
   static constexpr GradeRange grades{};
@@ -25,7 +25,9 @@ struct Tobler : Formula {
   /// Beyond 86 degrees the sum of a few paces no longer fits a float.
   static constexpr GradeRange grades{-15, 15};
   static Real pace(Real s, const ModelParameters& /*parameters*/) {
-    return exp(abs(s + 0.05) * 3.5) * (3.6 / 6);
+    constexpr double k = 3.5 * std::numbers::log2e;
+    constexpr double log2_of_least_pace = -0.7369655941662062;  // 0.6 s/m
+    return exp2(abs(s * k + 0.05 * k) + log2_of_least_pace);
   }
 };
 
@@ -43,7 +45,7 @@ struct IrmischerClarke : Formula {
   static constexpr std::string_view name = "irmischer-clarke", unit = "s";
   static Real pace(Real s, const ModelParameters& /*parameters*/) {
     const Real percent = s * 100.0 + 5.0;
-    return 1.0 / (exp(percent * percent * (-1.0 / 1800)) + 0.11);
+    return 1.0 / (exp2(min(percent * percent, 1e5) * (-std::numbers::log2e / 1800)) + 0.11);
   }
 };
 

@@ -11,7 +11,7 @@ namespace switchback {
 namespace {
 
 using Real = double;
-using std::abs, std::atan, std::exp, std::min, std::sqrt;
+using std::abs, std::atan, std::exp2, std::min, std::sqrt;
 double select(bool condition, double yes, double no) { return condition ? yes : no; }
 
 #include "cost/formulas-inl.h"

@@ -16,11 +16,23 @@ HWY_BEFORE_NAMESPACE();
 namespace switchback::HWY_NAMESPACE {
 namespace {
 
-#include "cost/lanes-inl.h"
-
+#include "cost/vectors-inl.h"
+// Each of these builds on the one before.
+#include "cost/real-inl.h"
+//
 #include "cost/formulas-inl.h"
 
-HWY_INLINE Real load(const float* first) { return hn::LoadU(floats, first); }
+/// A Real covers this many cells, running on into the next row where they are more than one holds.
+constexpr int real_cells = chains * lane_count;
+
+/// The cell at which a chain starts, from the first cell of its Real.
+constexpr Cell start_of(int chain) {
+  return {chain * lane_count % tile_side, chain * lane_count / tile_side};
+}
+
+HWY_INLINE Real load(const float* padded) {
+  return SWITCHBACK_EACH(hn::LoadU(floats, padded + Padded::offset_of(start_of(i))));
+}
 
 /// For each row, a bit for each cell from which the move would touch a blocked cell.
 HWY_INLINE void find_blocked(const TileGround& ground, const Move& move,
@@ -47,40 +59,50 @@ HWY_INLINE void forbid_blocked(const std::array<std::uint64_t, tile_side>& rows,
       float* costs = plane + row * tile_side + col;
       const Lanes blocked =
           hn::RebindMask(floats, hn::TestBit(hn::Set(words, bits >> col), lane_bits));
-      hn::Store(select(blocked, infinity, load(costs)).lanes, floats, costs);
+      hn::Store(hn::IfThenElse(blocked, all(infinity), hn::Load(floats, costs)), floats, costs);
     }
   }
 }
 
 template <class Chosen, bool has_friction, bool one_piece>
-HWY_NOINLINE void price_move(const TileGround& ground, const KernelMove& move,
-                             const ModelParameters& parameters, GradeRange grades,
-                             float* HWY_RESTRICT plane) {
+HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelMove& move,
+                                         const ModelParameters& parameters, GradeRange grades,
+                                         float* HWY_RESTRICT plane) {
   constexpr float to_centre = (tile_side - 1) / 2.0F;
   const Real lowest = grades.lowest;
   const Real highest = grades.highest;
   const KernelMove::Part last = move.parts.back();
   const KernelMove::Part* const first = move.parts.data();
   const std::size_t cuts = one_piece ? 0 : move.parts.size() - 1;
-  const Real by_row = move.stretch_by_row;
+  const Real first_stretch = SWITCHBACK_EACH(
+      hn::MulAdd(hn::Iota(floats, start_of(i).col - to_centre), all(move.stretch_by_col),
+                 all((start_of(i).row - to_centre) * move.stretch_by_row)));
+  constexpr Cell stride{std::min(real_cells, tile_side), std::max(real_cells / tile_side, 1)};
+  // A move of one piece has its factors folded into the stretch, which saves two multiplications.
+  const float per_rise = one_piece ? last.grade_per_rise : 1;
+  const float per_pace = one_piece ? last.run : 1;
+  const float stretch_step = move.stretch_by_row * stride.row;
+  const Real shrink_step = -stretch_step * per_rise;
+  const Real growth_step = stretch_step * per_pace;
 
-  for (int col = 0; col < tile_side; col += lane_count) {
-    const Real cols_past_centre = hn::Iota(floats, static_cast<float>(col) - to_centre);
-    Real stretch = cols_past_centre * move.stretch_by_col - by_row * to_centre;
-    for (int row = 0; row < tile_side; ++row, stretch = stretch + by_row) {
+  for (int col = 0; col < tile_side; col += stride.col) {
+    const Real stretch = first_stretch + move.stretch_by_col * static_cast<float>(col);
+    Real shrink = Real(per_rise) - stretch * per_rise;
+    Real growth = stretch * per_pace + per_pace;
+    for (int row = 0; row < tile_side;
+         row += stride.row, shrink = shrink + shrink_step, growth = growth + growth_step) {
       const int offset = Padded::origin + Padded::offset_of({col, row});
       const float* heights = &ground.heights[offset];
       const Real start = load(heights);
       // Heights are taken relative to the start: a float at 4000 m is too coarse for a grade.
       Real risen = 0.0;
       Real cost = 0.0;
-      Lanes legal = hn::FirstN(floats, lane_count);
-      const auto add_piece = [&](const KernelMove::Part& part, Real rise) HWY_ATTR {
-        const Real unstretched = rise * part.grade_per_rise;
-        const Real grade = unstretched - unstretched * stretch;
-        legal = hn::And(hn::And(legal, hn::Ge(grade.lanes, lowest.lanes)),
-                        hn::Le(grade.lanes, highest.lanes));
-        Real run = part.run;
+      Condition legal = cost <= cost;
+      const auto add_piece = [&](const KernelMove::Part& part, Real rise) HWY_ATTR
+          __attribute__((always_inline)) {
+        const Real grade = (one_piece ? rise : rise * part.grade_per_rise) * shrink;
+        legal = both(legal, both(lowest <= grade, grade <= highest));
+        Real run = one_piece ? 1 : part.run;
         if constexpr (has_friction) {
           const float* friction = &ground.friction[offset];
           run = run * (load(friction + part.friction_cells[0]) * part.friction_shares[0] +
@@ -97,8 +119,10 @@ HWY_NOINLINE void price_move(const TileGround& ground, const KernelMove& move,
         risen = at_cut;
       }
       add_piece(last, load(heights + last.low) - start - risen);
-      hn::Store(select(legal, cost * stretch + cost, infinity).lanes, floats,
-                plane + row * tile_side + col);
+      cost = select(legal, cost * growth, infinity);
+#pragma GCC unroll 4
+      for (int i = 0; i < chains; ++i)
+        hn::Store(cost[i], floats, plane + row * tile_side + col + i * lane_count);
     }
   }
 }

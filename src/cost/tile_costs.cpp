@@ -61,24 +61,34 @@ TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const M
   std::fill_n(writable_plane(moves.size()), margin, forbidden);
 }
 
-void TileCosts::price(TileIndex index) {
-  gather_ground(index);
+void TileCosts::price_gathered(TileIndex index) {
   if (!fit_runs(index)) return price_cell_by_cell(index);
   price_moves(*ground_, kernel_moves_, pricer_.traveller().model, grades_, writable_plane(0));
   if (pricer_.ground().tile(index).any_trail) reprice_trails(index);
 }
 
-void TileCosts::gather_ground(TileIndex index) {
+void TileCosts::gather(TileIndex index) {
   const int rows = moves_->reach();
   const int cols = rows <= Padded::halo / 2 ? Padded::halo / 2 : Padded::halo;
   const Window wanted{-cols, -rows, tile_side + 2 * cols, tile_side + 2 * rows};
   if (ground_->any_blocked) ground_->blocked.fill(0);
   ground_->any_blocked = false;
   ground_->any_friction = false;
+  std::array<std::pair<const Tile*, Window>, 9> parts;
+  auto* next = parts.begin();
   for_each_tile(wanted, [&](TileIndex step) {
     const Tile& tile = pricer_.ground().tile({index.col + step.col, index.row + step.row});
-    gather_from(tile, wanted.clipped_to(step.window()));
+    const Window part = wanted.clipped_to(step.window());
+    // All rows are asked for before any is copied, so that they arrive together.
+    for (int row = part.row; row < part.end_row(); ++row) {
+      const float* first =
+          tile.heights + row_in_tile({0, row}) * tile.stride + col_in_tile({part.col, 0});
+      __builtin_prefetch(first, 0, 2);
+      __builtin_prefetch(first + part.cols - 1, 0, 2);
+    }
+    *next++ = {&tile, part};
   });
+  for (const auto& [tile, part] : parts) gather_from(*tile, part);
 }
 
 void TileCosts::gather_from(const Tile& tile, Window part) {

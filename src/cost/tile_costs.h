@@ -56,7 +56,13 @@ class TileCosts {
   TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
             Direction direction);
 
-  void price(TileIndex index);
+  void price(TileIndex index) {
+    gather(index);
+    price_gathered(index);
+  }
+  /// The two halves of price(): the first waits for memory, the second for arithmetic.
+  void gather(TileIndex index);
+  void price_gathered(TileIndex index);
 
   /// The cost of a move from each cell of the tile, row by row; infinity where it is forbidden.
   /// Costs from a blocked cell mean nothing. No float within `margin` of a plane is NaN.
@@ -74,7 +80,6 @@ class TileCosts {
   float* writable_plane(int move) {
     return planes_.data() + margin + std::ptrdiff_t{move} * tile_cells;
   }
-  void gather_ground(TileIndex index);
   void gather_from(const Tile& tile, Window part);
   bool fit_runs(TileIndex index);
   void price_cell_by_cell(TileIndex index);

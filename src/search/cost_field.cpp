@@ -2,17 +2,25 @@
 
 namespace switchback {
 
-CostPage CostField::add_page(TileIndex tile, double base) {
-  constexpr int pages_per_slab = 64;
+namespace {
+
+constexpr std::size_t pages_per_slab = 32;
+
+}  // namespace
+
+void CostField::reserve_pages(std::size_t count) {
   constexpr std::size_t bytes_per_entry = 256;  // Here, and in the search's record of the tile.
-  if (free_in_slab_ == 0) {
+  while (slabs_.size() * pages_per_slab < pages_.size() + count) {
     bookkeeping_.add(pages_per_slab * bytes_per_entry);
-    slabs_.emplace_back(pages_per_slab * tile_cells);
-    free_in_slab_ = pages_per_slab;
+    std::fill_n(slabs_.emplace_back(pages_per_slab * tile_cells).data(),
+                pages_per_slab * tile_cells, std::numeric_limits<float>::infinity());
   }
+}
+
+CostPage CostField::add_page(TileIndex tile, double base) {
+  reserve_pages(1);
   float* costs =
-      slabs_.back().data() + std::ptrdiff_t{pages_per_slab - free_in_slab_--} * tile_cells;
-  std::fill_n(costs, tile_cells, std::numeric_limits<float>::infinity());
+      slabs_[pages_.size() / pages_per_slab].data() + pages_.size() % pages_per_slab * tile_cells;
   return pages_[tile] = {base, costs};
 }
 

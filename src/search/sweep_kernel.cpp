@@ -3,22 +3,21 @@
 #include "search/sweep_kernel.h"
 
 #include <bit>
-#include <numbers>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "search/sweep_kernel.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace switchback::HWY_NAMESPACE {
 namespace {
 
-#include "cost/lanes-inl.h"
+#include "cost/vectors-inl.h"
 
+constexpr int vectors_per_row = tile_side / lane_count;
 using Row = std::array<Vector, vectors_per_row>;
 
 HWY_INLINE std::uint32_t bits_of(Lanes lanes) {
@@ -91,7 +90,7 @@ HWY_INLINE void relax_steps(const Row& previous, const float* costs, Row& best) 
 #pragma GCC unroll 8
   for (int i = 0; i < vectors_per_row; ++i) {
     const bool at_edge = i - side < 0 || i - side >= vectors_per_row;
-    const Vector carried = at_edge ? Real(infinity).lanes : moved[i - side];
+    const Vector carried = at_edge ? all(infinity) : moved[i - side];
     best[i] = hn::Min(best[i], side == 0 ? moved[i] : hn::IfThenElse(wrapped, carried, moved[i]));
   }
 }
@@ -203,18 +202,21 @@ Changes spill(SweepPlan& plan, TileIndex step, float shift, float* costs, Tile::
           step.window());
   const std::vector<Arrival>& exits = plan.exits[(step.row + 1) * 3 + step.col + 1];
   const float* const padded = plan.upright.origin();
-  const Real margin = std::abs(shift) * least_gain;
+  const Vector margin = all(std::abs(shift) * least_gain);
   Changes changes;
   for (int row = halo.row; row < halo.end_row(); ++row) {
     std::uint32_t bits = 0;
     for (int col = halo.col; col < halo.end_col(); col += lane_count) {
-      Real best = infinity;
-      for (const Arrival& move : exits) best = min(best, arriving(move, padded, {col, row}));
-      const Real offered = best + shift;
+      Vector best = all(infinity);
+      for (const Arrival& move : exits) best = hn::Min(best, arriving(move, padded, {col, row}));
+      const Vector offered = hn::Add(best, all(shift));
       float* const held = costs + index_in_tile({col, row});
-      const Real old = hn::Load(floats, held);
-      const Lanes lower = offered + (abs(offered) * least_gain + margin) < old;
-      hn::Store(select(lower, offered, old).lanes, floats, held);
+      const Vector old = hn::Load(floats, held);
+      const Lanes lower =
+          hn::Lt(hn::Add(offered, hn::MulAdd(hn::Abs(offered), all(least_gain), margin)), old);
+      // A store would take the cache line away from another thread.
+      if (hn::AllFalse(floats, lower)) continue;
+      hn::Store(hn::IfThenElse(lower, offered, old), floats, held);
       bits |= bits_of(lower) << col_in_tile({col, row});
     }
     lowered[row_in_tile({0, row})] = bits;

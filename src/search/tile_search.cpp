@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
+#include <deque>
 #include <utility>
 
 #include "parallel.h"
@@ -11,18 +12,20 @@
 namespace switchback {
 namespace {
 
-struct OpenTile {
-  double key;
-  TileState* tile;
+/// Orders the open set. Ties fall in no pattern, or a row of equal keys could only go one by one.
+bool goes_before(const TileState& a, const TileState& b) {
+  return a.news.key != b.news.key ? a.news.key < b.news.key : a.lot < b.lot;
+}
 
-  /// A tile is listed again whenever its key falls.
-  [[nodiscard]] bool is_stale() const { return key != tile->news.key; }
-  friend bool operator<(const OpenTile& a, const OpenTile& b) { return a.key > b.key; }
-};
+bool is_local_best(const TileState& tile) {
+  return std::ranges::none_of(tile.around, [&](const TileState* other) {
+    return other != nullptr && goes_before(*other, tile);
+  });
+}
 
-// The search goes in rounds. A round takes tiles from the front of the open set that do not touch
-// one another, visits them in parallel, and then opens the tiles that they lowered. Nothing in that
-// depends on the number of threads.
+// The search goes in rounds. A round takes the tiles near the front of the open set that go before
+// all tiles around them, visits them in parallel, and then opens the tiles that they lowered.
+// Nothing in that depends on the number of threads.
 class TileSearch {
  public:
   TileSearch(const SearchSpace& space, const SearchRequest& request)
@@ -39,7 +42,10 @@ class TileSearch {
     while (choose_visits()) {
       request_->control.report(share_done());
       prepare_new_tiles();
-      share_out(visits_.size(), [&](std::size_t i) { visitors.local().run(visits_[i]); });
+      share_out(visits_.size() + 1, [&](std::size_t job) {
+        if (job == 0) return field_.reserve_pages(2 * visits_.size());  // For the next round.
+        visitors.local().run(visits_[job - 1]);
+      });
       for (const Visit& visit : visits_) conclude(visit);
     }
     return std::move(field_);
@@ -60,55 +66,60 @@ class TileSearch {
 
   /// A new tile's floats are relative to `base`, which should be a little below its costs.
   TileState& state_of(TileIndex index, double base) {
-    const auto [entry, is_new] = tiles_.try_emplace(index);
-    if (is_new) entry->second = {.index = index, .page = field_.add_page(index, base)};
-    return entry->second;
+    const TileIndex group{index.col >> 3, index.row >> 3};
+    if (last_group_ == nullptr || group != last_group_index_)
+      std::tie(last_group_index_, last_group_) = std::pair(group, &groups_[group]);
+    TileState*& tile = (*last_group_)[(index.row & 7) * 8 + (index.col & 7)];
+    if (tile == nullptr) {
+      const auto lot =
+          static_cast<std::uint32_t>(tiles_.size()) * 0x9E3779B1U;  // Never the same twice.
+      tile = &tiles_.emplace_back(
+          TileState{.index = index, .page = field_.add_page(index, base), .lot = lot});
+    }
+    return *tile;
   }
 
   void tell(TileState& tile, const News& news) {
     if (news.key == infinity) return;
-    if (tile.news.key == infinity) ++open_count_;
-    if (news.key < tile.news.key) push({news.key, &tile});
+    if (tile.news.key == infinity) open_.push_back(&tile);
     tile.news |= news;
   }
 
-  void push(OpenTile entry) {
-    open_.push_back(entry);
-    std::push_heap(open_.begin(), open_.end());
+  /// The highest key that this round may take. With a target, the back half of the open set waits,
+  /// since it may never be needed.
+  double front_key() {
+    constexpr double widest_key_ratio = 2;
+    keys_.clear();
+    for (const TileState* tile : open_) keys_.push_back(tile->news.key);
+    const double least = std::ranges::min(keys_);
+    const double allowed = std::min(std::max(least, least * widest_key_ratio), finish_.key());
+    if (request_->until.targets.empty()) return allowed;
+    const auto last = keys_.begin() + std::ssize(keys_) / 2;
+    std::nth_element(keys_.begin(), last, keys_.end());
+    return std::min(*last, allowed);
   }
 
   bool choose_visits() {
-    constexpr int most_candidates = 256;
-    constexpr double widest_key_ratio = 2;
-    ++round_;
-    visits_.clear();
-    waiting_.clear();
-    double last_key = finish_.key();
-    int candidates = std::min(open_count_ / 3 + 1, most_candidates);
-    while (candidates > 0 && !open_.empty() && open_.front().key <= last_key) {
-      std::pop_heap(open_.begin(), open_.end());
-      const OpenTile entry = open_.back();
-      open_.pop_back();
-      if (entry.is_stale() || entry.tile->round == round_) continue;
-      --candidates;
-      last_key = std::min(last_key, std::max(entry.key, entry.key * widest_key_ratio));
-      entry.tile->round = round_;
-      if (touches_earlier_candidate(*entry.tile)) {
-        waiting_.push_back(entry);
-      } else {
-        visits_.push_back({.tile = entry.tile, .news = std::exchange(entry.tile->news, {})});
-        --open_count_;
-      }
-    }
-    for (const OpenTile entry : waiting_) push(entry);
-    return !visits_.empty();
-  }
-
-  bool touches_earlier_candidate(TileState& tile) {
-    if (!tile.linked) link(tile);
-    return std::ranges::any_of(tile.around, [this](const TileState* other) {
-      return other != nullptr && other->round == round_;
+    if (open_.empty()) return false;
+    const double last_key = front_key();
+    chosen_.clear();
+    std::erase_if(open_, [&](TileState* tile) {
+      if (tile->news.key > last_key) return false;
+      if (!tile->linked) link(*tile);
+      if (!is_local_best(*tile)) return false;
+      chosen_.push_back(tile);
+      return true;
     });
+    // In order across the terrain, so that a thread meets the same tiles again in its cache.
+    std::ranges::sort(chosen_, {}, [](const TileState* tile) {
+      return std::pair(tile->index.row, tile->index.col);
+    });
+    visits_.resize(chosen_.size());
+    for (std::size_t i = 0; i < chosen_.size(); ++i) {
+      visits_[i].tile = chosen_[i];
+      visits_[i].news = std::exchange(chosen_[i]->news, {});
+    }
+    return !visits_.empty();
   }
 
   void link(TileState& tile) {
@@ -138,9 +149,11 @@ class TileSearch {
     const std::size_t threads = thread_count();
     if (threads > 1 && field_.counters.tiles_reached > short_search_tiles) {
       const std::size_t wanted = (reads.size() / threads + 3) * threads;
-      for (std::size_t i = 0; i < open_.size() && reads.size() < wanted; ++i) {
-        if (open_[i].is_stale() || open_[i].key > finish_.key()) continue;
-        terrain.find_pending_reads(open_[i].tile->index.window().grown(ahead_margin), reads);
+      std::vector<const TileState*> next(open_.begin(), open_.end());
+      std::ranges::sort(next, {}, [](const TileState* tile) { return tile->news.key; });
+      for (const TileState* tile : next) {
+        if (reads.size() >= wanted || tile->news.key > finish_.key()) break;
+        terrain.find_pending_reads(tile->index.window().grown(ahead_margin), reads);
       }
       reads.resize(std::min(reads.size(), wanted));
     }
@@ -174,12 +187,15 @@ class TileSearch {
   Heuristic heuristic_;
   FinishLine finish_;
   CostField field_;
-  std::unordered_map<TileIndex, TileState, GridHash> tiles_;
-  std::vector<OpenTile> open_;  ///< A heap.
-  int open_count_ = 0;
-  std::int64_t round_ = 0;
+  std::deque<TileState> tiles_;
+  /// Finds a tile's state, by groups of 8 x 8 tiles.
+  std::unordered_map<TileIndex, std::array<TileState*, 64>, GridHash> groups_;
+  TileIndex last_group_index_;
+  std::array<TileState*, 64>* last_group_ = nullptr;
+  std::vector<TileState*> open_;
+  std::vector<double> keys_;
+  std::vector<TileState*> chosen_;
   std::vector<Visit> visits_;
-  std::vector<OpenTile> waiting_;
   double share_done_ = 0;
 };
 

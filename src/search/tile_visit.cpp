@@ -11,7 +11,18 @@ TileVisitor::TileVisitor(const SearchSpace& space, Direction direction, const He
 
 void TileVisitor::run(Visit& visit) {
   const TileState& tile = *visit.tile;
-  costs_.price(tile.index);
+  costs_.gather(tile.index);
+  // Pricing is all arithmetic, so the costs so far can come from memory meanwhile.
+  for (int row = 0; row < tile_side; ++row) {
+    const auto fetch = [row](const TileState* of, int col) {
+      if (of != nullptr) __builtin_prefetch(of->page.costs + index_in_tile({col, row}), 0, 2);
+    };
+    fetch(&tile, 0);
+    fetch(&tile, tile_side - 1);
+    fetch(tile.around[3], tile_side - 1);
+    fetch(tile.around[5], 0);
+  }
+  costs_.price_gathered(tile.index);
   const Settled settled = settle_tile(*plan_, tile.page.costs, visit.news.changes);
   visit.sweeps = settled.sweeps;
 

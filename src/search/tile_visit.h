@@ -25,17 +25,18 @@ struct News {
 struct TileState {
   TileIndex index;
   CostPage page;
-  News news;
   /// The 3 x 3 tiles around it, row by row; null where the search may not go. Set once `linked`.
   std::array<TileState*, 9> around{};
+
+  // Only the search's own thread uses the rest. In a cache line of its own, that disturbs no visit.
+  alignas(64) News news{};
+  std::uint32_t lot = 0;  ///< Breaks ties.
   bool linked = false;
   bool visited = false;
-  /// The last round in which it was near the front of the open set.
-  std::int64_t round = -1;
 };
 
 /// One turn of a tile: what it is told, and what it tells the tiles around it.
-struct Visit {
+struct alignas(64) Visit {
   TileState* tile = nullptr;
   News news;
   std::array<News, 9> passed_on;

@@ -142,11 +142,21 @@ MetricReader::MetricReader(const Elevation& elevation)
   if (flat_) origin_ = elevation.geography().metric_at({});
 }
 
+Metric MetricReader::node_at(Cell node) {
+  constexpr int side = 32;
+  if (recent_.empty() && ++reads_ < 64) return elevation_->metric_node(node);
+  if (recent_.empty())
+    recent_.assign(std::size_t{side} * side, {{std::numeric_limits<int>::min(), 0}, {}});
+  auto& entry = recent_[(node.row & (side - 1)) * side + (node.col & (side - 1))];
+  if (entry.first != node) entry = {node, elevation_->metric_node(node)};
+  return entry.second;
+}
+
 void MetricReader::move_to(Cell node) {
-  origin_ = elevation_->metric_node(node);
-  by_col_ = elevation_->metric_node(node + Cell{1, 0}) - origin_;
-  by_row_ = elevation_->metric_node(node + Cell{0, 1}) - origin_;
-  twist_ = elevation_->metric_node(node + Cell{1, 1}) - origin_ - by_col_ - by_row_;
+  origin_ = node_at(node);
+  by_col_ = node_at(node + Cell{1, 0}) - origin_;
+  by_row_ = node_at(node + Cell{0, 1}) - origin_;
+  twist_ = node_at(node + Cell{1, 1}) - origin_ - by_col_ - by_row_;
   node_ = node;
 }
 

@@ -28,7 +28,7 @@ void Ground::move_to(TileIndex index) {
   last_index_ = {std::numeric_limits<int>::min(), 0};  // In case the read below throws.
   if (size_.contains(index.origin())) {
     const Cell origin = TileIndex{index.col & -8, index.row & -8}.origin();
-    Slot& slot = slots_[((index.row >> 3) & 3) * 4 + ((index.col >> 3) & 3)];
+    Slot& slot = slots_[((index.row >> 3) & 7) * 8 + ((index.col >> 3) & 7)];
     if (!slot.block || slot.origin != origin) slot = {origin, terrain_.tile_block(origin)};
     last_tile_ = &terrain_.tile(*slot.block, index);
   } else {

@@ -4,7 +4,6 @@
 
 #include <iterator>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <new>
 
@@ -12,19 +11,19 @@ namespace switchback {
 namespace {
 
 constexpr std::size_t page = std::size_t{4} << 10;
-constexpr std::size_t huge_page = std::size_t{2} << 20;
-constexpr std::size_t region = 16 * huge_page;
+constexpr std::size_t region = std::size_t{32} << 20;
 /// Freed memory beyond this goes back to the system; up to it, the next search reuses it.
-constexpr std::size_t most_kept = 64 * huge_page;
+constexpr std::size_t most_kept = 4 * region;
 
-std::size_t round_up(std::size_t bytes, std::size_t unit) {
-  return (bytes + unit - 1) / unit * unit;
+std::size_t whole_pages(std::size_t bytes) {
+  return std::max(page, (bytes + page - 1) / page * page);
 }
 
 /// First fit over free ranges in address order, so that memory already touched is used first.
 class Pool {
  public:
-  void* take(std::size_t bytes) {
+  /// Null if no freed range is large enough.
+  void* take_used(std::size_t bytes) {
     const std::lock_guard lock(mutex_);
     for (auto range = free_.begin(); range != free_.end(); ++range) {
       const auto [start, size] = *range;
@@ -34,7 +33,12 @@ class Pool {
       kept_ -= std::min(kept_, bytes);
       return start;
     }
-    if (fresh_bytes_ < bytes) map_region(std::max(region, round_up(bytes, huge_page)));
+    return nullptr;
+  }
+
+  void* take_fresh(std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    if (fresh_bytes_ < bytes) map_region(std::max(region, bytes));
     fresh_ += bytes;
     fresh_bytes_ -= bytes;
     return fresh_ - bytes;
@@ -63,13 +67,8 @@ class Pool {
   }
 
   void map_region(std::size_t bytes) {
-    std::size_t mapped = bytes + huge_page;
-    void* start = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc();
-    std::align(huge_page, bytes, start, mapped);
-#ifdef MADV_HUGEPAGE
-    madvise(start, bytes, MADV_HUGEPAGE);
-#endif
     fresh_ = static_cast<char*>(start);
     fresh_bytes_ = bytes;
   }
@@ -97,13 +96,18 @@ constexpr bool use_pool = true;
 
 void* take_pages(std::size_t bytes) {
   if (!use_pool) return ::operator new (bytes, std::align_val_t{page});
-  return pool().take(round_up(bytes + static_cast<std::size_t>(bytes == 0), page));
+  bytes = whole_pages(bytes);
+  if (void* used = pool().take_used(bytes)) return used;
+  void* fresh = pool().take_fresh(bytes);
+#ifdef MADV_POPULATE_WRITE
+  madvise(fresh, bytes, MADV_POPULATE_WRITE);  // One call in place of a fault for each page.
+#endif
+  return fresh;
 }
 
 void return_pages(void* pages, std::size_t bytes) {
   if (!use_pool) return ::operator delete (pages, std::align_val_t{page});
-  pool().give_back(static_cast<char*>(pages),
-                   round_up(bytes + static_cast<std::size_t>(bytes == 0), page));
+  pool().give_back(static_cast<char*>(pages), whole_pages(bytes));
 }
 
 }  // namespace switchback

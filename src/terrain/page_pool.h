@@ -4,9 +4,9 @@
 
 namespace switchback {
 
-/// Page-aligned memory for large arrays, backed by huge pages where the system has them. With
-/// malloc's 4 KiB pages, a long search spends a fifth of its time in page faults.
-/// Throws std::bad_alloc.
+/// Page-aligned memory for large arrays, kept for the next search when it is returned: with malloc,
+/// each of a batch of routes would fault its pages in again. It does not ask for huge pages, which
+/// a virtual machine can take ten times as long to supply. Throws std::bad_alloc.
 void* take_pages(std::size_t bytes);
 void return_pages(void* pages, std::size_t bytes);
 

@@ -40,6 +40,9 @@ class CostField {
   /// Adds a tile in which nothing is reached yet.
   CostPage add_page(TileIndex tile, double base);
 
+  /// Makes ready the memory for this many more pages. It may run beside readers of the pages.
+  void reserve_pages(std::size_t count);
+
   SearchCounters counters;
 
  private:
@@ -47,7 +50,6 @@ class CostField {
   Direction direction_;
   Pages pages_;
   std::vector<FloatBuffer> slabs_;
-  int free_in_slab_ = 0;
   MemoryCharge bookkeeping_;
 };
 

@@ -124,12 +124,16 @@ class MetricReader {
 
  private:
   void move_to(Cell node);
+  Metric node_at(Cell node);
 
   const Elevation* elevation_;
   bool flat_;
   double per_cell_;
   Cell node_{std::numeric_limits<int>::min(), 0};
   Metric origin_, by_col_, by_row_, twist_;
+  /// Nodes read before, which spares the lock on the shared ones. Empty until many are needed.
+  std::vector<std::pair<Cell, Metric>> recent_;
+  int reads_ = 0;
 };
 
 }  // namespace switchback

@@ -58,7 +58,7 @@ class Ground {
   Terrain terrain_;
   MetricReader metric_;
   GridSize size_;
-  std::array<Slot, 16> slots_;
+  std::array<Slot, 64> slots_;
   TileIndex last_index_{std::numeric_limits<int>::min(), 0};
   const Tile* last_tile_ = nullptr;
 };
