@@ -12,7 +12,6 @@ option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
 option(SWITCHBACK_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
-find_package(PkgConfig REQUIRED)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
@@ -40,4 +39,22 @@ endif()
 if(SWITCHBACK_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/switchback)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
+
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "Switchback maintainers")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
+  # The first two make pictures with no display; the rest link a program to the library.
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "xvfb, xauth, libgdal-dev, libfmt-dev, libhwy-dev, \
+libtbb-dev, libcairo2-dev, libseccomp-dev, pkg-config")
+  include(CPack)
 endif()

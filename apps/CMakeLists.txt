@@ -6,7 +6,7 @@ file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR}
      ${CMAKE_INSTALL_FULL_DATADIR}/switchback)
 foreach(table nlcd.csv worldcover.csv)
   configure_file(${PROJECT_SOURCE_DIR}/data/${table}
-                 ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${data_from_bin}/${table} COPYONLY)
+                 ${PROJECT_BINARY_DIR}/bin/${data_from_bin}/${table} COPYONLY)
 endforeach()
 
 add_library(switchback_app STATIC common/arguments.cpp common/process.cpp common/setup.cpp)
@@ -20,9 +20,11 @@ add_executable(switchback switchback/main.cpp switchback/route_commands.cpp
                           switchback/analysis_commands.cpp)
 switchback_target(switchback)
 target_link_libraries(switchback PRIVATE switchback_app)
+install(TARGETS switchback)
 
 if(SWITCHBACK_VIEWER)
   add_executable(switchback-view switchback-view/main.cpp)
   switchback_target(switchback-view)
   target_link_libraries(switchback-view PRIVATE switchback_app switchback::view)
+  install(TARGETS switchback-view)
 endif()

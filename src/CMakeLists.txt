@@ -1,6 +1,7 @@
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(TBB REQUIRED)
+set(switchback_with_view ${SWITCHBACK_VIEWER})
+include(dependencies.cmake)
+find_package(Eigen3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # Makes the library switchback::<name> from the sources in some folders.
 function(switchback_library name)
@@ -28,26 +29,32 @@ set_source_files_properties(
              "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
              COMPILE_OPTIONS -ffp-contract=fast)
 
-find_package(GDAL REQUIRED)
-find_package(Eigen3 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-pkg_check_modules(cairo REQUIRED IMPORTED_TARGET GLOBAL cairo)
-pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET GLOBAL libseccomp)
-
 switchback_library(io io)
 target_link_libraries(
   switchback_io
   PUBLIC switchback::core
-  PRIVATE GDAL::GDAL fmt::fmt PkgConfig::cairo PkgConfig::seccomp $<BUILD_INTERFACE:Eigen3::Eigen>
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE GDAL::GDAL fmt::fmt PkgConfig::switchback_io_libraries
+          $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(SWITCHBACK_VIEWER)
-  find_package(OpenGL REQUIRED)
-  pkg_check_modules(viewer_libraries REQUIRED IMPORTED_TARGET GLOBAL openscenegraph-osgViewer
-                    openscenegraph-osgGA openscenegraph-osgDB imgui fontconfig)
   switchback_library(view view)
   target_link_libraries(
     switchback_view
     PUBLIC switchback::io
-    PRIVATE PkgConfig::viewer_libraries OpenGL::GL fmt::fmt)
+    PRIVATE PkgConfig::switchback_view_libraries OpenGL::GL fmt::fmt)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(CMakePackageConfigHelpers)
+  set(package ${CMAKE_INSTALL_LIBDIR}/cmake/switchback)
+  write_basic_package_version_file(switchback-config-version.cmake COMPATIBILITY SameMinorVersion)
+  install(FILES switchback-config.cmake dependencies.cmake
+                ${CMAKE_CURRENT_BINARY_DIR}/switchback-config-version.cmake DESTINATION ${package})
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+  install(TARGETS switchback_core switchback_io EXPORT switchback-targets)
+  install(EXPORT switchback-targets NAMESPACE switchback:: DESTINATION ${package})
+  if(SWITCHBACK_VIEWER)
+    install(TARGETS switchback_view EXPORT switchback-view-targets)
+    install(EXPORT switchback-view-targets NAMESPACE switchback:: DESTINATION ${package})
+  endif()
 endif()

@@ -22,15 +22,28 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=1
 
 if(SWITCHBACK_VIEWER)
   switchback_test_program(viewer_tests unit/viewer_test.cpp)
-  target_link_libraries(viewer_tests PRIVATE switchback::view PkgConfig::viewer_libraries
+  target_link_libraries(viewer_tests PRIVATE switchback::view PkgConfig::switchback_view_libraries
                                              GTest::gtest_main)
   add_test(NAME viewer COMMAND xvfb-run -a $<TARGET_FILE:viewer_tests> --gtest_brief=1)
 endif()
+
+switchback_test_program(readme_example consumer/example.cpp)
+add_test(NAME programs COMMAND ${SWITCHBACK_PYTHON} -B -m pytest -q -n auto
+                               ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set_tests_properties(programs PROPERTIES ENVIRONMENT SWITCHBACK_BUILD=${PROJECT_BINARY_DIR})
+
+switchback_test_program(fuzz_parsers fuzz/fuzz_parsers.cpp)
+if(SWITCHBACK_LIBFUZZER)
+  target_compile_definitions(fuzz_parsers PRIVATE SWITCHBACK_LIBFUZZER)
+  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+endif()
+file(GLOB fuzz_inputs CONFIGURE_DEPENDS fuzz/inputs/*)
+add_test(NAME fuzz_inputs COMMAND fuzz_parsers ${fuzz_inputs})
 
 find_package(fmt REQUIRED)
 switchback_test_program(library_bench bench/library_bench.cpp)
 target_link_libraries(library_bench PRIVATE fmt::fmt hwy::hwy)
 if(SWITCHBACK_VIEWER)
   switchback_test_program(viewer_bench bench/viewer_bench.cpp)
-  target_link_libraries(viewer_bench PRIVATE switchback::view PkgConfig::viewer_libraries fmt::fmt)
+  target_link_libraries(viewer_bench PRIVATE switchback::view PkgConfig::switchback_view_libraries fmt::fmt)
 endif()

@@ -1,11 +1,42 @@
 #include "route/graded_line.h"
 
 #include <atomic>
+#include <utility>
 
 #include "parallel.h"
 #include "route/pegging.h"
 
 namespace switchback {
+namespace {
+
+/// Sections of about 100 cells. They meet where the ground is gentlest, since no legal leg leaves a
+/// sharp pit or peak.
+std::vector<Polyline> split_on_gentle_ground(const Terrain& terrain, const Polyline& line) {
+  constexpr std::ptrdiff_t usual_vertices = 60;
+  constexpr std::ptrdiff_t leeway = 15;
+  Ground ground(terrain);
+  const auto roughness = [&ground](GridPoint point) {
+    double most = 0;
+    for_each_cell(window_of(cell_at(point)).grown(1), [&](Cell cell) {
+      most = ground.blocked(cell)
+                 ? infinity
+                 : std::max<double>(most,
+                                    std::abs(ground.height(cell) - ground.height(cell_at(point))));
+    });
+    return most;
+  };
+  std::vector<Polyline> sections;
+  auto first = line.begin();
+  while (line.end() - first > usual_vertices + 2 * leeway) {
+    const auto last = std::ranges::min_element(first + usual_vertices - leeway,
+                                               first + usual_vertices + leeway, {}, roughness);
+    sections.emplace_back(std::exchange(first, last), last + 1);
+  }
+  sections.emplace_back(first, line.end());
+  return sections;
+}
+
+}  // namespace
 
 std::optional<Traveller> zigzagging_stand_in(const Traveller& traveller) {
   constexpr double least_limit = 0.001;
@@ -29,17 +60,8 @@ std::optional<Traveller> zigzagging_stand_in(const Traveller& traveller) {
 
 PricedLine peg_along(const Terrain& terrain, const Traveller& traveller, const Polyline& rough,
                      const Control& control) {
-  constexpr double section_cells = 100;
   constexpr double reversal_cells = 10;
-  std::vector<Polyline> sections{{rough.front()}};
-  double cells = 0;
-  for (std::size_t i = 1; i < rough.size(); ++i) {
-    sections.back().push_back(rough[i]);
-    cells += grid_length(rough[i] - rough[i - 1]);
-    if (cells < section_cells || rough.size() - i < 20) continue;
-    sections.push_back({rough[i]});
-    cells = 0;
-  }
+  const std::vector<Polyline> sections = split_on_gentle_ground(terrain, rough);
   const double cell_cost =
       MetricReader(terrain.elevation()).at(rough.front()).cell_size() * traveller.model.pace(0);
   std::vector<PricedLine> pegged(sections.size());

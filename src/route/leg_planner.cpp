@@ -165,8 +165,9 @@ LegPlanner::LegPlanner(const Terrain& terrain, const RouteOptions& options)
 
 LegResult LegPlanner::plan(GridPoint start, const LegGoal& goal, const Control& control) const {
   if (!options_.neighbors) {
-    return goal.point == start ? LegResult{{start}, {}, {}}
-                               : FreeLeg(*this, start, goal, control).plan();
+    return goal.point && snapped(*goal.point) == snapped(start)
+               ? LegResult{{start, *goal.point}, {}, {}}
+               : FreeLeg(*this, start, goal, control).plan();
   }
   const GridRoute found = search_grid(
       first_, request_between({{cell_at(start)}}, goal.terminals(), control), options_.search);

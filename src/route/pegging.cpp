@@ -43,7 +43,7 @@ class Pegging {
         grades_{best_grade(traveller.model, allowed_, 1),
                 best_grade(traveller.model, allowed_, -1)},
         metric_(pricer_.ground().metric().at(rough.front())),
-        goal_(rough.back()),
+        goal_(snapped(rough.back())),
         goal_height_(pricer_.ground().height(goal_)),
         reversal_cost_(reversal_cost),
         parts_(parts) {
@@ -57,7 +57,8 @@ class Pegging {
         return true;
       });
     }
-    pegs_.push_back({rough.front(), pricer_.ground().height(rough.front())});
+    const GridPoint start = snapped(rough.front());
+    pegs_.push_back({start, pricer_.ground().height(start)});
     open_.push({0, 0, 0});
   }
 

@@ -66,7 +66,8 @@ Plan Planner::join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
   std::vector<Polyline> lines(stops.size() - 1);
   SearchCounters counters;
   const auto take_place = [&](std::size_t stop, GridPoint point) {
-    if (std::exchange(stops[stop].point, point) == point || options().neighbors) return false;
+    if (snapped(std::exchange(stops[stop].point, point)) == snapped(point) || options().neighbors)
+      return false;
     notes.push_back(
         fmt::format("no legal leg joins {} to the route, so it moved to the centre of its cell",
                     role_of(stops, stop)));

@@ -70,8 +70,10 @@ void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap
 }
 
 std::string name_between(const Stop& start, const Stop& goal) {
-  return start.name.empty() || goal.name.empty() ? ""
-                                                 : fmt::format("{} to {}", start.name, goal.name);
+  if (start.name.empty() || goal.name.empty()) return {};
+  return start.name == goal.name && start.point == goal.point
+             ? fmt::format("Round trip from {}", start.name)
+             : fmt::format("{} to {}", start.name, goal.name);
 }
 
 std::string role_of(const std::vector<Stop>& stops, std::size_t index) {

@@ -1,6 +1,7 @@
 """Runs Switchback beside its peers and prints Markdown tables. Start it with scripts/benchmark."""
 
 import argparse
+import math
 import os
 import random
 import re
@@ -18,7 +19,17 @@ from harness import switchback, targets, timed
 ROOT = BUILD.parent
 NAISMITH = ["--model", "naismith"]
 AS_GRASS = [*NAISMITH, "--neighbors", "8", "--max-slope", "90deg"]
-SECTIONS = ["field", "routes", "scale", "layers", "batches", "boards", "viewer", "survey"]
+SECTIONS = [
+    "field",
+    "routes",
+    "scale",
+    "layers",
+    "batches",
+    "boards",
+    "quality",
+    "viewer",
+    "survey",
+]
 
 
 class Benchmark:
@@ -34,19 +45,35 @@ class Benchmark:
     def peer(self, name: str, values: np.ndarray, cell: float, *sources: tuple[int, int]) -> Run:
         np.save("peer.npy", values)
         points = [f"{col},{row}" for col, row in sources]
-        return timed(self.peers / "python", Path(__file__).with_name("peers.py"), name, "peer.npy", cell, *points)
+        return timed(
+            self.peers / "python",
+            Path(__file__).with_name("peers.py"),
+            name,
+            "peer.npy",
+            cell,
+            *points,
+        )
 
     def whitebox(self, friction: Grid) -> tuple[float, float]:
         seeds = np.zeros_like(self.heights)
         seeds[self.grid.start[::-1]] = 1
         self.grid.like("seeds.tif", seeds, [])
-        files = ["--source=seeds.tif", f"--cost={friction.path}", "--out_accum=sum.tif", "--out_backlink=back.tif"]
-        printed = timed(self.peers / "whitebox_tools", "-r=CostDistance", "-v", f"--wd={Path.cwd()}", *files).output
+        files = [
+            "--source=seeds.tif",
+            f"--cost={friction.path}",
+            "--out_accum=sum.tif",
+            "--out_backlink=back.tif",
+        ]
+        printed = timed(
+            self.peers / "whitebox_tools", "-r=CostDistance", "-v", f"--wd={Path.cwd()}", *files
+        ).output
         minutes, seconds = re.findall(r"excluding I/O\): (?:(\d+)min )?([\d.]+)s", printed)[0]
         return 60 * int(minutes or 0) + float(seconds), self.centre_of("sum.tif")
 
     def centre_of(self, path: str) -> float:
-        return float(gdal.Open(path).ReadAsArray(self.grid.cols // 2, self.grid.rows // 2, 1, 1)[0, 0])
+        return float(
+            gdal.Open(path).ReadAsArray(self.grid.cols // 2, self.grid.rows // 2, 1, 1)[0, 0]
+        )
 
     def field(self) -> None:
         targets("The whole field, terrain in memory, 8 neighbours")
@@ -54,10 +81,27 @@ class Benchmark:
         # Peers that know no slopes get the ground's steepness as their friction.
         friction = grid.like("friction.tif", 1 + 4 * np.hypot(*np.gradient(self.heights, cell)), [])
         level = grid.like("level.tif", np.ones_like(self.heights))
-        switchback("surface", level.path, "--from", grid.point(grid.start), "--model", "distance", "--neighbors", 8,
-                   "--friction", friction.path, "-o", "s.tif", runs=1)
+        switchback(
+            "surface",
+            level.path,
+            "--from",
+            grid.point(grid.start),
+            "--model",
+            "distance",
+            "--neighbors",
+            8,
+            "--friction",
+            friction.path,
+            "-o",
+            "s.tif",
+            runs=1,
+        )
         solves = {"WhiteboxTools": self.whitebox(friction)}
-        for title, name in [("scikit-image", "scikit-image"), ("xarray-spatial", "xarray"), ("SciPy", "scipy")]:
+        for title, name in [
+            ("scikit-image", "scikit-image"),
+            ("xarray-spatial", "xarray"),
+            ("SciPy", "scipy"),
+        ]:
             values = self.heights if name == "scipy" else friction.dataset.ReadAsArray()
             result = self.peer(name, values, cell, grid.start).json()
             solves[title] = (result["seconds"], result["centre"])
@@ -65,9 +109,17 @@ class Benchmark:
         ours = timed(*bench).json()
         fastest = min(solves, key=lambda title: solves[title])
         for title, (seconds, _) in sorted(solves.items(), key=lambda item: item[1]):
-            faster("Tobler", ours["seconds"], title, seconds, 40)
-        faster("AVX2 only", timed(*bench, "avx2").json()["seconds"], fastest, solves[fastest][0], 25)
-        faster("One thread", timed(*bench, "one-thread").json()["seconds"], fastest, solves[fastest][0], 1)
+            faster("Tobler", ours["seconds"], title, seconds, 40 if title == fastest else None)
+        faster(
+            "AVX2 only", timed(*bench, "avx2").json()["seconds"], fastest, solves[fastest][0], 25
+        )
+        faster(
+            "One thread",
+            timed(*bench, "one-thread").json()["seconds"],
+            fastest,
+            solves[fastest][0],
+            1,
+        )
         for title, (_, centre) in solves.items():
             same_work = ours["cost_at_centre"] if title == "SciPy" else self.centre_of("s.tif")
             agree(f"Cost at the centre, against {title}", same_work, centre, 1e-3)
@@ -81,20 +133,57 @@ class Benchmark:
         faster("`naismith`, 8 neighbours", plain.seconds, "`r.walk`", walk.seconds, 25)
         agree("Its cost, against `r.walk`", plain.cost(), grass.costs()[grid.goal[::-1]], 1e-3)
         knight = grass.walk(stop, "-k").seconds
-        faster("`naismith`, otherwise defaults", switchback(*grid.route(), *NAISMITH).seconds, "`r.walk -k`", knight, 15)
-        faster("`--max-grade 25%`", switchback(*grid.route(), "--max-grade", "25%").seconds, "`r.walk -k`", knight, 3)
-        free, sixteen = (switchback(*grid.route(), "--neighbors", n, runs=9).seconds for n in ("any", 16))
+        faster(
+            "`naismith`, otherwise defaults",
+            switchback(*grid.route(), *NAISMITH).seconds,
+            "`r.walk -k`",
+            knight,
+            15,
+        )
+        faster(
+            "`--max-grade 25%`",
+            switchback(*grid.route(), "--max-grade", "25%").seconds,
+            "`r.walk -k`",
+            knight,
+            3,
+        )
+        free, sixteen = (
+            switchback(*grid.route(), "--neighbors", n, runs=9).seconds for n in ("any", 16)
+        )
         at_most("Defaults", free, "`--neighbors 16`", sixteen, 1.3)
-        surface = switchback("surface", grid.path, "--from", grid.point(grid.start), *AS_GRASS, "-o", "s.tif")
+        surface = switchback(
+            "surface", grid.path, "--from", grid.point(grid.start), *AS_GRASS, "-o", "s.tif"
+        )
         whole = grass.walk()
         faster("`surface`, read and written", surface.seconds, "`r.walk`", whole.seconds, 10)
-        at_most("Its peak memory", surface.peak_mb, "150 MB + 10 bytes a cell", 150 + grid.cols * grid.rows / 2**20 * 10, 1, "MB")
+        at_most(
+            "Its peak memory",
+            surface.peak_mb,
+            "150 MB + 10 bytes a cell",
+            150 + grid.cols * grid.rows / 2**20 * 10,
+            1,
+            "MB",
+        )
         if self.data:
             planar = Grid(self.data / "dem" / "bigtujunga_planar.tif")
             reference = Grass(planar)
             reference.walk()
-            switchback("surface", planar.path, "--from", planar.point(planar.start), *AS_GRASS, "-o", "s.tif", runs=1)
-            agree("Every cell of a surface, against `r.walk`", gdal.Open("s.tif").ReadAsArray(), reference.costs(), 1e-4)
+            switchback(
+                "surface",
+                planar.path,
+                "--from",
+                planar.point(planar.start),
+                *AS_GRASS,
+                "-o",
+                "s.tif",
+                runs=1,
+            )
+            agree(
+                "Every cell of a surface, against `r.walk`",
+                gdal.Open("s.tif").ReadAsArray(),
+                reference.costs(),
+                1e-4,
+            )
 
     def scale(self) -> None:
         targets("Size")
@@ -102,15 +191,45 @@ class Benchmark:
         more = [(0, int(side * (10**0.5 - 1))) for side in self.heights.shape]
         large = grid.like("large.tif", np.pad(self.heights, more, mode="reflect"))
         usual, tenfold = switchback(*grid.route()), switchback(*large.route(), runs=3)
-        at_most("The long route on ten times the cells", tenfold.seconds, "the long route", usual.seconds, 13)
-        flood = switchback("surface", large.path, "--from", large.point(large.start), *AS_GRASS, "-o", "s.tif", runs=1)
-        at_most("Peak memory of its whole surface", flood.peak_mb, "150 MB + 10 bytes a cell", 150 + large.cols * large.rows / 2**20 * 10, 1, "MB")
+        at_most(
+            "The long route on ten times the cells",
+            tenfold.seconds,
+            "the long route",
+            usual.seconds,
+            13,
+        )
+        flood = switchback(
+            "surface",
+            large.path,
+            "--from",
+            large.point(large.start),
+            *AS_GRASS,
+            "-o",
+            "s.tif",
+            runs=1,
+        )
+        at_most(
+            "Peak memory of its whole surface",
+            flood.peak_mb,
+            "150 MB + 10 bytes a cell",
+            150 + large.cols * large.rows / 2**20 * 10,
+            1,
+            "MB",
+        )
         side = 2 * min(grid.start) + 256
         small = grid.like("small.tif", self.heights[:side, :side])
         gdal.Translate("huge.vrt", grid.path, srcWin=(-25_000, -25_000, 50_000, 50_000))
         short = grid.route(100)[2:]
-        in_huge, in_small = (switchback("route", path, *short, runs=15) for path in ("huge.vrt", small.path))
-        at_most("100 cells in a 50000 x 50000 VRT", in_huge.seconds, "a small file", in_small.seconds, 1.5)
+        in_huge, in_small = (
+            switchback("route", path, *short, runs=15) for path in ("huge.vrt", small.path)
+        )
+        at_most(
+            "100 cells in a 50000 x 50000 VRT",
+            in_huge.seconds,
+            "a small file",
+            in_small.seconds,
+            1.5,
+        )
         at_most("Its peak memory", in_huge.peak_mb, "the limit", 150, 1, "MB")
 
     def layers(self) -> None:
@@ -118,7 +237,11 @@ class Benchmark:
         grid, generator = self.grid, random.Random(1)
         classes = np.array([71, 52, 42, 41, 31])[(self.heights // 150).astype(int) % 5]
         grid.like("classes.tif", classes)
-        gdal.Warp("cover.tif", "classes.tif", options="-t_srs EPSG:3857 -ot Byte -dstnodata 0 -co TILED=YES -co COMPRESS=DEFLATE")
+        gdal.Warp(
+            "cover.tif",
+            "classes.tif",
+            options="-t_srs EPSG:3857 -ot Byte -dstnodata 0 -co TILED=YES -co COMPRESS=DEFLATE",
+        )
         package = ogr.GetDriverByName("GPKG").CreateDataSource("projected.gpkg")
         layer = package.CreateLayer("barriers", grid.dataset.GetSpatialRef(), ogr.wkbPolygon)
         package.StartTransaction()
@@ -126,16 +249,29 @@ class Benchmark:
             centre = grid.point((generator.randrange(grid.cols), generator.randrange(grid.rows)))
             feature = ogr.Feature(layer.GetLayerDefn())
             radius = generator.uniform(1, 8) * grid.transform[1]
-            feature.SetGeometry(ogr.CreateGeometryFromWkt(f"POINT({centre.replace(',', ' ')})").Buffer(radius, 4))
+            feature.SetGeometry(
+                ogr.CreateGeometryFromWkt(f"POINT({centre.replace(',', ' ')})").Buffer(radius, 4)
+            )
             layer.CreateFeature(feature)
         package.CommitTransaction()
         del layer, package
         gdal.VectorTranslate("barriers.gpkg", "projected.gpkg", dstSRS="EPSG:4326")
-        layers = ["--friction", "cover.tif", "--classes", "nlcd", "--avoid", "barriers.gpkg", "--snap", "5km"]
+        layers = [
+            "--friction",
+            "cover.tif",
+            "--classes",
+            "nlcd",
+            "--avoid",
+            "barriers.gpkg",
+            "--snap",
+            "5km",
+        ]
         long_route = switchback(*grid.route(), *layers).seconds
         at_most("The long route", long_route, "no layers", switchback(*grid.route()).seconds, 3)
         short = switchback(*grid.route(100), *layers, runs=9).seconds
-        at_most("A 100-cell route", short, "no layers", switchback(*grid.route(100), runs=9).seconds, 3)
+        at_most(
+            "A 100-cell route", short, "no layers", switchback(*grid.route(100), runs=9).seconds, 3
+        )
 
     def batches(self) -> None:
         if not self.data:
@@ -147,22 +283,68 @@ class Benchmark:
         def anywhere(grid: Grid) -> tuple[int, int]:
             return generator.randrange(grid.cols), generator.randrange(grid.rows)
 
-        pairs = [f"{rainier.point(anywhere(rainier))},{rainier.point(anywhere(rainier))}" for _ in range(1000)]
+        pairs = [
+            f"{rainier.point(anywhere(rainier))},{rainier.point(anywhere(rainier))}"
+            for _ in range(1000)
+        ]
         Path("pairs.csv").write_text("\n".join(["x1,y1,x2,y2", *pairs]))
-        words = ["route", rainier.path, "--pairs", "pairs.csv", "--neighbors", 8, "--snap", "2km", "-o"]
+        words = [
+            "route",
+            rainier.path,
+            "--pairs",
+            "pairs.csv",
+            "--neighbors",
+            8,
+            "--snap",
+            "2km",
+            "-o",
+        ]
         tiles = switchback(*words, "tiles.geojson", runs=3)
         cells = switchback(*words, "cells.geojson", "--search", "cells", "--threads", 1, runs=1)
-        faster("1000 `--pairs` on Rainier, 8 neighbours", tiles.seconds, "A* over cells, one thread", cells.seconds, 30)
-        found = [np.array(re.findall(r'"cost":([\d.]+)', Path(f"{name}.geojson").read_text()), dtype=float) for name in ("tiles", "cells")]
+        faster(
+            "1000 `--pairs` on Rainier, 8 neighbours",
+            tiles.seconds,
+            "A* over cells, one thread",
+            cells.seconds,
+            30,
+        )
+        found = [
+            np.array(
+                re.findall(r'"cost":([\d.]+)', Path(f"{name}.geojson").read_text()), dtype=float
+            )
+            for name in ("tiles", "cells")
+        ]
         agree("Their costs", found[0], found[1], 1e-4)
 
         tujunga = Grid(self.data / "dem" / "bigtujunga.tif")
         points = [anywhere(tujunga) for _ in range(100)]
         Path("points.csv").write_text("\n".join(["x,y", *map(tujunga.point, points)]))
-        matrix = switchback("matrix", tujunga.path, "--points", "points.csv", "--neighbors", 8, "--max-slope", "90deg")
-        scipy = self.peer("scipy", tujunga.dataset.ReadAsArray(), tujunga.transform[1], *points).json()
-        faster("100 x 100 `matrix` on Big Tujunga", matrix.seconds, "SciPy, graph built", scipy["seconds"], 25)
-        agree("One of its costs", float(matrix.output.splitlines()[100].split(",")[2]), scipy["last"], 1e-3)
+        matrix = switchback(
+            "matrix",
+            tujunga.path,
+            "--points",
+            "points.csv",
+            "--neighbors",
+            8,
+            "--max-slope",
+            "90deg",
+        )
+        scipy = self.peer(
+            "scipy", tujunga.dataset.ReadAsArray(), tujunga.transform[1], *points
+        ).json()
+        faster(
+            "100 x 100 `matrix` on Big Tujunga",
+            matrix.seconds,
+            "SciPy, graph built",
+            scipy["seconds"],
+            25,
+        )
+        agree(
+            "One of its costs",
+            float(matrix.output.splitlines()[100].split(",")[2]),
+            scipy["last"],
+            1e-3,
+        )
 
     def boards(self) -> None:
         if not self.data:
@@ -173,24 +355,108 @@ class Benchmark:
             Path("some.scen").write_text("\n".join(random.Random(1).sample(lines, 400)))
             words = ["route", board, "--pairs", "some.scen", "-o", "r.geojson"]
             cells = switchback(*words, "--search", "cells", runs=1)
-            at_most(board.stem, switchback(*words, runs=3).seconds, "A* over cells", cells.seconds, 1.2)
+            at_most(
+                board.stem, switchback(*words, runs=3).seconds, "A* over cells", cells.seconds, 1.2
+            )
+
+    def quality(self) -> None:
+        if not self.data:
+            return
+        heading(
+            "Route quality",
+            "Limit",
+            "Routes found: 80 neighbours, `any`",
+            "Cost of `any` against 80: mean, worst",
+            "Switchbacks in 10 km: 80 neighbours, `any`",
+        )
+        grid, generator = Grid(self.data / "dem" / "bigtujunga_planar.tif"), random.Random(1)
+        pairs = ["x1,y1,x2,y2"]
+        while len(pairs) <= 50:
+            start, goal = (
+                (generator.randrange(grid.cols), generator.randrange(grid.rows)) for _ in "ab"
+            )
+            if math.dist(start, goal) >= 100:
+                pairs.append(f"{grid.point(start)},{grid.point(goal)}")
+        Path("pairs.csv").write_text("\n".join(pairs))
+        for limit in ("", "25%", "15%", "10%"):
+            words = ["route", grid.path, "--pairs", "pairs.csv", "--max-slope", "90deg"]
+            words += ["--max-grade", limit] if limit else []
+            runs = [
+                switchback(*words, "--neighbors", n, runs=1).json()["features"] for n in (80, "any")
+            ]
+            routes = [
+                [feature["properties"] for feature in run if feature["geometry"]] for run in runs
+            ]
+            excess = [
+                b["properties"]["cost"] / a["properties"]["cost"] - 1
+                for a, b in zip(*runs)
+                if a["geometry"]
+            ]
+            turns = [
+                1e4 * sum(r["switchbacks"] for r in found) / sum(r["length_m"] for r in found)
+                for found in routes
+            ]
+            row(
+                limit or "none",
+                f"{len(routes[0])}, {len(routes[1])}",
+                f"{np.mean(excess):+.2%}, {max(excess):+.2%}",
+                f"{turns[0]:.1f}, {turns[1]:.1f}",
+            )
 
     def viewer(self) -> None:
         bench = BUILD / "tests" / "viewer_bench"
         if not bench.exists():
             return
         dem = self.data / "dem" / "california_nevada.tif" if self.data else Path(self.grid.path)
-        runs = {path.name: timed("xvfb-run", "-a", "-s", "-screen 0 1280x800x24", "/usr/bin/time", "-o", f"{path.name}.txt", "-f", "%M", bench, path)
-                for path in (dem, ROOT / "data" / "jacksboro.tif")}
+        runs = {
+            path.name: timed(
+                "xvfb-run",
+                "-a",
+                "-s",
+                "-screen 0 1280x800x24",
+                "/usr/bin/time",
+                "-o",
+                f"{path.name}.txt",
+                "-f",
+                "%M",
+                bench,
+                path,
+            )
+            for path in (dem, ROOT / "data" / "jacksboro.tif")
+        }
         large, sample = (run.json() for run in runs.values())
         targets(f"The viewer on {dem.name}, software rendering at 1280 x 800")
         read = timed("gdal_translate", "-q", "-of", "MEM", dem, "", runs=3).seconds
         at_most("The first fully loaded frame", large["first_frame_s"], "GDAL reading it", read, 3)
-        at_most("Peak memory", int(Path(f"{dem.name}.txt").read_text()) / 1024, "the limit", 1024, 1, "MB")
-        at_most("A frame while orbiting", 1 / large["orbit_fps"], "the sample", 1 / sample["orbit_fps"], 2)
-        heading("Viewer rates", "DEM", "Orbiting all of it", "Orbiting a 300-cell route", "From drag to new route")
+        at_most(
+            "Peak memory",
+            int(Path(f"{dem.name}.txt").read_text()) / 1024,
+            "the limit",
+            1024,
+            1,
+            "MB",
+        )
+        at_most(
+            "A frame while orbiting",
+            1 / large["orbit_fps"],
+            "the sample",
+            1 / sample["orbit_fps"],
+            2,
+        )
+        heading(
+            "Viewer rates",
+            "DEM",
+            "Orbiting all of it",
+            "Orbiting a 300-cell route",
+            "From drag to new route",
+        )
         for name, figures in zip(runs, (large, sample)):
-            row(name, f"{figures['orbit_fps']:.0f} frames/s", f"{figures['near_orbit_fps']:.0f} frames/s", f"{figures['drag_s']:.3f} s")
+            row(
+                name,
+                f"{figures['orbit_fps']:.0f} frames/s",
+                f"{figures['near_orbit_fps']:.0f} frames/s",
+                f"{figures['drag_s']:.3f} s",
+            )
 
     def survey(self) -> None:
         """Everything else, against the time that GDAL takes to read the same file once."""
@@ -202,10 +468,19 @@ class Benchmark:
             if read not in reads:
                 reads[read] = timed("gdal_translate", "-q", "-of", "MEM", read, "", runs=3).seconds
             run = switchback(*words, runs=3)
-            row(work, f"{run.seconds:.2f} s", f"{run.seconds / reads[read]:.1f}", f"{run.peak_mb:.0f} MB")
+            row(
+                work,
+                f"{run.seconds:.2f} s",
+                f"{run.seconds / reads[read]:.1f}",
+                f"{run.peak_mb:.0f} MB",
+            )
 
-        Path("speeds.csv").write_text("grade_pct,speed_kmh\n-100,0.5\n-30,2.5\n-5,5.5\n0,5\n30,1.7\n100,0.2\n")
-        for model in "tobler naismith irmischer-clarke campbell minetti herzog llobera-sluckin wheeled distance speeds.csv".split():
+        Path("speeds.csv").write_text(
+            "grade_pct,speed_kmh\n-100,0.5\n-30,2.5\n-5,5.5\n0,5\n30,1.7\n100,0.2\n"
+        )
+        for (
+            model
+        ) in "tobler naismith irmischer-clarke campbell minetti herzog llobera-sluckin wheeled distance speeds.csv".split():
             report(f"Long route, `{model}`", *grid.route(), "--model", model)
         for neighbors in (4, 8, 16, 32, 48, 80):
             report(f"Long route, {neighbors} neighbours", *grid.route(), "--neighbors", neighbors)
@@ -215,8 +490,23 @@ class Benchmark:
         report("`measure` of the long route", "measure", grid.path, "--track", "r.geojson")
         source = ["surface", grid.path, "--from", grid.point(grid.start)]
         report("`surface`, 32 neighbours", *source, "-o", "s.tif")
-        report("`surface --isochrones 5h,10h,20h`", *source, "--isochrones", "5h,10h,20h", "-o", "i.gpkg")
-        report("`corridor --within-pct 5`", "corridor", *grid.route()[1:], "--within-pct", 5, "-o", "c.tif")
+        report(
+            "`surface --isochrones 5h,10h,20h`",
+            *source,
+            "--isochrones",
+            "5h,10h,20h",
+            "-o",
+            "i.gpkg",
+        )
+        report(
+            "`corridor --within-pct 5`",
+            "corridor",
+            *grid.route()[1:],
+            "--within-pct",
+            5,
+            "-o",
+            "c.tif",
+        )
         report("`info`", "info", grid.path)
 
         striped = grid.like("striped.tif", self.heights, ["COMPRESS=DEFLATE", "PREDICTOR=3"])
@@ -225,25 +515,50 @@ class Benchmark:
         width, height = grid.cols // 4 + 1, grid.rows // 4 + 1
         for index in range(16):
             window = (index % 4 * width, index // 4 * height, width, height)
-            gdal.Translate(f"tiles/{index}.tif", grid.path, srcWin=window, creationOptions=["TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=3"])
+            gdal.Translate(
+                f"tiles/{index}.tif",
+                grid.path,
+                srcWin=window,
+                creationOptions=["TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=3"],
+            )
         gdal.BuildVRT("tiles.vrt", [f"tiles/{index}.tif" for index in range(16)])
-        report("Long route, folder of 16 tiles", "route", "tiles", *grid.route()[2:], read="tiles.vrt")
-        report("Long route, VRT of 16 tiles", "route", "tiles.vrt", *grid.route()[2:], read="tiles.vrt")
+        report(
+            "Long route, folder of 16 tiles", "route", "tiles", *grid.route()[2:], read="tiles.vrt"
+        )
+        report(
+            "Long route, VRT of 16 tiles", "route", "tiles.vrt", *grid.route()[2:], read="tiles.vrt"
+        )
         others = [ROOT / "data" / "jacksboro.tif"]
         if self.data:
-            others += [self.data / "dem" / name for name in ("N42E001.hgt", "california_nevada.tif")]
+            others += [
+                self.data / "dem" / name for name in ("N42E001.hgt", "california_nevada.tif")
+            ]
         for other in map(Grid, others):
-            report(f"Across {Path(other.path).name}, {other.cols * other.rows / 1e6:.1f} million cells", *other.route(), "--snap", "500km", read=other.path)
+            report(
+                f"Across {Path(other.path).name}, {other.cols * other.rows / 1e6:.1f} million cells",
+                *other.route(),
+                "--snap",
+                "500km",
+                read=other.path,
+            )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("dem", type=Path, help="a projected DEM with square cells and no holes")
-    parser.add_argument("--data", type=Path, help="a folder with dem/ and movingai/, for the rows that name a file")
-    parser.add_argument("--peers", type=Path, default=BUILD / "peers", help="the peers' environment")
+    parser.add_argument(
+        "--data", type=Path, help="a folder with dem/ and movingai/, for the rows that name a file"
+    )
+    parser.add_argument(
+        "--peers", type=Path, default=BUILD / "peers", help="the peers' environment"
+    )
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
     arguments = parser.parse_args()
-    benchmark = Benchmark(arguments.dem.resolve(), arguments.data and arguments.data.resolve(), arguments.peers.resolve())
+    benchmark = Benchmark(
+        arguments.dem.resolve(),
+        arguments.data and arguments.data.resolve(),
+        arguments.peers.resolve(),
+    )
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for section in arguments.only:

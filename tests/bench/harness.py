@@ -62,17 +62,25 @@ def targets(title: str) -> None:
     heading(title, "Work", "Switchback", "Against", "Ratio", "Target")
 
 
-def faster(work: str, ours: float, peer: str, theirs: float, target: float) -> None:
+def faster(work: str, ours: float, peer: str, theirs: float, target: float | None) -> None:
     ratio = theirs / ours
-    verdict = f"at least {target:g}" + ("" if ratio >= target else ", **missed**")
+    verdict = f"at least {target:g}" + ("" if ratio >= target else ", **missed**") if target else ""
     row(work, f"{ours:.3f} s", f"{peer}, {theirs:.2f} s", f"{ratio:.1f}", verdict)
 
 
-def at_most(work: str, ours: float, other: str, theirs: float, target: float, unit: str = "s") -> None:
+def at_most(
+    work: str, ours: float, other: str, theirs: float, target: float, unit: str = "s"
+) -> None:
     ratio = ours / theirs
     digits = 3 if unit == "s" else 0
     verdict = f"at most {target:g}" + ("" if ratio <= target else ", **missed**")
-    row(work, f"{ours:.{digits}f} {unit}", f"{other}, {theirs:.{digits}f} {unit}", f"{ratio:.2f}", verdict)
+    row(
+        work,
+        f"{ours:.{digits}f} {unit}",
+        f"{other}, {theirs:.{digits}f} {unit}",
+        f"{ratio:.2f}",
+        verdict,
+    )
 
 
 def agree(what: str, ours: Any, theirs: Any, share: float) -> None:
@@ -100,7 +108,11 @@ class Grid:
 
     def route(self, length: int | None = None) -> list[str]:
         """From a tenth of the way along the diagonal to nine tenths, or for `length` cells."""
-        goal = self.goal if length is None else (self.start[0] + length * 4 // 5, self.start[1] + length * 3 // 5)
+        goal = (
+            self.goal
+            if length is None
+            else (self.start[0] + length * 4 // 5, self.start[1] + length * 3 // 5)
+        )
         return ["route", self.path, "--from", self.point(self.start), "--to", self.point(goal)]
 
     def like(self, path: str, values: Any, options: list[str] = TILED) -> "Grid":
@@ -120,8 +132,15 @@ class Grass:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.mapset = f"grass-{Path(grid.path).stem}/PERMANENT"
-        timed("grass", "-e", "-c", grid.path, Path(self.mapset).parent)
+        timed(
+            "grass",
+            "-e",
+            "-c",
+            grid.path if grid.dataset.GetProjection() else "XY",
+            Path(self.mapset).parent,
+        )
         self.run("r.in.gdal", "-o", f"input={grid.path}", "output=dem")
+        self.run("g.region", "raster=dem")
         self.run("r.mapcalc", "zero = 0.0")
 
     def run(self, *words: str) -> Run:
@@ -129,7 +148,14 @@ class Grass:
 
     def walk(self, *options: str) -> Run:
         """r.walk alone, with enough memory to keep everything there."""
-        words = ["r.walk", "--overwrite", "--quiet", "elevation=dem", "friction=zero", "output=cost"]
+        words = [
+            "r.walk",
+            "--overwrite",
+            "--quiet",
+            "elevation=dem",
+            "friction=zero",
+            "output=cost",
+        ]
         words += ["memory=8000", f"start_coordinates={self.grid.point(self.grid.start)}", *options]
         self.run("/usr/bin/time", "-o", "walk.txt", "-f", "%e %M", *words)
         seconds, kilobytes = Path("walk.txt").read_text().split()

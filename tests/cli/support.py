@@ -77,7 +77,9 @@ def project(x, y, source, target):
     return osr.CoordinateTransformation(crs_of(source), crs_of(target)).TransformPoint(x, y)[:2]
 
 
-def raster(path, values, cell=10, transform=None, crs=None, nodata=None, kind=gdal.GDT_Float32, options=()):
+def raster(
+    path, values, cell=10, transform=None, crs=None, nodata=None, kind=gdal.GDT_Float32, options=()
+):
     """Writes a GeoTIFF. By default cell (c, r) is at x = c * cell, y = -r * cell."""
     bands = np.asarray(values, dtype=float).reshape(-1, *np.shape(values)[-2:])
     count, rows, cols = bands.shape
@@ -103,7 +105,11 @@ def read_raster(path):
 def shapes(path, *wkts, properties=None):
     """Writes a GeoJSON file of geometries given as WKT."""
     listed = [
-        {"type": "Feature", "properties": own, "geometry": json.loads(ogr.CreateGeometryFromWkt(wkt).ExportToJson())}
+        {
+            "type": "Feature",
+            "properties": own,
+            "geometry": json.loads(ogr.CreateGeometryFromWkt(wkt).ExportToJson()),
+        }
         for wkt, own in zip(wkts, properties or [{}] * len(wkts))
     ]
     Path(path).write_text(json.dumps({"type": "FeatureCollection", "features": listed}))

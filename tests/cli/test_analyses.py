@@ -17,12 +17,20 @@ def test_a_surface_is_a_georeferenced_tiled_raster_with_its_unit():
     run("surface", SAMPLE, "--from", "-84.25,36.59", "--max-cost", "2h", "-o", "s.tif")
     dem, surface = gdal.Open(str(SAMPLE)), gdal.Open("s.tif")
     band = surface.GetRasterBand(1)
-    assert surface.GetGeoTransform() == dem.GetGeoTransform() and surface.GetSpatialRef().IsSame(dem.GetSpatialRef())
-    assert (band.DataType, band.GetUnitType(), band.GetBlockSize()) == (gdal.GDT_Float32, "s", [256, 256])
+    assert surface.GetGeoTransform() == dem.GetGeoTransform() and surface.GetSpatialRef().IsSame(
+        dem.GetSpatialRef()
+    )
+    assert (band.DataType, band.GetUnitType(), band.GetBlockSize()) == (
+        gdal.GDT_Float32,
+        "s",
+        [256, 256],
+    )
     assert surface.GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == "DEFLATE"
     run("surface", SAMPLE, "--from", "-84.25,36.59", "-o", "all.tif")
     whole = read_raster("all.tif")
-    np.testing.assert_allclose(read_raster("s.tif"), np.where(whole <= 7200, whole, np.nan), rtol=1e-5)
+    np.testing.assert_allclose(
+        read_raster("s.tif"), np.where(whole <= 7200, whole, np.nan), rtol=1e-5
+    )
 
 
 def test_reverse_is_the_cost_toward_the_source():
@@ -30,11 +38,22 @@ def test_reverse_is_the_cost_toward_the_source():
     run("surface", dem, "--from", "50,-50", "--reverse", "-o", "s.tif")
     toward = cost(dem, "--from", "400,-300", "--to", "50,-50", "--neighbors", "32")
     assert read_raster("s.tif")[30, 40] == near(toward)
-    assert cost(dem, "--from", "50,-50", "--to", "400,-300", "--neighbors", "32") != near(toward, 0.01)
+    assert cost(dem, "--from", "50,-50", "--to", "400,-300", "--neighbors", "32") != near(
+        toward, 0.01
+    )
 
 
 def test_isochrones_on_level_ground_are_circles():
-    run("surface", raster("d.tif", np.ones((401, 401)), cell=30), "--from", "6000,-6000", "--isochrones", "15min,1h", "-o", "i.geojson")
+    run(
+        "surface",
+        raster("d.tif", np.ones((401, 401)), cell=30),
+        "--from",
+        "6000,-6000",
+        "--isochrones",
+        "15min,1h",
+        "-o",
+        "i.geojson",
+    )
     rings = read_features("i.geojson")
     assert [fields["cost"] for fields, _ in rings] == [3600, 900]
     for fields, area in rings:
@@ -46,7 +65,16 @@ def test_isochrones_on_level_ground_are_circles():
 
 @pytest.mark.parametrize("extension", ["geojson", "gpkg", "shp", "kml"])
 def test_isochrones_are_valid_and_hold_the_cells_they_should(extension):
-    words = ["--from", "-84.25,36.59", "--max-slope", "20deg", "--snap", "1km", "--isochrones", "1h,3h,100h"]
+    words = [
+        "--from",
+        "-84.25,36.59",
+        "--max-slope",
+        "20deg",
+        "--snap",
+        "1km",
+        "--isochrones",
+        "1h,3h,100h",
+    ]
     run("surface", SAMPLE, *words, "-o", f"i.{extension}", "-o", "s.tif")
     costs = read_raster("s.tif")
     for fields, area in read_features(f"i.{extension}"):
@@ -57,19 +85,68 @@ def test_isochrones_are_valid_and_hold_the_cells_they_should(extension):
 def test_sources_can_be_points_lines_and_polygons():
     dem = raster("d.tif", np.ones((30, 60)))
     layer = shapes("s.geojson", "LINESTRING(0 0,0 -290)", box(500, -200, 590, -100))
-    run("surface", dem, "--from", layer, "--from", "300,0", "--model", "distance", "-o", "s.tif", "--nearest", "n.tif")
+    run(
+        "surface",
+        dem,
+        "--from",
+        layer,
+        "--from",
+        "300,0",
+        "--model",
+        "distance",
+        "-o",
+        "s.tif",
+        "--nearest",
+        "n.tif",
+    )
     costs, nearest = read_raster("s.tif"), read_raster("n.tif")
-    assert [costs[25, 7], costs[15, 55], costs[15, 45], costs[4, 30]] == pytest.approx([70, 0, 50, 40])
+    assert [costs[25, 7], costs[15, 55], costs[15, 45], costs[4, 30]] == pytest.approx(
+        [70, 0, 50, 40]
+    )
     assert [nearest[25, 7], nearest[15, 45], nearest[4, 30]] == [1, 2, 3]
 
 
 def test_a_corridor_on_level_ground_is_an_ellipse():
-    words = [raster("d.tif", np.ones((201, 301))), "--from", "500,-1000", "--to", "2500,-1000", "--model", "distance"]
-    run("corridor", *words, "--within-pct", "10", "--neighbors", "80", "-o", "c.tif", "-o", "c.geojson", "-o", "c.png")
-    assert (np.nanmin(read_raster("c.tif")), np.nanmax(read_raster("c.tif"))) == (near(2000), near(2200, 1e-3))
+    words = [
+        raster("d.tif", np.ones((201, 301))),
+        "--from",
+        "500,-1000",
+        "--to",
+        "2500,-1000",
+        "--model",
+        "distance",
+    ]
+    run(
+        "corridor",
+        *words,
+        "--within-pct",
+        "10",
+        "--neighbors",
+        "80",
+        "-o",
+        "c.tif",
+        "-o",
+        "c.geojson",
+        "-o",
+        "c.png",
+    )
+    assert (np.nanmin(read_raster("c.tif")), np.nanmax(read_raster("c.tif"))) == (
+        near(2000),
+        near(2200, 1e-3),
+    )
     ((_, area),) = read_features("c.geojson")
-    assert area.IsValid() and area.Area() == near(np.pi * 1100 * np.sqrt(1100**2 - 1000**2), 0.02)
-    run("corridor", *words, "--avoid", shapes("f.geojson", "LINESTRING(1000 50,1000 -2050)"), "-o", "none.tif", status=1)
+    assert area.IsValid() and area.Area() == near(
+        np.pi * 1100 * np.sqrt(1100**2 - 1000**2), 0.02
+    )
+    run(
+        "corridor",
+        *words,
+        "--avoid",
+        shapes("f.geojson", "LINESTRING(1000 50,1000 -2050)"),
+        "-o",
+        "none.tif",
+        status=1,
+    )
     assert not Path("none.tif").exists()
 
 
@@ -78,19 +155,42 @@ def test_a_matrix_has_a_row_for_each_ordered_pair():
     heights[:, 25] = np.nan
     dem = raster("d.tif", heights)
     points = text_file("p.csv", "name,x,y\n=a,0,0\nb,200,-200\n,280,0\n")
-    rows = list(csv.reader(io.StringIO(run("matrix", dem, "--points", points, "--routes", "r.geojson").stdout)))
+    rows = list(
+        csv.reader(
+            io.StringIO(run("matrix", dem, "--points", points, "--routes", "r.geojson").stdout)
+        )
+    )
     assert rows[0] == ["from", "to", "cost"]
-    assert [row[:2] for row in rows[1:]] == [[a, b] for a in ("'=a", "b", "3") for b in ("'=a", "b", "3")]
+    assert [row[:2] for row in rows[1:]] == [
+        [a, b] for a in ("'=a", "b", "3") for b in ("'=a", "b", "3")
+    ]
     assert (rows[1][2], rows[3][2]) == ("0", "")
-    assert float(rows[4][2]) == near(cost(dem, "--from", "200,-200", "--to", "0,0", "--neighbors", "32"))
+    assert float(rows[4][2]) == near(
+        cost(dem, "--from", "200,-200", "--to", "0,0", "--neighbors", "32")
+    )
     routes = json.loads(Path("r.geojson").read_text())["features"]
-    assert [f["properties"]["cost"] for f in routes] == [near(float(rows[2][2])), near(float(rows[4][2]))]
-    assert len(run("matrix", dem, "--points", points, "--to-points", text_file("q.csv", "x,y\n0,0\n")).stdout.splitlines()) == 4
+    assert [f["properties"]["cost"] for f in routes] == [
+        near(float(rows[2][2])),
+        near(float(rows[4][2])),
+    ]
+    assert (
+        len(
+            run(
+                "matrix", dem, "--points", points, "--to-points", text_file("q.csv", "x,y\n0,0\n")
+            ).stdout.splitlines()
+        )
+        == 4
+    )
 
 
 def test_to_nearest_goes_to_the_cheapest_feature_not_the_closest():
     ramp = np.tile(4.0 * np.clip(np.arange(60) - 30, 0, None), (9, 1))
-    roads = shapes("r.geojson", "LINESTRING(400 10,400 -90)", "LINESTRING(50 10,50 -90)", properties=[{"name": "high"}, {"name": "low"}])
+    roads = shapes(
+        "r.geojson",
+        "LINESTRING(400 10,400 -90)",
+        "LINESTRING(50 10,50 -90)",
+        properties=[{"name": "high"}, {"name": "low"}],
+    )
     feature = route(raster("d.tif", ramp), "--from", "300,-40", "--to-nearest", roads)
     assert line_of(feature)[-1, :2].tolist() == [50, -40]
     assert feature["properties"]["name"] == "To low"
@@ -103,9 +203,15 @@ def test_alternatives_really_differ():
     lines = [ogr.CreateGeometryFromJson(json.dumps(f["geometry"])) for f in found]
     for index in (1, 2):
         own = found[index]["properties"]
-        assert own["extra_cost_pct"] == near(100 * (own["cost"] / best["cost"] - 1)) and own["shared_pct"] <= 60
+        assert (
+            own["extra_cost_pct"] == near(100 * (own["cost"] / best["cost"] - 1))
+            and own["shared_pct"] <= 60
+        )
         for other in lines[:index]:
-            assert lines[index].Intersection(other.Buffer(0.003)).Length() < 0.6 * lines[index].Length()
+            assert (
+                lines[index].Intersection(other.Buffer(0.003)).Length()
+                < 0.6 * lines[index].Length()
+            )
 
 
 def test_analyses_refuse_what_they_cannot_do():

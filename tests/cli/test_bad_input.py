@@ -26,12 +26,17 @@ def limited(kind, amount):
 
 
 def empty_vrt(path, cols, rows, inside=""):
-    return text_file(path, f"""<VRTDataset rasterXSize="{cols}" rasterYSize="{rows}">
+    return text_file(
+        path,
+        f"""<VRTDataset rasterXSize="{cols}" rasterYSize="{rows}">
       <GeoTransform>-5, 10, 0, 5, 0, -10</GeoTransform>
-      <VRTRasterBand dataType="Float32" band="1">{inside}</VRTRasterBand></VRTDataset>""")
+      <VRTRasterBand dataType="Float32" band="1">{inside}</VRTRasterBand></VRTDataset>""",
+    )
 
 
-@pytest.mark.parametrize("name", ["f.tif", "f.geojson", "f.csv", "f.gpkg", "f.zip", "f.map", "f.scen"])
+@pytest.mark.parametrize(
+    "name", ["f.tif", "f.geojson", "f.csv", "f.gpkg", "f.zip", "f.map", "f.scen"]
+)
 @pytest.mark.parametrize("content", [None, b"", b"\x00\xffII*\x00 not what it seems\n" * 9])
 def test_missing_empty_and_foreign_files(name, content):
     if content is not None:
@@ -43,9 +48,21 @@ def test_missing_empty_and_foreign_files(name, content):
         assert name in refusal(*words)
 
 
-@pytest.mark.parametrize("name, options", [("d.tif", TILED), ("d.tif", ""), ("d.asc", "-of AAIGrid"), ("d.bil", "-of EHdr"),
-                                           ("d.envi", "-of ENVI"), ("d.img", "-of HFA"), ("d.nc", "-of netCDF"),
-                                           ("d.nc", "-of netCDF -co FORMAT=NC4"), ("d.gpkg", "-of GPKG"), ("d.bt", "-of BT")])
+@pytest.mark.parametrize(
+    "name, options",
+    [
+        ("d.tif", TILED),
+        ("d.tif", ""),
+        ("d.asc", "-of AAIGrid"),
+        ("d.bil", "-of EHdr"),
+        ("d.envi", "-of ENVI"),
+        ("d.img", "-of HFA"),
+        ("d.nc", "-of netCDF"),
+        ("d.nc", "-of netCDF -co FORMAT=NC4"),
+        ("d.gpkg", "-of GPKG"),
+        ("d.bt", "-of BT"),
+    ],
+)
 def test_a_truncated_dem_is_never_read_as_holes_or_zeros(name, options):
     gdal.Translate(name, str(SAMPLE), options=options)
     os.truncate(name, os.path.getsize(name) * 6 // 10)
@@ -55,7 +72,11 @@ def test_a_truncated_dem_is_never_read_as_holes_or_zeros(name, options):
 
 @pytest.mark.parametrize("use", ["dem", "vrt", "friction", "warped"])
 def test_a_block_that_fails_to_decode_is_an_error(use):
-    gdal.Warp("d.tif", str(SAMPLE), options=TILED + (" -t_srs EPSG:32616 -dstnodata 0" if use == "warped" else ""))
+    gdal.Warp(
+        "d.tif",
+        str(SAMPLE),
+        options=TILED + (" -t_srs EPSG:32616 -dstnodata 0" if use == "warped" else ""),
+    )
     gdal.BuildVRT("d.vrt", ["d.tif"])
     dataset = gdal.Open("d.tif")
     offset = int(dataset.GetRasterBand(1).GetMetadataItem("BLOCK_OFFSET_0_1", "TIFF"))
@@ -90,21 +111,45 @@ def test_a_mosaic_with_a_missing_or_damaged_tile():
 def test_absurd_sizes_and_counts_are_refused_quickly():
     capped = {"timeout": 20, **limited(resource.RLIMIT_AS, 2 << 30)}
     assert "limit" in refusal("info", empty_vrt("v.vrt", 2_000_000_000, 2_000_000_000), **capped)
-    assert "b.map" in refusal("info", text_file("b.map", "type octile\nheight 60000\nwidth 60000\nmap\n..\n"), **capped)
+    assert "b.map" in refusal(
+        "info", text_file("b.map", "type octile\nheight 60000\nwidth 60000\nmap\n..\n"), **capped
+    )
     grid = "ncols 90000000\nnrows 9000000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n"
     assert "g.asc" in refusal("info", text_file("g.asc", grid), **capped)
     many = text_file("p.csv", "lon,lat\n" + "-84.3,36.6\n" * 10_001)
     assert "10000" in refusal("route", SAMPLE, "--points", many, **capped)
     assert "limit" in refusal("matrix", SAMPLE, "--points", many, **capped)
-    assert "1000000 rows" in refusal("route", SAMPLE, "--points", text_file("q.csv", "x,y\n" + "1,1\n" * 1_000_001), **capped)
-    assert "limit" in refusal("route", SAMPLE, *STOPS, "--avoid", shapes("a.geojson", "POINT(-84.3 36.6)"), "--clearance", "900km", **capped)
+    assert "1000000 rows" in refusal(
+        "route", SAMPLE, "--points", text_file("q.csv", "x,y\n" + "1,1\n" * 1_000_001), **capped
+    )
+    assert "limit" in refusal(
+        "route",
+        SAMPLE,
+        *STOPS,
+        "--avoid",
+        shapes("a.geojson", "POINT(-84.3 36.6)"),
+        "--clearance",
+        "900km",
+        **capped,
+    )
     wide = empty_vrt("w.vrt", 90_000_000, 90_000_000)
-    assert "limit" in refusal("surface", wide, "--from", "0,0", "--max-cost", "1min", "-o", "s.tif", **capped)
+    assert "limit" in refusal(
+        "surface", wide, "--from", "0,0", "--max-cost", "1min", "-o", "s.tif", **capped
+    )
 
 
 @unsanitized
 def test_the_memory_limit_holds():
-    flood = ["surface", empty_vrt("v.vrt", 40_000, 40_000), "--from", "0,0", "--neighbors", "4", "-o", "s.tif"]
+    flood = [
+        "surface",
+        empty_vrt("v.vrt", 40_000, 40_000),
+        "--from",
+        "0,0",
+        "--neighbors",
+        "4",
+        "-o",
+        "s.tif",
+    ]
     assert "--memory" in refusal(*flood, status=3, **limited(resource.RLIMIT_AS, 1 << 30))
     command = ["/usr/bin/time", "-f", "%M", BIN / "switchback", *flood, "--memory", "300MB"]
     done = subprocess.run(command, capture_output=True, text=True)
@@ -112,11 +157,16 @@ def test_the_memory_limit_holds():
     assert int(done.stderr.split()[-1]) < 300 * 1024
 
 
-NUMERIC = {"route": "--speed:km/h --max-grade:% --max-climb:deg --max-descent:% --max-slope:deg --min-elevation:m --max-elevation: "
-           "--snap:m --threads: --memory:GB --neighbors: --alternatives: --via:,1 --crs: --dem-crs: --z-unit:",
-           "route --model wheeled": "--critical-grade:%", "route --avoid a.geojson": "--clearance:m",
-           "route --trails a.geojson": "--off-trail:", "route --friction a.geojson": "--factor:",
-           "corridor -o c.tif": "--within-pct:", "surface -o s.geojson": "--max-cost:h --isochrones:h"}
+NUMERIC = {
+    "route": "--speed:km/h --max-grade:% --max-climb:deg --max-descent:% --max-slope:deg --min-elevation:m --max-elevation: "
+    "--snap:m --threads: --memory:GB --neighbors: --alternatives: --via:,1 --crs: --dem-crs: --z-unit:",
+    "route --model wheeled": "--critical-grade:%",
+    "route --avoid a.geojson": "--clearance:m",
+    "route --trails a.geojson": "--off-trail:",
+    "route --friction a.geojson": "--factor:",
+    "corridor -o c.tif": "--within-pct:",
+    "surface -o s.geojson": "--max-cost:h --isochrones:h",
+}
 
 
 @pytest.mark.parametrize("number", ["nan", "inf", "-1e300", "1e300", "1e999", ""])
@@ -125,7 +175,9 @@ def test_numbers_that_are_not_usable(number):
     for command, options in NUMERIC.items():
         name, *rest = command.split()
         for option, unit in (pair.split(":") for pair in options.split()):
-            message = refusal(name, SAMPLE, *STOPS[: 2 if name == "surface" else 4], *rest, option, number + unit)
+            message = refusal(
+                name, SAMPLE, *STOPS[: 2 if name == "surface" else 4], *rest, option, number + unit
+            )
             assert option in message or "a.geojson" in message
 
 
@@ -144,21 +196,38 @@ def test_an_output_never_replaces_an_input():
     os.symlink("d.tif", "link.tif")
     points = text_file("p.csv", "lon,lat\n-84.39,36.7\n-84.23,36.49\n")
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    for dem, output in [("d.tif", "./d.tif"), ("d.tif", "link.tif"), ("d.vrt", "d.tif"), (".", "d.tif")]:
+    for dem, output in [
+        ("d.tif", "./d.tif"),
+        ("d.tif", "link.tif"),
+        ("d.vrt", "d.tif"),
+        (".", "d.tif"),
+    ]:
         assert "replace the input" in refusal("surface", dem, *STOPS[:2], "-o", output)
     assert "replace the input" in refusal("route", "d.tif", "--points", points, "-o", points)
     assert "replace the input" in refusal("route", "e.asc", *STOPS, "-o", "e.shp")
     assert before == {path: path.read_bytes() for path in Path().iterdir()}
 
 
-@pytest.mark.parametrize("output", ["missing/r.geojson", "/proc/r.geojson", "r.docx", "folder.geojson", "ok.csv", "x" * 300 + ".csv"])
+@pytest.mark.parametrize(
+    "output",
+    [
+        "missing/r.geojson",
+        "/proc/r.geojson",
+        "r.docx",
+        "folder.geojson",
+        "ok.csv",
+        "x" * 300 + ".csv",
+    ],
+)
 def test_output_problems_show_before_the_search(output):
     Path("folder.geojson").mkdir()
     endless = [empty_vrt("v.vrt", 9_000_000, 9_000_000), "--from", "0,0", "--to", "8e7,-7e7"]
     assert output in refusal("route", *endless, "-o", "ok.csv", "-o", output, timeout=20)
 
 
-@pytest.mark.parametrize("extension", ["geojson", "gpx", "kml", "gpkg", "shp", "csv", "czml", "svg", "png", "tif"])
+@pytest.mark.parametrize(
+    "extension", ["geojson", "gpx", "kml", "gpkg", "shp", "csv", "czml", "svg", "png", "tif"]
+)
 def test_a_full_disk_leaves_an_existing_file_intact(extension):
     words = ["surface", SAMPLE, *STOPS[:2]] if extension == "tif" else ["route", SAMPLE, *STOPS]
     output = text_file(f"r.{extension}", "precious")
@@ -176,7 +245,17 @@ def test_a_closed_pipe():
 def test_ctrl_c_stops_long_work_which_shows_progress_only_on_a_terminal(on_terminal):
     reader, writer = pty.openpty() if on_terminal else os.pipe()
     output = text_file("s.tif", "precious")
-    command = [BIN / "switchback", "surface", empty_vrt("v.vrt", 30_000, 30_000), "--from", "0,0", "--neighbors", "80", "-o", output]
+    command = [
+        BIN / "switchback",
+        "surface",
+        empty_vrt("v.vrt", 30_000, 30_000),
+        "--from",
+        "0,0",
+        "--neighbors",
+        "80",
+        "-o",
+        output,
+    ]
     process = subprocess.Popen(command, stderr=writer)
     shown = os.read(reader, 100) if on_terminal else time.sleep(2) or b""
     process.send_signal(signal.SIGINT)
@@ -200,7 +279,11 @@ def server():
             if self.path != "/d.tif":
                 return self.send_error(404)
             wanted = re.match(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
-            first, last = (int(wanted[1]), min(int(wanted[2]), len(content) - 1)) if wanted else (0, len(content) - 1)
+            first, last = (
+                (int(wanted[1]), min(int(wanted[2]), len(content) - 1))
+                if wanted
+                else (0, len(content) - 1)
+            )
             self.send_response(206 if wanted else 200)
             self.send_header("Content-Length", str(last - first + 1))
             self.send_header("Content-Range", f"bytes {first}-{last}/{len(content)}")
@@ -226,9 +309,19 @@ def test_only_a_typed_url_reaches_the_network(server, monkeypatch):
     stops = ["--from", "0,0", "--to", "200,-200"]
 
     def naming(source):
-        return empty_vrt("local.tif", 30, 30, f"<SimpleSource><SourceFilename>{source}</SourceFilename></SimpleSource>")
+        return empty_vrt(
+            "local.tif",
+            30,
+            30,
+            f"<SimpleSource><SourceFilename>{source}</SourceFilename></SimpleSource>",
+        )
 
-    for source in (f"/vsicurl/{server.url}", f"/vsicurl_streaming/{server.url}", server.url, f'NETCDF:"{server.url}":z'):
+    for source in (
+        f"/vsicurl/{server.url}",
+        f"/vsicurl_streaming/{server.url}",
+        server.url,
+        f'NETCDF:"{server.url}":z',
+    ):
         run("route", naming(source), *stops, status=2)
         run("route", "d.tif", *stops, "--avoid", naming(source), status=2)
     assert "--allow-network" in refusal("route", naming(server.url), *stops)
@@ -236,7 +329,11 @@ def test_only_a_typed_url_reaches_the_network(server, monkeypatch):
     assert server.connections == 0
 
     remote = naming(f"/vsicurl/{server.url}")
-    assert cost(server.url, *stops) == cost(remote, *stops, "--allow-network") == cost("d.tif", *stops)
+    assert (
+        cost(server.url, *stops) == cost(remote, *stops, "--allow-network") == cost("d.tif", *stops)
+    )
     assert server.connections > 0
     assert "--allow-network" in refusal("route", server.url, *stops, "--friction", remote)
-    assert cost(server.url, *stops, "--friction", raster("f.tif", np.full((30, 30), 2))) > cost("d.tif", *stops)
+    assert cost(server.url, *stops, "--friction", raster("f.tif", np.full((30, 30), 2))) > cost(
+        "d.tif", *stops
+    )

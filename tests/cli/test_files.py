@@ -9,8 +9,14 @@ from osgeo import gdal
 
 from support import SAMPLE, STOPS, cost, near, refusal, route, run
 
-WAYS = [("d.tif", f"-ot {kind}") for kind in ("UInt16", "Int32", "UInt32", "Int64", "Float32", "Float64")]
-WAYS += [("d.tif", f"-co TILED=YES -co COMPRESS={kind}") for kind in ("NONE", "LZW", "DEFLATE", "ZSTD", "LZMA", "PACKBITS", "LERC")]
+WAYS = [
+    ("d.tif", f"-ot {kind}")
+    for kind in ("UInt16", "Int32", "UInt32", "Int64", "Float32", "Float64")
+]
+WAYS += [
+    ("d.tif", f"-co TILED=YES -co COMPRESS={kind}")
+    for kind in ("NONE", "LZW", "DEFLATE", "ZSTD", "LZMA", "PACKBITS", "LERC")
+]
 WAYS += [
     ("d.tif", "-of COG"),
     ("d.tif", "-co BLOCKYSIZE=1"),
@@ -76,7 +82,9 @@ def test_a_folder_of_more_tiles_than_can_be_open_at_once():
     assert is_the_same_route("tiles")
 
 
-@pytest.mark.parametrize("change", ["-t_srs EPSG:32616 -tr 90 90", "-tr 0.0012 0.0012", "-tr 0.0004 0.0004"])
+@pytest.mark.parametrize(
+    "change", ["-t_srs EPSG:32616 -tr 90 90", "-tr 0.0012 0.0012", "-tr 0.0004 0.0004"]
+)
 def test_a_tile_on_another_grid_is_aligned_not_skipped(change):
     paths = cut_into_tiles("tiles")
     gdal.Translate("wider.tif", str(SAMPLE), srcWin=(190, 160, 213, 184))

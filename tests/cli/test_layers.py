@@ -21,12 +21,22 @@ def level_ground(in_own_folder):
 
 
 @pytest.mark.parametrize("neighbors", ["8", "80", "any"])
-@pytest.mark.parametrize("fence", [
-    "LINESTRING(203 50,203 -450)", "LINESTRING(205 50,205 -450)", "LINESTRING(-5 5,395 -395)", "LINESTRING(90 50,333 -450)",
-    box(201, 50, 202, -450), box(204.9999, 50, 205.0001, -450), "POLYGON((-5 5,395 -395,395 -394.9,-5 5))",
-])
+@pytest.mark.parametrize(
+    "fence",
+    [
+        "LINESTRING(203 50,203 -450)",
+        "LINESTRING(205 50,205 -450)",
+        "LINESTRING(-5 5,395 -395)",
+        "LINESTRING(90 50,333 -450)",
+        box(201, 50, 202, -450),
+        box(204.9999, 50, 205.0001, -450),
+        "POLYGON((-5 5,395 -395,395 -394.9,-5 5))",
+    ],
+)
 def test_a_fence_thinner_than_a_cell_holds(fence, neighbors):
-    message = refusal("route", *ACROSS, "--avoid", shapes("f.geojson", fence), "--neighbors", neighbors, status=1)
+    message = refusal(
+        "route", *ACROSS, "--avoid", shapes("f.geojson", fence), "--neighbors", neighbors, status=1
+    )
     assert "--avoid" in message
 
 
@@ -35,18 +45,44 @@ def test_slanting_fences_hold_across_blocks():
     raster("wide.tif", np.ones((600, 600)), cell=1)
     for _ in range(12):
         xs = np.round(random.uniform(30, 570, 5) * 2) / 2
-        fence = "LINESTRING(" + ",".join(f"{x} {y}" for x, y in zip(xs, (9, -127.5, -255.5, -400, -609))) + ")"
-        run("route", "wide.tif", "--from", "2,-300", "--to", "597,-300", "--avoid", shapes("f.geojson", fence), "--neighbors", "8", "--cut-corners", "one", status=1)
+        fence = (
+            "LINESTRING("
+            + ",".join(f"{x} {y}" for x, y in zip(xs, (9, -127.5, -255.5, -400, -609)))
+            + ")"
+        )
+        run(
+            "route",
+            "wide.tif",
+            "--from",
+            "2,-300",
+            "--to",
+            "597,-300",
+            "--avoid",
+            shapes("f.geojson", fence),
+            "--neighbors",
+            "8",
+            "--cut-corners",
+            "one",
+            status=1,
+        )
 
 
 def test_a_thin_raster_barrier_holds_at_any_resolution():
     fine = np.zeros((800, 800))
     fine[:, 411] = -3
-    run("route", *ACROSS_UTM, "--avoid", raster("b.tif", fine, transform=(5e5, 0.5, 0, 4e6, 0, -0.5), crs="EPSG:32611"), status=1)
+    run(
+        "route",
+        *ACROSS_UTM,
+        "--avoid",
+        raster("b.tif", fine, transform=(5e5, 0.5, 0, 4e6, 0, -0.5), crs="EPSG:32611"),
+        status=1,
+    )
 
 
 def test_a_stop_in_a_barrier_is_named():
-    assert "the start (20,-200) is on a barrier" in refusal("route", *ACROSS, "--avoid", shapes("b.geojson", "POINT(21 -201)"))
+    assert "the start (20,-200) is on a barrier" in refusal(
+        "route", *ACROSS, "--avoid", shapes("b.geojson", "POINT(21 -201)")
+    )
 
 
 @pytest.mark.parametrize("kind", ["point", "polygon", "raster"])
@@ -62,7 +98,9 @@ def test_clearance_is_kept(kind):
 def test_within_confines_the_route_to_the_union_of_its_polygons():
     parts = [box(0, -220, 60, -20), box(60, -73, 395, -20), box(335, -220, 395, -73)]
     line = geometry_of(route(*ACROSS, "--within", shapes("w.geojson", *parts)))
-    area = ogr.CreateGeometryFromWkt("MULTIPOLYGON(" + ",".join(p[7:] for p in parts) + ")").UnionCascaded()
+    area = ogr.CreateGeometryFromWkt(
+        "MULTIPOLYGON(" + ",".join(p[7:] for p in parts) + ")"
+    ).UnionCascaded()
     assert line.Within(area)
 
 
@@ -74,32 +112,52 @@ def test_friction_is_aligned_to_the_dem():
     layers = [
         raster("same.tif", band, **UTM),
         raster("off.tif", band, transform=(5e5 + 4e-9, 10, 0, 4e6, 0, -10), crs="EPSG:32611"),
-        raster("shifted.tif", np.roll(band, 1, axis=1), transform=(5e5 - 10, 10, 0, 4e6, 0, -10), crs="EPSG:32611"),
-        raster("fine.tif", np.kron(band, np.ones((4, 4))), transform=(5e5, 2.5, 0, 4e6, 0, -2.5), crs="EPSG:32611"),
+        raster(
+            "shifted.tif",
+            np.roll(band, 1, axis=1),
+            transform=(5e5 - 10, 10, 0, 4e6, 0, -10),
+            crs="EPSG:32611",
+        ),
+        raster(
+            "fine.tif",
+            np.kron(band, np.ones((4, 4))),
+            transform=(5e5, 2.5, 0, 4e6, 0, -2.5),
+            crs="EPSG:32611",
+        ),
         raster("coarse.tif", band[::5, ::5], transform=(5e5, 50, 0, 4e6, 0, -50), crs="EPSG:32611"),
         raster("bare.tif", band, transform=UTM["transform"]),
     ]
     for layer in layers:
         assert cost(*words, layer) == expected, layer
     gdal.Warp("other.tif", "fine.tif", dstSRS="EPSG:4326", dstNodata=255)
-    classes = text_file("c.csv", "value,factor\n1,1\n3,3\n")  # An average would be an unlisted class.
+    classes = text_file(
+        "c.csv", "value,factor\n1,1\n3,3\n"
+    )  # An average would be an unlisted class.
     assert cost(*words, "other.tif", "--classes", classes) == expected
-    assert cost(*words, "same.tif", "--friction", "other.tif", "--classes", classes) == near(cost(*words[:-1]) * 115 / 35)
+    assert cost(*words, "same.tif", "--friction", "other.tif", "--classes", classes) == near(
+        cost(*words[:-1]) * 115 / 35
+    )
 
 
 @pytest.mark.parametrize("value", [0, -2])
 def test_friction_must_be_above_zero(value):
     friction = np.ones((40, 40))
     friction[20, 15] = value
-    assert f"the friction is {value} at 150,-200" in refusal("route", *ACROSS, "--friction", raster("f.tif", friction))
+    assert f"the friction is {value} at 150,-200" in refusal(
+        "route", *ACROSS, "--friction", raster("f.tif", friction)
+    )
 
 
 def test_classes_can_block_and_must_all_be_listed():
     cover = np.full((40, 40), 71)
     cover[:, 20] = 11
     layer = raster("f.tif", cover, kind=gdal.GDT_Byte)
-    assert "blocked land cover" in refusal("route", *ACROSS, "--friction", layer, "--classes", "nlcd", status=1)
-    assert "does not list: 11, 71" in refusal("route", *ACROSS, "--friction", layer, "--classes", "worldcover")
+    assert "blocked land cover" in refusal(
+        "route", *ACROSS, "--friction", layer, "--classes", "nlcd", status=1
+    )
+    assert "does not list: 11, 71" in refusal(
+        "route", *ACROSS, "--friction", layer, "--classes", "worldcover"
+    )
 
 
 def test_ground_that_friction_does_not_cover_is_blocked():
@@ -109,11 +167,22 @@ def test_ground_that_friction_does_not_cover_is_blocked():
 
 
 def test_vector_friction_takes_a_factor_or_an_attribute():
-    layer = shapes("f.geojson", box(95, 50, 195, -450), box(195, 50, 245, -450), properties=[{"k": 0.5, "kind": "Road"}, {"k": 4, "kind": "bog"}])
+    layer = shapes(
+        "f.geojson",
+        box(95, 50, 195, -450),
+        box(195, 50, 245, -450),
+        properties=[{"k": 0.5, "kind": "Road"}, {"k": 4, "kind": "bog"}],
+    )
     words = [*ACROSS, "--neighbors", "4", "--friction", layer]
     assert cost(*words, "--factor", "2") == near(500)
     assert cost(*words, "--factor", "k") == near(200 + 50 + 200)
-    assert cost(*words, "--factor", "kind", "--classes", text_file("c.csv", "value;factor\nroad;1\nbog;1,5\n")) == near(375)
+    assert cost(
+        *words,
+        "--factor",
+        "kind",
+        "--classes",
+        text_file("c.csv", "value;factor\nroad;1\nbog;1,5\n"),
+    ) == near(375)
     assert "--factor" in refusal("route", *words)
     assert "it has: k, kind" in refusal("route", *words, "--factor", "x")
 
@@ -130,7 +199,10 @@ def test_a_trail_is_preferred_and_passes_cliffs():
         assert route(*ACROSS, "--trails", trail, "--search", search)["properties"]["ascent_m"] == 39
 
 
-@pytest.mark.parametrize("river", ["LINESTRING(203 50,203 -450)", "LINESTRING(0 3,400 -397)", "LINESTRING(120 50,260 -450)"])
+@pytest.mark.parametrize(
+    "river",
+    ["LINESTRING(203 50,203 -450)", "LINESTRING(0 3,400 -397)", "LINESTRING(120 50,260 -450)"],
+)
 def test_a_trail_opens_a_river_only_where_it_crosses(river):
     words = [*ACROSS, "--avoid", shapes("r.geojson", river), "--trails"]
     line = ogr.CreateGeometryFromWkt(river)
@@ -144,18 +216,24 @@ def test_a_trail_opens_a_river_only_where_it_crosses(river):
 
 def test_a_trail_opens_no_area_unless_it_is_named():
     trail = ["--trails", shapes("t.geojson", "LINESTRING(20 -200,370 -200)")]
-    for option, layer in [("--avoid", shapes("a.geojson", box(180, 50, 220, -450))),
-                          ("--within", shapes("w.geojson", box(-9, 50, 180, -450), box(220, 50, 450, -450)))]:
+    for option, layer in [
+        ("--avoid", shapes("a.geojson", box(180, 50, 220, -450))),
+        ("--within", shapes("w.geojson", box(-9, 50, 180, -450), box(220, 50, 450, -450))),
+    ]:
         run("route", *ACROSS, *trail, option, layer, status=1)
         assert cost(*ACROSS, *trail, option, layer, "--trails-open", layer) == near(350)
 
 
 def test_layers_are_reprojected_and_can_be_named_inside_a_file():
-    corners = [project(x, y, "EPSG:32611", "EPSG:4326") for x, y in [(500203, 4000100), (500203, 3999700)]]
+    corners = [
+        project(x, y, "EPSG:32611", "EPSG:4326") for x, y in [(500203, 4000100), (500203, 3999700)]
+    ]
     fence = shapes("f.geojson", "LINESTRING(" + ",".join(f"{x} {y}" for x, y in corners) + ")")
     gdal.VectorTranslate("two.gpkg", fence, layerName="fence", dstSRS="EPSG:3857")
     gdal.VectorTranslate("two.gpkg", fence, layerName="other", accessMode="update")
-    assert cost(*ACROSS_UTM, "--avoid", "two.gpkg:fence") == cost(*ACROSS_UTM, "--avoid", fence) > 400
+    assert (
+        cost(*ACROSS_UTM, "--avoid", "two.gpkg:fence") == cost(*ACROSS_UTM, "--avoid", fence) > 400
+    )
     assert "has the layers fence, other" in refusal("route", *ACROSS_UTM, "--avoid", "two.gpkg")
     before = Path("two.gpkg").read_bytes()
     assert "other layers" in refusal("route", *ACROSS_UTM, "-o", "two.gpkg")
@@ -164,8 +242,13 @@ def test_layers_are_reprojected_and_can_be_named_inside_a_file():
 
 @pytest.mark.parametrize("option", ["--avoid", "--within", "--trails", "--friction"])
 def test_a_layer_that_misses_the_dem_is_an_error(option):
-    layers = [shapes("far.geojson", box(10, 10, 11, 11)), shapes("empty.geojson"), raster("far.tif", np.ones((4, 4)), **UTM),
-              shapes("around.geojson", box(-90, 30, -89, 31), box(-80, 40, -79, 41)), raster("bare.tif", np.ones((4, 4)), transform=UTM["transform"])]
+    layers = [
+        shapes("far.geojson", box(10, 10, 11, 11)),
+        shapes("empty.geojson"),
+        raster("far.tif", np.ones((4, 4)), **UTM),
+        shapes("around.geojson", box(-90, 30, -89, 31), box(-80, 40, -79, 41)),
+        raster("bare.tif", np.ones((4, 4)), transform=UTM["transform"]),
+    ]
     for layer in layers:
         assert layer in refusal("route", SAMPLE, *STOPS, option, layer)
 
@@ -173,7 +256,13 @@ def test_a_layer_that_misses_the_dem_is_an_error(option):
 def test_lakes_are_noted_or_avoided():
     heights = np.random.default_rng(1).uniform(100, 101, (40, 40))
     heights[5:35, 5:35] = 100
-    words = [raster("l.tif", heights, transform=(5e5, 90, 0, 4e6, 0, -90), crs="EPSG:32611"), "--from", "500100,3998200", "--to", "503500,3998200"]
+    words = [
+        raster("l.tif", heights, transform=(5e5, 90, 0, 4e6, 0, -90), crs="EPSG:32611"),
+        "--from",
+        "500100,3998200",
+        "--to",
+        "503500,3998200",
+    ]
     assert "km of the route is on perfectly level ground" in run("route", *words).stderr
     assert route(*words, "--avoid-level")["properties"]["length_m"] > 5000
 
@@ -184,6 +273,13 @@ def test_layers_work_in_every_command():
     run("surface", *ACROSS[:3], *ACROSS[5:], *wall, "-o", "s.tif")
     run("corridor", *ACROSS, *wall, "-o", "c.tif")
     assert read_raster("s.tif")[20, 37] == best and np.nanmin(read_raster("c.tif")) == best
-    table = run("matrix", "d.tif", "--points", text_file("p.csv", "x,y\n20,-200\n370,-200\n"), *ACROSS[5:], *wall).stdout
+    table = run(
+        "matrix",
+        "d.tif",
+        "--points",
+        text_file("p.csv", "x,y\n20,-200\n370,-200\n"),
+        *ACROSS[5:],
+        *wall,
+    ).stdout
     assert float(table.splitlines()[2].split(",")[2]) == best
     assert "a barrier" in run("measure", "d.tif", "--track", "p.csv", *wall).stderr

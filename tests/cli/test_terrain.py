@@ -18,7 +18,9 @@ MOVE_SETS = ["4", "8", "16", "32", "48", "80", "any"]
 
 @pytest.mark.parametrize("lat, east, north", [(46, 77.46, 111.15), (60, 55.80, 111.41)])
 def test_degrees_are_not_metres(lat, east, north):
-    dem = raster("d.tif", FLAT, transform=(7.9955, 0.001, 0, lat + 0.0045, 0, -0.001), crs="EPSG:4326")
+    dem = raster(
+        "d.tif", FLAT, transform=(7.9955, 0.001, 0, lat + 0.0045, 0, -0.001), crs="EPSG:4326"
+    )
     start = ["--from", f"8,{lat}", *DISTANCE]
     assert cost(dem, *start, "--to", f"8.001,{lat}") == pytest.approx(east, abs=0.005)
     assert cost(dem, *start, "--to", f"8,{lat + 0.001}") == pytest.approx(north, abs=0.005)
@@ -36,12 +38,17 @@ def test_the_same_ground_costs_the_same_however_it_is_stored(neighbors):
     heights = hills(20, 40)
 
     def cost_on(values, transform, start, goal):
-        points = [",".join(map(str, gdal.ApplyGeoTransform(transform, c + 0.5, r + 0.5))) for c, r in (start, goal)]
+        points = [
+            ",".join(map(str, gdal.ApplyGeoTransform(transform, c + 0.5, r + 0.5)))
+            for c, r in (start, goal)
+        ]
         dem = raster("d.tif", values, transform=transform)
         return cost(dem, "--from", points[0], "--to", points[1], "--neighbors", neighbors)
 
     upright = (0, 10, 0, 0, 0, -30)
-    assert cost_on(heights * 0, upright, (0, 0), (3, 0)) * 3 == near(cost_on(heights * 0, upright, (0, 0), (0, 3)))
+    assert cost_on(heights * 0, upright, (0, 0), (3, 0)) * 3 == near(
+        cost_on(heights * 0, upright, (0, 0), (0, 3))
+    )
     plain = near(cost_on(heights, upright, (2, 3), (37, 16)), 1e-4 if neighbors == "8" else 2e-3)
     assert cost_on(heights, (0, 8, 18, 0, 6, -24), (2, 3), (37, 16)) == plain
     assert cost_on(heights[::-1], (0, 10, 0, 0, 0, 30), (2, 16), (37, 3)) == plain
@@ -51,7 +58,11 @@ def test_the_same_ground_costs_the_same_however_it_is_stored(neighbors):
 def test_height_units_scale_and_offset():
     ramp = np.tile(100 + 2.0 * np.arange(11), (3, 1))
     up = ["--from", "0,-10", "--to", "100,-10", "--neighbors", "8"]
-    for values, unit, scale, offset in [(ramp, "", 1, 0), (ramp / 0.3048, "ft", 1, 0), ((ramp - 90) * 100, "m", 0.01, 90)]:
+    for values, unit, scale, offset in [
+        (ramp, "", 1, 0),
+        (ramp / 0.3048, "ft", 1, 0),
+        ((ramp - 90) * 100, "m", 0.01, 90),
+    ]:
         dataset = gdal.Open(raster("d.tif", values), gdal.GA_Update)
         dataset.GetRasterBand(1).SetUnitType(unit)
         dataset.GetRasterBand(1).SetScale(scale)
@@ -84,7 +95,11 @@ def test_tiny_cells_with_no_crs_look_like_degrees():
 
 
 @pytest.mark.parametrize(
-    "crs, x, y, lon, lat", [("EPSG:32647", 380985, 2132685, 97.867335, 19.284403), ("EPSG:3879", 25500000, 6654072.8194, 25, 60)]
+    "crs, x, y, lon, lat",
+    [
+        ("EPSG:32647", 380985, 2132685, 97.867335, 19.284403),
+        ("EPSG:3879", 25500000, 6654072.8194, 25, 60),
+    ],
 )
 def test_axes_never_swap(crs, x, y, lon, lat):
     dem = raster("d.tif", FLAT, transform=(x - 15, 30, 0, y + 15, 0, -30), crs=crs)
@@ -96,16 +111,23 @@ def test_axes_never_swap(crs, x, y, lon, lat):
 def test_a_point_belongs_to_the_cell_that_holds_it():
     dem = raster("d.tif", FLAT)
     for outside in ("-9,-40", "89,-40", "40,9", "40,-89"):
-        assert "outside the DEM, which covers x -5 to 85" in refusal("route", dem, f"--from={outside}", "--to", "40,-40")
+        assert "outside the DEM, which covers x -5 to 85" in refusal(
+            "route", dem, f"--from={outside}", "--to", "40,-40"
+        )
     line = line_of(route(dem, "--from", "-4.9,4.9", "--to", "35.1,-44.9", "--neighbors", "8"))
     assert line[[0, -1], :2].tolist() == [[0, 0], [40, -40]]
-    assert "swap longitude and latitude" in refusal("route", SAMPLE, "--from", "36.7,-84.39", "--to", "-84.23,36.49")
+    assert "swap longitude and latitude" in refusal(
+        "route", SAMPLE, "--from", "36.7,-84.39", "--to", "-84.23,36.49"
+    )
 
 
 def test_area_and_point_tags_give_the_same_route():
     routes = []
     for tag in ("Area", "Point"):
-        dataset = gdal.Open(raster("d.tif", hills(30, 30), transform=(5e5, 10, 0, 4e6, 0, -10), crs="EPSG:32611"), gdal.GA_Update)
+        dataset = gdal.Open(
+            raster("d.tif", hills(30, 30), transform=(5e5, 10, 0, 4e6, 0, -10), crs="EPSG:32611"),
+            gdal.GA_Update,
+        )
         dataset.SetMetadataItem("AREA_OR_POINT", tag)
         del dataset
         routes.append(route("d.tif", "--from", "500011,3999990", "--to", "500280,3999720"))
@@ -114,8 +136,21 @@ def test_area_and_point_tags_give_the_same_route():
 
 @pytest.mark.parametrize("neighbors", ["8", "any"])
 def test_routes_cross_the_180th_meridian(neighbors):
-    dem = raster("d.tif", hills(40, 200), transform=(179.9, 0.001, 0, -17, 0, -0.001), crs="EPSG:4326")
-    run("route", dem, "--from", "179.95,-17.01", "--to", "-179.95,-17.03", "--neighbors", neighbors, "-o", "r.geojson")
+    dem = raster(
+        "d.tif", hills(40, 200), transform=(179.9, 0.001, 0, -17, 0, -0.001), crs="EPSG:4326"
+    )
+    run(
+        "route",
+        dem,
+        "--from",
+        "179.95,-17.01",
+        "--to",
+        "-179.95,-17.03",
+        "--neighbors",
+        neighbors,
+        "-o",
+        "r.geojson",
+    )
     (feature,) = json.loads(Path("r.geojson").read_text())["features"]
     west, east = feature["geometry"]["coordinates"]
     assert (west[-1][0], east[0][0]) == (180, -180) and west[-1][1:] == east[0][1:]
@@ -125,7 +160,12 @@ def test_routes_cross_the_180th_meridian(neighbors):
 
 
 def test_a_mosaic_spans_the_180th_meridian():
-    west, east = (raster(f"at{x}.tif", hills(40, 100), transform=(x, 0.001, 0, -17, 0, -0.001), crs="EPSG:4326") for x in (179.9, -180))
+    west, east = (
+        raster(
+            f"at{x}.tif", hills(40, 100), transform=(x, 0.001, 0, -17, 0, -0.001), crs="EPSG:4326"
+        )
+        for x in (179.9, -180)
+    )
     assert "200 x 40 cells" in run("info", west, east).stdout
 
 
@@ -138,8 +178,17 @@ def test_a_dem_numbered_0_to_360():
 
 def test_every_kind_of_nodata_is_the_same_hole():
     routes = []
-    for value, nodata in [(np.nan, np.nan), (np.nan, None), (-9999, -9999), (-9999, None), (-32768, None),
-                          (-3.4e38, -3.4e38), (-3.4e38, None), (7, 7), (100, "mask")]:
+    for value, nodata in [
+        (np.nan, np.nan),
+        (np.nan, None),
+        (-9999, -9999),
+        (-9999, None),
+        (-32768, None),
+        (-3.4e38, -3.4e38),
+        (-3.4e38, None),
+        (7, 7),
+        (100, "mask"),
+    ]:
         heights = FLAT.astype(float)
         heights[3:6, 4] = value
         raster("d.tif", heights, nodata=None if nodata == "mask" else nodata)
@@ -160,7 +209,16 @@ def test_every_kind_of_nodata_is_the_same_hole():
 def test_a_thin_wall_of_holes_holds(neighbors, diagonal):
     heights = np.zeros((40, 40))
     heights[np.arange(40), np.arange(40) if diagonal else 20] = np.nan
-    words = ["route", raster("d.tif", heights), "--from", "20,-350", "--to", "350,-20", "--neighbors", neighbors]
+    words = [
+        "route",
+        raster("d.tif", heights),
+        "--from",
+        "20,-350",
+        "--to",
+        "350,-20",
+        "--neighbors",
+        neighbors,
+    ]
     assert "no route" in refusal(*words, "-o", "r.geojson", status=1)
     assert not Path("r.geojson").exists()
     if neighbors == "8":
@@ -175,7 +233,17 @@ def test_long_moves_pay_for_a_thin_ridge(neighbors):
     heights = np.zeros((21, 21))
     heights[:, 10] = 50
     dem = raster("d.tif", heights, cell=30)
-    feature = route(dem, "--from", "0,-300", "--to", "600,-300", "--max-slope", "90deg", "--neighbors", neighbors)
+    feature = route(
+        dem,
+        "--from",
+        "0,-300",
+        "--to",
+        "600,-300",
+        "--max-slope",
+        "90deg",
+        "--neighbors",
+        neighbors,
+    )
     assert feature["properties"]["ascent_m"] == near(50)
 
 
@@ -205,13 +273,16 @@ def test_a_gap_a_maze_and_no_journey(search):
 
 def test_a_raster_of_over_two_billion_cells():
     raster("part.tif", hills(200, 200))
-    text_file("huge.vrt", """<VRTDataset rasterXSize="50000" rasterYSize="50000">
+    text_file(
+        "huge.vrt",
+        """<VRTDataset rasterXSize="50000" rasterYSize="50000">
       <GeoTransform>-498005, 10, 0, 498005, 0, -10</GeoTransform>
       <VRTRasterBand dataType="Float32" band="1"><NoDataValue>-1</NoDataValue><SimpleSource>
         <SourceFilename relativeToVRT="1">part.tif</SourceFilename>
         <SrcRect xOff="0" yOff="0" xSize="200" ySize="200"/>
         <DstRect xOff="49800" yOff="49800" xSize="200" ySize="200"/>
-      </SimpleSource></VRTRasterBand></VRTDataset>""")
+      </SimpleSource></VRTRasterBand></VRTDataset>""",
+    )
     stops = ["--from", "500,-500", "--to", "1500,-900", "--neighbors", "16", "--memory", "150MB"]
     assert cost("huge.vrt", *stops) == near(cost("part.tif", *stops))
     assert "(sampled)" in run("info", "huge.vrt").stdout
@@ -221,7 +292,9 @@ def test_a_raster_of_over_two_billion_cells():
 
 def test_pictures_and_bundles_of_variables_are_refused():
     for bands in (3, 4):
-        assert "not elevation" in refusal("info", raster("rgb.tif", [FLAT] * bands, kind=gdal.GDT_Byte))
+        assert "not elevation" in refusal(
+            "info", raster("rgb.tif", [FLAT] * bands, kind=gdal.GDT_Byte)
+        )
     gdal.Translate("two.nc", raster("two.tif", [FLAT, FLAT * 2], crs="EPSG:32611"), format="netCDF")
     choice = refusal("info", "two.nc").splitlines()[-1]
     assert "200.0 to 200.0 m" in run("info", *shlex.split(choice)).stdout
@@ -242,7 +315,14 @@ def test_a_stop_on_blocked_ground_is_named_or_snapped(neighbors):
     heights = np.zeros((20, 20))
     heights[:2, :2] = np.nan
     heights[15:, :] = 200
-    words = ["route", raster("d.tif", heights, cell=30), "--to", "300,-150", "--neighbors", neighbors]
+    words = [
+        "route",
+        raster("d.tif", heights, cell=30),
+        "--to",
+        "300,-150",
+        "--neighbors",
+        neighbors,
+    ]
     for start, reason in [("0,0", "no height"), ("300,-420", "cliff")]:
         message = refusal(*words, "--from", start)
         assert f"the start ({start})" in message and reason in message

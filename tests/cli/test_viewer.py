@@ -20,7 +20,10 @@ BOARD = "type octile\nheight 5\nwidth 9\nmap\n" + "....@....\n" * 4 + ".........
 
 @pytest.fixture
 def display(monkeypatch):
-    server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"], stdout=subprocess.PIPE)
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"],
+        stdout=subprocess.PIPE,
+    )
     monkeypatch.setenv("DISPLAY", ":" + server.stdout.readline().decode().strip())
     yield
     server.terminate()
@@ -28,7 +31,9 @@ def display(monkeypatch):
 
 
 def xdotool(*words):
-    return subprocess.run(["xdotool", *map(str, words)], capture_output=True, text=True).stdout.strip()
+    return subprocess.run(
+        ["xdotool", *map(str, words)], capture_output=True, text=True
+    ).stdout.strip()
 
 
 def eventually(condition):
@@ -64,7 +69,18 @@ class Window:
 
     def drag(self, start, end, button=1):
         middle = [(a + b) // 2 for a, b in zip(start, end)]
-        xdotool("mousemove", *start, "mousedown", button, "mousemove", *middle, "mousemove", *end, "mouseup", button)
+        xdotool(
+            "mousemove",
+            *start,
+            "mousedown",
+            button,
+            "mousemove",
+            *middle,
+            "mousemove",
+            *end,
+            "mouseup",
+            button,
+        )
 
     def save(self):
         xdotool("key", "ctrl+s")
@@ -93,7 +109,9 @@ def test_click_plan_wall_and_save(display):
         window.settled("*", other_than="*" + title.lstrip("*"))
         walled = window.save()
         ((_, wall),) = read_features("route-walls.geojson")
-        assert geometry_of(open_ground).Intersects(wall) and not geometry_of(walled).Intersects(wall)
+        assert geometry_of(open_ground).Intersects(wall) and not geometry_of(walled).Intersects(
+            wall
+        )
         assert walled == route(SAMPLE, *stops_of(open_ground), "--avoid", "route-walls.geojson")
 
         xdotool("key", "e")
@@ -103,7 +121,10 @@ def test_click_plan_wall_and_save(display):
         window.drag((950, 405), (900, 605))
         window.settled("*", other_than=title)
         moved = line_of(window.save())
-        assert moved[-1, 1] < line_of(open_ground)[-1, 1] - 0.05 and (moved[0] == line_of(open_ground)[0]).all()
+        assert (
+            moved[-1, 1] < line_of(open_ground)[-1, 1] - 0.05
+            and (moved[0] == line_of(open_ground)[0]).all()
+        )
         xdotool("key", "q")
         assert window.process.wait(30) == 0
 
@@ -113,14 +134,22 @@ def test_closing_and_replacing_ask_first(display):
     with Window(SAMPLE, *STOPS) as window:
         xdotool("mousemove", 900, 300, "click", 1)
         window.settled("*")
-        for key, state in [("q", "save?"), ("Escape", " km"), ("ctrl+s", "save?"), ("Escape", " km"), ("q", "save?")]:
+        for key, state in [
+            ("q", "save?"),
+            ("Escape", " km"),
+            ("ctrl+s", "save?"),
+            ("Escape", " km"),
+            ("q", "save?"),
+        ]:
             xdotool("key", key)
             window.settled(state)
         xdotool("key", "Return")
         assert Path("route.geojson").read_text() == "precious"
         xdotool("key", "r")
         assert window.process.wait(30) == 0
-    assert len(json.loads(Path("route.geojson").read_text())["features"][0]["properties"]["legs"]) == 2
+    assert (
+        len(json.loads(Path("route.geojson").read_text())["features"][0]["properties"]["legs"]) == 2
+    )
 
 
 def test_the_camera_the_profile_and_the_replay_answer(display):
@@ -133,8 +162,14 @@ def test_the_camera_the_profile_and_the_replay_answer(display):
         xdotool("mousemove", 160, 130)
         eventually(lambda: marker_pixels() > 50)
         xdotool("mousemove", 800, 400)
-        for act in (lambda: window.drag((500, 600), (600, 500)), lambda: window.drag((500, 600), (700, 600), 3),
-                    lambda: xdotool("click", 4), lambda: xdotool("key", "t"), lambda: xdotool("key", "2"), lambda: xdotool("key", "f", "a")):
+        for act in (
+            lambda: window.drag((500, 600), (600, 500)),
+            lambda: window.drag((500, 600), (700, 600), 3),
+            lambda: xdotool("click", 4),
+            lambda: xdotool("key", "t"),
+            lambda: xdotool("key", "2"),
+            lambda: xdotool("key", "f", "a"),
+        ):
             before = screen()
             act()
             eventually(lambda: np.any(screen() != before, axis=2).mean() > 0.2)
@@ -144,33 +179,71 @@ def test_the_camera_the_profile_and_the_replay_answer(display):
 
 
 def picture(*words, status=0):
-    run(*words, "--screenshot", "s.png", "--size", "640x480", "--no-panel", program="switchback-view", status=status)
+    run(
+        *words,
+        "--screenshot",
+        "s.png",
+        "--size",
+        "640x480",
+        "--no-panel",
+        program="switchback-view",
+        status=status,
+    )
     return np.array(Image.open("s.png")).astype(int)
 
 
 def test_every_view_option_changes_the_picture(display):
     run("route", SAMPLE, *STOPS, "--model", "distance", "-o", "other.gpx")
     run("surface", SAMPLE, *STOPS[:2], "-o", "cost.tif")
-    gdal.DEMProcessing("shade.tif", gdal.Warp("", str(SAMPLE), format="MEM", dstSRS="EPSG:32616"), "hillshade", azimuth=90)
+    gdal.DEMProcessing(
+        "shade.tif",
+        gdal.Warp("", str(SAMPLE), format="MEM", dstSRS="EPSG:32616"),
+        "hillshade",
+        azimuth=90,
+    )
     shapes("lake.geojson", "POLYGON((-84.2 36.6,-84.15 36.6,-84.15 36.55,-84.2 36.6))")
     plain = picture(SAMPLE, *STOPS)
     assert plain.shape == (480, 640, 3) and (plain == picture(SAMPLE, *STOPS)).all()
-    for option in ["--surface slope", "--surface blocked", "--surface contours", "--imagery shade.tif", "--costs cost.tif",
-                   "--isochrones 1h,2h", "--exaggeration 3", "--camera top", "--camera 90,20,9km", "--look-at -84.3,36.5",
-                   "--route other.gpx", "--avoid lake.geojson", "--replay 5000"]:
-        assert np.any(picture(SAMPLE, *STOPS, *option.split()) != plain, axis=2)[:330].mean() > 0.002, option
+    for option in [
+        "--surface slope",
+        "--surface blocked",
+        "--surface contours",
+        "--imagery shade.tif",
+        "--costs cost.tif",
+        "--isochrones 1h,2h",
+        "--exaggeration 3",
+        "--camera top",
+        "--camera 90,20,9km",
+        "--look-at -84.3,36.5",
+        "--route other.gpx",
+        "--avoid lake.geojson",
+        "--replay 5000",
+    ]:
+        assert (
+            np.any(picture(SAMPLE, *STOPS, *option.split()) != plain, axis=2)[:330].mean() > 0.002
+        ), option
 
 
 def test_a_replay_on_a_board_and_a_failed_plan(display):
     words = [text_file("b.map", BOARD), "--from", "0,0", "--to", "8,0"]
-    pictures = [picture(*words, "--replay", *rest.split()) for rest in ("3", "end", "end --heuristic none", "end --ties lower-g")]
+    pictures = [
+        picture(*words, "--replay", *rest.split())
+        for rest in ("3", "end", "end --heuristic none", "end --ties lower-g")
+    ]
     assert len({image.tobytes() for image in pictures}) == 4
     text_file("b.map", BOARD.replace(".........", "....@...."))
     reached = picture(*words, "--camera", "top", status=1)
-    assert reached[240, 200, 0] - reached[240, 200, 2] > 60 > reached[240, 440, 0] - reached[240, 440, 2]
+    assert (
+        reached[240, 200, 0] - reached[240, 200, 2]
+        > 60
+        > reached[240, 440, 0] - reached[240, 440, 2]
+    )
 
 
 def test_no_display(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
-    assert "xvfb-run" in run(SAMPLE, "--screenshot", "s.png", program="switchback-view", status=3).stderr
+    assert (
+        "xvfb-run"
+        in run(SAMPLE, "--screenshot", "s.png", program="switchback-view", status=3).stderr
+    )
     assert not Path("s.png").exists()

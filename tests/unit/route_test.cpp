@@ -89,6 +89,16 @@ TEST(FreeRoute, SwitchesBackInAFewLongLegs) {
   }
 }
 
+TEST(FreeRoute, AStopARoundingErrorFromACentreIsOnIt) {
+  const RouteOptions options{{{}, 0.03, 0.03}};
+  const double exact = route_on(plane(0.3), {60, 25}, {60, 35}, options).total.cost;
+  for (const double error : {-1e-9, 1e-9}) {
+    EXPECT_NEAR(route_on(plane(0.3), {60 + error, 25 + error}, {60 - error, 35 + error}, options)
+                    .total.cost,
+                exact, 1e-6 * exact);
+  }
+}
+
 TEST(FreeRoute, ClimbsASteepPlaneAtTheAnalyticGrade) {
   for (const auto& [model, grade] :
        {std::pair(CostModel::named("tobler"), 1 / 3.5),
