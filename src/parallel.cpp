@@ -8,6 +8,7 @@
 #include <exception>
 #include <limits>
 #include <mutex>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -84,10 +85,18 @@ void share_out(std::size_t count, const std::function<void(std::size_t)>& job) {
     return;
   }
   Jobs jobs(count, workers, job);
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see the synchronisation inside a prebuilt oneTBB.
+  std::vector<std::jthread> helpers;
+  for (std::size_t i = 1; i < workers; ++i) helpers.emplace_back([&jobs, i] { jobs.work(i); });
+  jobs.work(0);
+  helpers.clear();
+#else
   tbb::task_group helpers;
   for (std::size_t i = 1; i < workers; ++i) helpers.run([&jobs, i] { jobs.work(i); });
   jobs.work(0);
   helpers.wait();
+#endif
   jobs.rethrow();
 }
 

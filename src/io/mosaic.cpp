@@ -5,7 +5,8 @@ namespace {
 
 constexpr float no_height = std::numeric_limits<float>::quiet_NaN();
 
-/// Files often use these for nodata without saying so. With a scale or offset they can be heights.
+/// Files often use these for nodata without saying so. With a scale, an offset or a small unit they
+/// can be heights.
 bool is_filler(float value) {
   return static_cast<bool>(static_cast<int>(value == -9999) | static_cast<int>(value <= -32767) |
                            static_cast<int>(value == 32767) | static_cast<int>(value == 65535));
@@ -13,7 +14,7 @@ bool is_filler(float value) {
 
 void convert_row(float* values, int count, const RasterFile& file, double metres_per_unit) {
   constexpr float absurd = 1e9;
-  if (file.scale == 1 && file.offset == 0) {
+  if (file.scale == 1 && file.offset == 0 && metres_per_unit > 0.3) {
     for (int i = 0; i < count; ++i) values[i] = is_filler(values[i]) ? no_height : values[i];
   } else {
     for (int i = 0; i < count; ++i) values[i] = values[i] == -32768 ? no_height : values[i];

@@ -26,7 +26,7 @@ namespace {
 void require_whole(const RasterFile& file, GDALDataset& dataset) {
   if (file.driver != "ENVI" && file.driver != "netCDF") return;
   const CPLStringList names(dataset.GetFileList());
-  if (names.size() == 0) return;
+  if (names.empty()) return;
   const GDALOpenInfo opened(names[0], GA_ReadOnly);
   const bool is_classic = opened.nHeaderBytes > 3 && std::memcmp(opened.pabyHeader, "CDF", 3) == 0;
   VSIStatBufL status;

@@ -184,6 +184,7 @@ RasterReader::RasterReader(RasterFile file, std::shared_ptr<const Georeference> 
       dem_(std::move(dem)),
       resampling_(resampling),
       footprint_(dem_->size().window()) {
+  file_.crs = copy_crs(file_.crs.get());  // OGR's references cannot be shared between threads.
   if (!file_.crs) offset_ = file_.transform ? file_.offset_on(dem_->transform()) : Cell{};
   if (offset_) {
     footprint_ =

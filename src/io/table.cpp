@@ -42,8 +42,7 @@ class Records {
       const std::string_view raw = text_.substr(from, VSIFTellL(file_.get()) - from);
       line_ +=
           static_cast<int>(std::max(std::ranges::count(raw, '\n'), std::ranges::count(raw, '\r')));
-      // An open quote takes the rest of the file with it.
-      if (std::ranges::count(raw, '"') % 2 != 0) {
+      if (has_stray_quote(raw)) {
         std::tie(unfinished_, line_) = std::pair(true, row.line);
         return std::nullopt;
       }
@@ -60,6 +59,20 @@ class Records {
   }
 
  private:
+  /// A quote that is never closed, or an inch mark, would take the lines after it into one value.
+  [[nodiscard]] bool has_stray_quote(std::string_view record) const {
+    bool inside = false;
+    bool opens_value = false;
+    char before = separator_[0];
+    for (const char c : record) {
+      if (c == '"' && !inside && before != '"') opens_value = before == separator_[0];
+      if (c == '"') inside = !inside;
+      if (inside && !opens_value && (c == '\n' || c == '\r')) return true;
+      if (c != ' ') before = c;
+    }
+    return inside;
+  }
+
   const GdalErrors ignored_;
   std::string_view text_;
   std::string name_;

@@ -136,7 +136,7 @@ void VectorWriter::finish() {
   dataset_.reset();
   errors_.check_write(file_->path());
   const CPLStringList names(VSIReadDir(folder_.c_str()));
-  errors_.check_write(file_->path(), names.size() > 0);
+  errors_.check_write(file_->path(), !names.empty());
   for (int i = 0; i < names.size(); ++i) {
     vsi_l_offset size = 0;
     const GByte* bytes =

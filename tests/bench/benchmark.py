@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import numpy.typing as npt
 from osgeo import gdal, ogr
 
 from harness import BUILD, Grass, Grid, Run, agree, at_most, failures, faster, heading, row
@@ -19,6 +20,8 @@ from harness import switchback, targets, timed
 ROOT = BUILD.parent
 NAISMITH = ["--model", "naismith"]
 AS_GRASS = [*NAISMITH, "--neighbors", "8", "--max-slope", "90deg"]
+MODELS = "tobler naismith irmischer-clarke campbell minetti herzog llobera-sluckin".split()
+MODELS += ["wheeled", "distance", "speeds.csv"]
 SECTIONS = [
     "field",
     "routes",
@@ -39,10 +42,12 @@ class Benchmark:
         self.peers = peers / "bin"
 
     @cached_property
-    def heights(self) -> np.ndarray:
+    def heights(self) -> npt.NDArray[np.float32]:
         return np.array(self.grid.dataset.ReadAsArray(), dtype=np.float32)
 
-    def peer(self, name: str, values: np.ndarray, cell: float, *sources: tuple[int, int]) -> Run:
+    def peer(
+        self, name: str, values: npt.NDArray[np.float32], cell: float, *sources: tuple[int, int]
+    ) -> Run:
         np.save("peer.npy", values)
         points = [f"{col},{row}" for col, row in sources]
         return timed(
@@ -118,7 +123,7 @@ class Benchmark:
             timed(*bench, "one-thread").json()["seconds"],
             fastest,
             solves[fastest][0],
-            1,
+            None,
         )
         for title, (_, centre) in solves.items():
             same_work = ours["cost_at_centre"] if title == "SciPy" else self.centre_of("s.tif")
@@ -478,9 +483,7 @@ class Benchmark:
         Path("speeds.csv").write_text(
             "grade_pct,speed_kmh\n-100,0.5\n-30,2.5\n-5,5.5\n0,5\n30,1.7\n100,0.2\n"
         )
-        for (
-            model
-        ) in "tobler naismith irmischer-clarke campbell minetti herzog llobera-sluckin wheeled distance speeds.csv".split():
+        for model in MODELS:
             report(f"Long route, `{model}`", *grid.route(), "--model", model)
         for neighbors in (4, 8, 16, 32, 48, 80):
             report(f"Long route, {neighbors} neighbours", *grid.route(), "--neighbors", neighbors)
@@ -535,7 +538,7 @@ class Benchmark:
             ]
         for other in map(Grid, others):
             report(
-                f"Across {Path(other.path).name}, {other.cols * other.rows / 1e6:.1f} million cells",
+                f"{Path(other.path).name}, {other.cols * other.rows / 1e6:.1f} million cells",
                 *other.route(),
                 "--snap",
                 "500km",

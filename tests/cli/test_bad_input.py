@@ -158,8 +158,9 @@ def test_the_memory_limit_holds():
 
 
 NUMERIC = {
-    "route": "--speed:km/h --max-grade:% --max-climb:deg --max-descent:% --max-slope:deg --min-elevation:m --max-elevation: "
-    "--snap:m --threads: --memory:GB --neighbors: --alternatives: --via:,1 --crs: --dem-crs: --z-unit:",
+    "route": "--speed:km/h --max-grade:% --max-climb:deg --max-descent:% --max-slope:deg "
+    "--min-elevation:m --max-elevation: --snap:m --threads: --memory:GB --neighbors: "
+    "--alternatives: --via:,1 --crs: --dem-crs: --z-unit:",
     "route --model wheeled": "--critical-grade:%",
     "route --avoid a.geojson": "--clearance:m",
     "route --trails a.geojson": "--off-trail:",

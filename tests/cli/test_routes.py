@@ -13,7 +13,8 @@ from osgeo import gdal, ogr
 from support import SAMPLE, STOPS, box, cost, features, hills, line_of, near, raster
 from support import read_features, refusal, route, run, shapes, text_file
 
-MODELS = "tobler naismith irmischer-clarke campbell minetti herzog llobera-sluckin wheeled distance speeds.csv".split()
+MODELS = "tobler naismith irmischer-clarke campbell minetti herzog llobera-sluckin".split()
+MODELS += ["wheeled", "distance", "speeds.csv"]
 SPEEDS = "grade_pct,speed_kmh\n-30,2\n-5,5.5\n0,5\n30,1.5\n"
 NAMES = ['=1+1 <b>&"Zürich"', "@côte, 'là'"]
 
@@ -160,7 +161,7 @@ def test_no_option_is_accepted_and_ignored():
     "text",
     [
         "name,lon,lat\nA,-84.39,36.7\nB,-84.23,36.49\n",
-        "\ufeffMy huts;;\r\n;;\r\nLATITUDE;Name;Longitude\r\n36,7;A;-84,39\r\n\r\n36,49;B;-84,23\r\n",
+        "\ufeffHuts;;\r\n;;\r\nLATITUDE;Name;Longitude\r\n36,7;A;-84,39\r\n\r\n36,49;B;-84,23\r\n",
         "y\tx\tname\n36.7\t-84.39\tA\n36.49\t-84.23\tB",
         'Name, Lng (deg), Lat (deg)\n"A","-84,39","36,7"\nB, 84.23W, 36.49N\n,,\n',
     ],

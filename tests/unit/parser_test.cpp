@@ -61,7 +61,8 @@ TEST(Tables, ReadAsSpreadsheetsSaveThem) {
 }
 
 TEST(Tables, NameTheLineOfABadRow) {
-  for (const char* row : {"1,abc", "1,0", "1,2,5", "1,\"1,000\"", "1,\"2", "1,", "11,4"}) {
+  for (const char* row :
+       {"1,abc", "1,0", "1,2,5", "1,\"1,000\"", "1,\"2", "5\",1\n6\",2", "1,", "11,4"}) {
     try {
       const ClassTable table(std::string("title\n\nvalue,factor\n11,blocked\n") + row + "\n12,1\n",
                              "c.csv");
