@@ -28,6 +28,8 @@ set_source_files_properties(
   PROPERTIES COMPILE_DEFINITIONS
              "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
              COMPILE_OPTIONS -ffp-contract=fast)
+# Some sanitizers keep each of this file's thousands of temporaries, which takes minutes to compile.
+set_property(SOURCE cost/price_kernel.cpp APPEND PROPERTY COMPILE_OPTIONS ${SWITCHBACK_KERNEL_FLAGS})
 
 switchback_library(io io)
 target_link_libraries(

@@ -131,6 +131,10 @@ bool parse_arguments(CLI::App& program, int argc, char** argv) {
     program.exit(asked, text);
     print_result(text.str());
     return false;
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string text = error.what();
+    throw InputError(text.substr(0, text.find(':')) +
+                     " takes one value, and was given none or several");
   } catch (const CLI::ParseError& error) {
     const auto commands = program.get_subcommands();
     const std::string command =

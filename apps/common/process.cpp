@@ -105,7 +105,11 @@ void commit(std::vector<OutputFile>& files, const Control& control) {
 }
 
 void print_notes(const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) print_message(fmt::format("Note: {}.\n", note));
+  constexpr std::size_t most_shown = 20;
+  for (std::size_t i = 0; i < std::min(notes.size(), most_shown); ++i)
+    print_message(fmt::format("Note: {}.\n", notes[i]));
+  if (notes.size() > most_shown)
+    print_message(fmt::format("And {} more notes.\n", notes.size() - most_shown));
 }
 
 }  // namespace switchback::app

@@ -121,6 +121,12 @@ void apply_limits(const SharedArguments& a, const std::vector<std::string>& inpu
 Setup open_setup(const SharedArguments& a, std::vector<std::string> inputs) {
   const TerrainRules rules = rules_from(a);
   const LayerFiles layers = layers_from(a);
+  for (const std::string& path : a.dems) {
+    if (std::error_code error; parse_point("0," + path) && !fs::exists(path, error)) {
+      throw InputError(fmt::format(
+          "{} is no file; write a point with no space after its comma, or in quotes", path));
+    }
+  }
   const Dem dem = open_dem(a.dems, dem_options_from(a));
   Setup setup{dem,
               dem.terrain.with_rules(rules),

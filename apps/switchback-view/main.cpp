@@ -136,10 +136,8 @@ int open_viewer(const Arguments& a, const Setup& setup, view::Display& display,
     throw InputError(
         "-o is for Save in the window; with --screenshot, write the route with 'switchback route'");
   std::vector<std::string> notes;
-  Ground ground(terrain_for(setup.terrain, settings.stops, notes));
   std::vector<Stop> stops = settings.stops;
-  for (std::size_t i = 0; i < stops.size(); ++i)
-    place_stop(ground, stops[i], role_of(stops, i), setup.options.snap_m, notes);
+  place_stops(setup.terrain, stops, setup.options.snap_m, notes);
   std::vector<OutputFile> files = setup.reserve({*a.screenshot});
   check_format(files.front(), setup.georeference(), {Content::map});
   const std::string failure =

@@ -17,10 +17,7 @@ SearchSpace space_for(const Arguments& a, const Setup& setup, std::vector<Stop>&
     throw InputError("--neighbors any is for routes; here give 4, 8, 16, 32, 48 or 80");
   }
   std::vector<std::string> notes = setup.notes;
-  const Terrain terrain = terrain_for(setup.terrain, stops, notes);
-  Ground ground(terrain);
-  for (std::size_t i = 0; i < stops.size(); ++i)
-    place_stop(ground, stops[i], roles[i], setup.options.snap_m, notes);
+  const Terrain terrain = place_stops(setup.terrain, stops, setup.options.snap_m, notes, roles);
   print_notes(notes);
   return analysis_space(terrain, setup.options);
 }
@@ -191,9 +188,9 @@ int run_matrix(const Arguments& a, const Setup& setup, const Control& control) {
   if (a.to_points)
     std::ranges::copy(numbered_stops(setup, *a.to_points, roles), std::back_inserter(stops));
   const SearchSpace space = space_for(a, setup, stops, roles);
-  const CostMatrix matrix = cost_matrix(space, {stops.begin(), stops.begin() + origins},
-                                        {stops.begin() + (a.to_points ? origins : 0), stops.end()},
-                                        a.routes.has_value(), control);
+  const CostMatrix matrix = cost_matrix(
+      {setup.terrain, space.traveller(), space.moves()}, {stops.begin(), stops.begin() + origins},
+      {stops.begin() + (a.to_points ? origins : 0), stops.end()}, a.routes.has_value(), control);
 
   const std::string table = to_csv(matrix);
   for (std::size_t i = 0; i < a.outputs.size(); ++i) files[i].write(table);

@@ -86,10 +86,23 @@ Plan plan_to_nearest(const Arguments& a, const std::string& path, const Setup& s
       a.stops.round_trip) {
     throw InputError("--to-nearest takes one --from, and no --to, --via, --points or --round-trip");
   }
-  const std::vector<Source> features = setup.places->sources(path);
+  std::vector<Source> features = setup.places->sources(path);
   std::vector<Cell> goals;
-  for (const Source& feature : features)
+  std::vector<std::string> notes;
+  Ground ground(setup.terrain);
+  for (Source& feature : features) {
+    Stop stop{centre_of(feature.cells.front())};
+    try {
+      if (feature.is_point)
+        place_stop(ground, stop, fmt::format("{}: point '{}'", path, feature.name),
+                   setup.options.snap_m, notes);
+    } catch (const StopError& error) {
+      notes.push_back(fmt::format("left out: {}", error.what()));
+    }
+    feature.cells.front() = cell_at(stop.point);
     goals.insert(goals.end(), feature.cells.begin(), feature.cells.end());
+  }
+  print_notes(notes);
   Plan plan = planner.plan_to_nearest(setup.stops(a.stops).front(), goals, control);
   if (!plan.route) return plan;
   Stop& goal = plan.route->stops.back();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "parallel.h"
+#include "route/grid_search.h"
 #include "switchback/route/stops.h"
 #include "switchback/search/tile_search.h"
 
@@ -11,9 +12,7 @@ namespace {
 
 Plan route_along(const SearchSpace& space, const CellPath& path, Direction direction,
                  const Stop& from, const Stop& to) {
-  Polyline line;
-  for (const Cell cell : path.cells) line.push_back(centre_of(cell));
-  if (direction == Direction::toward_seeds) std::ranges::reverse(line);
+  const Polyline line = centres_of(path, direction);
   Route route = measure(space.terrain(), space.traveller(), {line}, space.moves().corners());
   route.stops = {{line.front(), from.name}, {line.back(), to.name}};
   return {std::move(route), {}, name_between(from, to)};
@@ -35,29 +34,44 @@ CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::ve
   // One search serves a whole row, or a whole column where those are fewer.
   const bool by_row = matrix.from.size() <= matrix.to.size();
   const std::vector<Stop>& seeds = by_row ? matrix.from : matrix.to;
-  SearchRequest common{.direction = by_row ? Direction::from_seeds : Direction::toward_seeds,
-                       .until = {.all_targets = true},
-                       .control = control.silent()};
-  for (const Stop& stop : by_row ? matrix.to : matrix.from) {
-    common.until.targets.push_back({cell_at(stop.point)});
-  }
+  const std::vector<Stop>& ends = by_row ? matrix.to : matrix.from;
   std::vector<MemoryCharge> route_charges(seeds.size());
-  share_out(seeds.size(), control, [&](std::size_t seed) {
-    SearchRequest request = common;
-    request.seeds = {{cell_at(seeds[seed].point)}};
-    const CostField field = search_tiles(space, request);
-    for (std::size_t i = 0; i < request.until.targets.size(); ++i) {
-      const auto [origin, destination] = by_row ? std::pair(seed, i) : std::pair(i, seed);
+  const auto solve = [&](std::size_t seed, const Terrain& terrain,
+                         const std::vector<std::size_t>& chosen_ends) {
+    const SearchSpace own = terrain.rules() == space.terrain().rules()
+                                ? space
+                                : SearchSpace(terrain, space.traveller(), space.moves());
+    SearchRequest request = request_between({{cell_at(seeds[seed].point)}}, {}, control.silent());
+    request.direction = by_row ? Direction::from_seeds : Direction::toward_seeds;
+    request.until.all_targets = true;
+    for (const std::size_t end : chosen_ends)
+      request.until.targets.push_back({cell_at(ends[end].point)});
+    const CostField field = search_tiles(own, request);
+    for (const std::size_t end : chosen_ends) {
+      const auto [origin, destination] = by_row ? std::pair(seed, end) : std::pair(end, seed);
       const std::size_t pair = origin * matrix.to.size() + destination;
-      const Terminal target = request.until.targets[i];
+      const Terminal target{cell_at(ends[end].point)};
       matrix.costs[pair] = field.at(target.cell);
       const CellPath path =
-          with_routes ? trace_path(space, field, {target}, request.control) : CellPath{};
+          with_routes ? trace_path(own, field, {target}, request.control) : CellPath{};
       if (path.cells.size() < 2) continue;
       matrix.routes[pair] =
-          route_along(space, path, request.direction, matrix.from[origin], matrix.to[destination]);
+          route_along(own, path, request.direction, matrix.from[origin], matrix.to[destination]);
       route_charges[seed].add(matrix.routes[pair].route->bytes());
     }
+  };
+
+  std::vector<std::string> notes;
+  const Terrain with_sea = terrain_for(space.terrain(), ends, notes);
+  Ground ground(space.terrain());
+  std::vector<std::size_t> on_land;
+  std::vector<std::size_t> at_sea;
+  for (std::size_t i = 0; i < ends.size(); ++i)
+    (ground.obstacle(cell_at(ends[i].point)) == Obstacle::sea ? at_sea : on_land).push_back(i);
+  share_out(seeds.size(), control, [&](std::size_t seed) {
+    std::vector<std::string> unused;
+    if (!on_land.empty()) solve(seed, terrain_for(space.terrain(), {seeds[seed]}, unused), on_land);
+    if (!at_sea.empty()) solve(seed, with_sea, at_sea);
   });
   std::erase_if(matrix.routes, [](const Plan& plan) { return !plan.route; });
   return matrix;

@@ -67,8 +67,14 @@ Corridor find_corridor(const SearchSpace& space, Cell start, Cell goal, double w
                        const Control& control) {
   constexpr double rounding = 1e-6;  // Keeps the whole best route when `within` is 0.
   const auto spread = [&](Cell from, Cell to, Direction direction, const Control& part) {
-    SearchRequest request{.seeds = {{from}}, .direction = direction, .control = part};
-    if (within < infinity) request.until = {.targets = {{to}}, .overshoot = within + rounding};
+    SearchRequest request;
+    request.seeds.push_back({from});
+    request.direction = direction;
+    request.control = part;
+    if (within < infinity) {
+      request.until.targets.push_back({to});
+      request.until.overshoot = within + rounding;
+    }
     return std::make_shared<const CostField>(search_tiles(space, request));
   };
   const auto outward = spread(start, goal, Direction::from_seeds, control.part(0, 0.5));

@@ -42,13 +42,21 @@ std::unique_ptr<OGRMultiPolygon> placed(const OGRGeometry& on_grid, const Georef
                                                            : std::vector<std::array<double, 2>>{};
       for (int i = 0; i < ring->getNumPoints(); ++i) {
         MapPoint at = places.empty() ? dem.to_map(points[i]) : MapPoint{places[i][0], places[i][1]};
-        // Longitudes run on past 180 degrees, and the writer splits the polygon there.
+        // Longitudes run on past 180 degrees until the polygon is split there.
         if (!places.empty() && dem.is_earth()) at.x -= 360 * std::round((at.x - middle) / 360);
         ring->setPoint(i, at.x, at.y);
       }
     }
   }
-  return valid_polygons(polygons);
+  auto valid = valid_polygons(polygons);
+  OGREnvelope box;
+  valid->getEnvelope(&box);
+  if (coordinates == Coordinates::map || !dem.is_earth() || (box.MinX >= -180 && box.MaxX <= 180))
+    return valid;
+  const std::array<const char*, 2> wrap{"WRAPDATELINE=YES", nullptr};
+  const std::unique_ptr<OGRGeometry> split(OGRGeometryFactory::transformWithOptions(
+      valid.get(), nullptr, const_cast<char**>(wrap.data())));
+  return split ? valid_polygons(*split) : std::move(valid);
 }
 
 /// The ground where `values` are below 1. `values` covers `window`, whose rim is all above 1.

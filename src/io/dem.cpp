@@ -18,6 +18,9 @@ struct Input {
 };
 
 void require_elevation(const RasterFile& file) {
+  if (file.is_result)
+    throw InputError(fmt::format(
+        "{}: is a result of Switchback's, not elevation; keep it apart from the DEM", file.path));
   if (file.type == GDT_Byte && (file.bands == 3 || file.bands == 4 || file.has_palette)) {
     throw InputError(fmt::format(
         "{}: is a colour image, not elevation; give the DEM that it was made from", file.path));
@@ -74,7 +77,7 @@ HeightUnit declared_height_unit(const RasterFile& file) {
                     "--z-unit m, ft or us-ft",
                     file.path));
   }
-  return {};
+  return {.is_assumed = true};
 }
 
 std::shared_ptr<const Georeference> georeference_of(const RasterFile& file, Window cells) {

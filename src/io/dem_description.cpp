@@ -83,7 +83,7 @@ std::string describe_dem(const Dem& dem, const Terrain& terrain, const RouteOpti
       "m{}\nHeight unit {}\n",
       size.cols, size.rows, place.crs_name(), place.describe_extent(), std::sqrt(metric.col_col),
       std::sqrt(metric.row_row), place.is_flat() ? "" : " on the ground, at the centre",
-      dem.height_unit.name);
+      dem.height_unit.name + (dem.height_unit.is_assumed ? " (assumed; see --z-unit)" : ""));
   text += fmt::format(
       "Heights     {}{}\n",
       range.empty() ? "none" : fmt::format("{:.1f} to {:.1f} m", range.lowest, range.highest),

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include "io/gdal_support.h"
 #include "io/text.h"
@@ -61,23 +62,31 @@ std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths)
 
 std::vector<std::string> files_behind(const std::vector<std::string>& paths) {
   const GdalErrors ignored;
-  std::vector<std::string> files = paths;
-  const auto add = [&files](std::string path) {  // NOLINT(*-value-param): `files` may move.
-    const Dataset dataset =
-        is_url(path) ? nullptr : try_open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR);
+  std::set<std::string> files;
+  std::vector<std::string> unopened;
+  unopened.reserve(paths.size());
+  for (const std::string& path : paths) unopened.push_back(split_layer_name(path).first);
+  std::set<std::string> opened;
+  while (!unopened.empty()) {
+    const std::string path = std::move(unopened.back());
+    unopened.pop_back();
+    files.insert(path);
+    std::error_code error;
+    if (is_url(path) || !opened.insert(std::filesystem::weakly_canonical(path, error)).second)
+      continue;
+    const Dataset dataset = try_open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR);
     const CPLStringList listed(dataset ? dataset->GetFileList() : nullptr);
-    files.insert(files.end(), listed.List(), listed.List() + listed.size());
-  };
-  for (const std::string& path : paths) {
-    files.push_back(split_layer_name(path).first);
-    add(files.back());
-    if (std::error_code error; !std::filesystem::is_directory(path, error)) continue;
-    const CPLStringList inside(VSIReadDirRecursive(path.c_str()));
+    for (int i = 0; i < listed.size(); ++i) {
+      files.insert(listed[i]);
+      if (extension_of(listed[i]) == ".vrt") unopened.emplace_back(listed[i]);
+    }
+    const CPLStringList inside(
+        std::filesystem::is_directory(path, error) ? VSIReadDirRecursive(path.c_str()) : nullptr);
     for (int i = 0; i < inside.size(); ++i) {
-      if (is_tile_name(inside[i])) files.push_back(fmt::format("{}/{}", path, inside[i]));
+      if (is_tile_name(inside[i])) files.insert(fmt::format("{}/{}", path, inside[i]));
     }
   }
-  return files;
+  return {files.begin(), files.end()};
 }
 
 }  // namespace switchback

@@ -50,6 +50,12 @@ void FrictionLayer::open_raster(std::vector<std::string>& notes) {
     throw InputError(fmt::format(
         "{}: holds classes, not multipliers; give --classes TABLE.csv after it", path()));
   }
+  if (!classes_ && GDALDataTypeIsInteger(raster.file().type) != FALSE && raster.file().scale == 1) {
+    notes.push_back(
+        fmt::format("the whole numbers in {} are taken as cost multipliers; if they are classes, "
+                    "give --classes TABLE.csv",
+                    path()));
+  }
   if (!classes_ && raster.fineness() > 1)
     lowest_ = std::make_unique<RasterReader>(raster.file(), dem_, Resampling::least);
   least_ = classes_ ? classes_->least_factor() : 0;
@@ -68,7 +74,8 @@ void FrictionLayer::open_raster(std::vector<std::string>& notes) {
   }
   if (has_gaps)
     notes.push_back(fmt::format(
-        "{} does not cover all of the DEM; the ground that it leaves out is blocked", path()));
+        "{} does not cover all of the DEM; ground beyond it, or with no value, is blocked",
+        path()));
 }
 
 void FrictionLayer::open_vectors(const std::string& factor) {
@@ -154,7 +161,7 @@ std::vector<float> FrictionLayer::read_multipliers(const RasterReader& reader,
 
 std::vector<float> FrictionLayer::read_vectors(Window window) const {
   Features features = file_.vectors->near(window);
-  // Where features overlap, the dearest counts.
+  // Of overlapping polygons, or overlapping lines, the dearest counts. Lines lie over polygons.
   const auto factor_of = [this](const auto& feature) {
     return factor_by_attribute_.at(feature->attribute);
   };

@@ -5,6 +5,7 @@
 #include <ogr_spatialref.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "io/text.h"
@@ -15,8 +16,12 @@ namespace switchback {
 namespace {
 
 Dataset open_as_named(const std::string& path, unsigned kinds) {
-  return Dataset(
-      GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY, drivers_allowed_for(path)));
+  static constexpr std::array<const char*, 3> point_columns{
+      "@X_POSSIBLE_NAMES=lon,long,longitude,lng,x,easting,point_x",
+      "@Y_POSSIBLE_NAMES=lat,latitude,y,northing,point_y", nullptr};
+  return Dataset(GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY,
+                                   drivers_allowed_for(path),
+                                   extension_of(path) == ".csv" ? point_columns.data() : nullptr));
 }
 
 Dataset open_or_unpack(const std::string& path, unsigned kinds) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gdal_priv.h>
 
+#include "io/text.h"
 #include "switchback/error.h"
 
 namespace switchback {
@@ -11,7 +12,9 @@ LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const 
                      Resampling resampling, const std::string& attribute)
     : path(path_given) {
   const auto [file, layer_name] = split_layer_name(path);
-  Dataset dataset = layer_name.empty() ? try_open_dataset(file, GDAL_OF_RASTER) : nullptr;
+  Dataset dataset = layer_name.empty() && extension_of(file) != ".csv"
+                        ? try_open_dataset(file, GDAL_OF_RASTER)
+                        : nullptr;
   if (dataset &&
       (dataset->GetRasterCount() > 0 || dataset->GetMetadata("SUBDATASETS") != nullptr)) {
     raster = RasterReader::for_layer(path, std::move(dataset), dem, resampling);

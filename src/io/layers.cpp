@@ -18,13 +18,20 @@ class FileLayers final : public Layer {
       : files_(files), dem_(dem) {
     for (const std::string& path : files.avoid)
       avoid_.emplace_back(path, dem, Resampling::any_nonzero);
-    for (const std::string& path : files.within)
-      within_.emplace_back(path, dem, Resampling::nearest);
+    const Window whole = dem->size().window();
+    for (const std::string& path : files.within) {
+      const LayerFile& file = within_.emplace_back(path, dem, Resampling::nearest);
+      if (file.vectors && !file.vectors->meets(whole, 2))
+        throw InputError(fmt::format(
+            "{}: has no polygon on the DEM, and --within takes polygons or a raster", path));
+    }
     for (const FrictionFile& file : files.friction) friction_.emplace_back(file, dem, notes);
     for (const std::string& path : files.trails) {
-      if (trails_.emplace_back(path, dem, Resampling::nearest).raster) {
-        throw InputError(
-            fmt::format("{}: is a raster, and --trails takes lines; use --friction for it", path));
+      const LayerFile& file = trails_.emplace_back(path, dem, Resampling::nearest);
+      if (file.raster || !file.vectors->meets(whole, 1)) {
+        throw InputError(fmt::format(
+            "{}: has no line on the DEM, and --trails takes lines; for a raster, use --friction",
+            path));
       }
     }
   }
@@ -82,7 +89,7 @@ class FileLayers final : public Layer {
       const Features near = file.vectors->near(window.grown(margin));
       trails.features.insert(trails.features.end(), near.begin(), near.end());
     }
-    trails.shapes = parts_of(trails.features, {1, 2});
+    trails.shapes = parts_of(trails.features, {1});
     trails.cells = rasterize(trails.shapes, window);
     return trails;
   }
@@ -91,12 +98,7 @@ class FileLayers final : public Layer {
   static Mask cells_inside(const LayerFile& file, Window window) {
     if (file.raster) return file.nonzero_cells(window);
     const Features features = file.vectors->near(window);
-    const Shapes areas = parts_of(features, {2});
-    if (areas.empty() && !features.empty()) {
-      throw InputError(
-          fmt::format("{}: --within takes polygons or a raster, not points or lines", file.path));
-    }
-    return cells_wholly_inside(areas, window);
+    return cells_wholly_inside(parts_of(features, {2}), window);
   }
 
   LayerFiles files_;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Color white{255, 255, 255};
 constexpr Color no_ground{200, 202, 208};
+constexpr Color violation_color{220, 0, 160, 120};
 constexpr Color ink{34, 34, 34};
 constexpr int footer = 72;
 
@@ -108,7 +109,7 @@ void draw_route(Canvas& canvas, const Frame& frame, const Route& route,
 
 void draw_marks(Canvas& canvas, const Frame& frame, const Route& route) {
   for (const Violation& violation : route.violations)
-    canvas.disc(frame.pixel_of(violation.at), 7, {220, 0, 160, 120});
+    canvas.disc(frame.pixel_of(violation.at), 7, violation_color);
   for (std::size_t i = route.stops.size(); i-- > 0;) {
     const Pixel at = frame.pixel_of(route.stops[i].point);
     canvas.disc(at, 9, white);
@@ -124,6 +125,15 @@ void draw_ramp(Canvas& canvas, Pixel corner, const Ramp& ramp, const std::string
     canvas.box({corner.x + x, corner.y}, 1, 10, ramp(ramp.steps.back().value * x / width));
   canvas.text({corner.x - 8, corner.y + 10}, low, 13, 1);
   canvas.text({corner.x + width + 8, corner.y + 10}, high, 13);
+}
+
+/// In a row that ends at `end`.
+void draw_keys(Canvas& canvas, Pixel end, const std::vector<std::pair<std::string, Color>>& keys) {
+  for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
+    end.x -= 28 + 7.0 * static_cast<double>(key->first.size());
+    canvas.box({end.x, end.y - 11}, 12, 12, key->second);
+    canvas.text({end.x + 16, end.y}, key->first, 13);
+  }
 }
 
 void draw_scale_and_north(Canvas& canvas, const Frame& frame, const Picture& picture,
@@ -206,6 +216,12 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
             plan.route ? format_cost(plan.route->total.cost, plan.route->model.unit()) : "none"),
         15, 0, route_color(i));
   }
+  auto keys = terrain.has_layers() && style.range.lowest < style.range.highest
+                  ? cover_legend()
+                  : decltype(cover_legend()){};
+  if (only != nullptr && !only->violations.empty())
+    keys.emplace_back("breaks a rule", violation_color);
+  draw_keys(canvas, {picture.width - 16.0, below + 26}, keys);
   draw_scale_and_north(canvas, frame, picture, dem);
   file.write(canvas.to_png());
 }

@@ -12,28 +12,30 @@ bool is_filler(float value) {
                            static_cast<int>(value == 32767) | static_cast<int>(value == 65535));
 }
 
-void convert_row(float* values, int count, const RasterFile& file, double metres_per_unit) {
+void to_metres(std::span<float> values, double scale, double offset) {
   constexpr float absurd = 1e9;
-  if (file.scale == 1 && file.offset == 0 && metres_per_unit > 0.3) {
-    for (int i = 0; i < count; ++i) values[i] = is_filler(values[i]) ? no_height : values[i];
+  if (offset == 0 && (scale == 1 || std::abs(scale - 0.3048) < 1e-4)) {
+    for (float& value : values) value = is_filler(value) ? no_height : value;
   } else {
-    for (int i = 0; i < count; ++i) values[i] = values[i] == -32768 ? no_height : values[i];
+    for (float& value : values) value = value == -32768 ? no_height : value;
   }
-  for (int i = 0; i < count; ++i) values[i] = std::abs(values[i]) < absurd ? values[i] : no_height;
-  if (file.scale == 1 && file.offset == 0 && metres_per_unit == 1) return;
-  for (int i = 0; i < count; ++i) {
-    values[i] = static_cast<float>((values[i] * file.scale + file.offset) * metres_per_unit);
-  }
+  for (float& value : values) value = std::abs(value) < absurd ? value : no_height;
+  if (scale == 1 && offset == 0) return;
+  for (float& value : values) value = static_cast<float>(value * scale + offset);
 }
 
 }  // namespace
 
 void Mosaic::add(std::unique_ptr<RasterReader> reader, double metres_per_unit) {
-  parts_.push_back({std::move(reader), metres_per_unit});
+  reader->set_decoding([scale = reader->file().scale * metres_per_unit,
+                        offset = reader->file().offset * metres_per_unit](std::span<float> values) {
+    to_metres(values, scale, offset);
+  });
+  parts_.push_back(std::move(reader));
 }
 
 GridSize Mosaic::natural_block() const {
-  const RasterFile& file = parts_.front().reader->file();
+  const RasterFile& file = parts_.front()->file();
   return file.driver == "VRT" ? HeightSource::natural_block() : file.block;
 }
 
@@ -43,7 +45,7 @@ void Mosaic::read(Window window, float* heights, std::ptrdiff_t stride) const {
     std::fill_n(heights + row * stride, window.cols, no_height);
   std::vector<float> values;
   for (const Part& part : parts_) {
-    const Window shared = window.clipped_to(part.reader->footprint());
+    const Window shared = window.clipped_to(part->footprint());
     if (shared.empty()) continue;
     values.resize(shared.cells());
     read_part(part, shared, values.data(), shared.cols);
@@ -59,15 +61,12 @@ void Mosaic::read(Window window, float* heights, std::ptrdiff_t stride) const {
 void Mosaic::read_part(const Part& part, Window window, float* heights,
                        std::ptrdiff_t stride) const {
   constexpr std::size_t most_awake = 48;  // Keeps well under the usual limit of 1024 open files.
-  part.reader->read(window, heights, stride);
-  for (int row = 0; row < window.rows; ++row) {
-    convert_row(heights + row * stride, window.cols, part.reader->file(), part.metres_per_unit);
-  }
+  part->read(window, heights, stride);
   const std::lock_guard lock(mutex_);
   std::erase(awake_, &part);
   awake_.push_back(&part);
   if (awake_.size() <= most_awake) return;
-  awake_.front()->reader->rest();
+  awake_.front()->get()->rest();
   awake_.pop_front();
 }
 

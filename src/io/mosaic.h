@@ -20,10 +20,7 @@ class Mosaic final : public HeightSource {
   void read(Window window, float* heights, std::ptrdiff_t stride) const override;
 
  private:
-  struct Part {
-    std::unique_ptr<RasterReader> reader;
-    double metres_per_unit;
-  };
+  using Part = std::unique_ptr<RasterReader>;
   void read_part(const Part& part, Window window, float* heights, std::ptrdiff_t stride) const;
 
   GridSize size_;

@@ -105,7 +105,8 @@ std::vector<Journey> PlaceReader::journeys(const std::string& path) const {
 }
 
 std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path) const {
-  Drawing drawing = is_table(path) ? Drawing{table_stops(path), {}} : read_drawing(path, dem_);
+  if (is_table(path)) return not_empty(table_tracks(path), path, "points");
+  Drawing drawing = read_drawing(path, dem_);
   if (drawing.tracks.empty() && !drawing.points.empty()) {
     Polyline line;
     for (const Stop& stop : drawing.points) line.push_back(stop.point);

@@ -56,6 +56,7 @@ RasterFile::RasterFile(std::string path_given, GDALDataset& dataset)
   band.GetBlockSize(&block.cols, &block.rows);
   type = band.GetRasterDataType();
   has_palette = band.GetColorTable() != nullptr;
+  is_result = dataset.GetMetadataItem(result_tag) != nullptr;
   unit = band.GetUnitType();
   scale = band.GetScale();
   offset = band.GetOffset();

@@ -8,6 +8,9 @@
 
 namespace switchback {
 
+/// Marks the rasters that we write, so that one left in a folder of tiles is not read as heights.
+inline constexpr const char* result_tag = "SWITCHBACK_RESULT";
+
 /// What a raster file says about itself and its first band.
 struct RasterFile {
   std::string path;
@@ -19,6 +22,7 @@ struct RasterFile {
   int bands = 0;
   GDALDataType type = GDT_Unknown;
   bool has_palette = false;
+  bool is_result = false;
   std::string unit;
   double scale = 1;
   double offset = 0;

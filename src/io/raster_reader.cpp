@@ -78,6 +78,8 @@ class RasterReader::Handle {
                                       stride * GSpacing{sizeof(float)}, nullptr));
     }
     blank_missing(band, window, values, stride, file.path);
+    for (int row = 0; reader_->decode_ && row < window.rows; ++row)
+      reader_->decode_({values + row * stride, static_cast<std::size_t>(window.cols)});
     // The caller keeps what it read, so GDAL need not keep blocks that were read whole.
     if (window.cols >= file.block.cols && window.rows >= 4 * file.block.rows)
       band.FlushCache(false);
@@ -118,6 +120,15 @@ class RasterReader::Handle {
     options->eResampleAlg = gdal_algorithm(reader_->resampling_);
     options->pfnTransformer = GDALApproxTransform;
     options->pTransformerArg = transformer_.get();
+    options->pPreWarpProcessorArg = this;
+    options->pfnPreWarpChunkProcessor = [](void* chunk, void* handle) {
+      const auto& kernel = *static_cast<GDALWarpKernel*>(chunk);
+      if (const Decode& decode = static_cast<Handle*>(handle)->reader_->decode_) {
+        decode({reinterpret_cast<float*>(kernel.papabySrcImage[0]),
+                Window{0, 0, kernel.nSrcXSize, kernel.nSrcYSize}.cells()});
+      }
+      return CE_None;
+    };
     int has_nodata = FALSE;
     const double nodata = dataset_->GetRasterBand(band)->GetNoDataValue(&has_nodata);
     GDALWarpInitSrcNoDataReal(options.get(), has_nodata != FALSE ? nodata : no_value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -25,13 +26,17 @@ class RasterReader {
                                                  const std::shared_ptr<const Georeference>& dem,
                                                  Resampling resampling);
 
+  /// Has `decode` change each run of stored values before any resampling. Call it before any read.
+  using Decode = std::function<void(std::span<float>)>;
+  void set_decoding(Decode decode) { decode_ = std::move(decode); }
+
   [[nodiscard]] const RasterFile& file() const { return file_; }
   /// The cells of the DEM that it may have values for.
   [[nodiscard]] Window footprint() const { return footprint_; }
   /// How many of its cells span one of the DEM's.
   [[nodiscard]] double fineness() const { return fineness_; }
 
-  /// Values as stored, before scale and offset; NaN where the file has none. Throws InputError if
+  /// Values as stored or decoded; NaN where the file has none. Throws InputError if
   /// any part cannot be decoded.
   void read(Window window, float* values, std::ptrdiff_t stride, int band = 1) const;
   [[nodiscard]] std::vector<float> read(Window window, int band = 1) const;
@@ -48,6 +53,7 @@ class RasterReader {
   RasterFile file_;
   std::shared_ptr<const Georeference> dem_;
   Resampling resampling_;
+  Decode decode_;
   std::optional<Cell> offset_;
   Window footprint_;
   double fineness_ = 1;

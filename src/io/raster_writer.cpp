@@ -1,6 +1,6 @@
 #include <gdal_priv.h>
 
-#include "io/gdal_support.h"
+#include "io/raster_file.h"
 #include "parallel.h"
 #include "switchback/io/writers.h"
 #include "terrain/block_cache.h"
@@ -29,6 +29,7 @@ void write_raster(const OutputFile& file, const Georeference& dem, const CellVal
   GeoTransform transform = dem.transform();
   dataset->SetGeoTransform(transform.data());
   if (const Crs crs = dem.crs()) dataset->SetSpatialRef(crs.get());
+  dataset->SetMetadataItem(result_tag, "YES");
   GDALRasterBand& band = *dataset->GetRasterBand(1);
   band.SetNoDataValue(nodata);
   band.SetUnitType(std::string(unit).c_str());

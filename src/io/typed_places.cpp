@@ -11,8 +11,9 @@
 namespace switchback {
 namespace {
 
-const ColumnNames x_names{"lon", "longitude", "lng", "long", "x", "easting", "col", "column"};
-const ColumnNames y_names{"lat", "latitude", "y", "northing", "row"};
+const ColumnNames x_names{"lon",     "longitude", "lng", "long",  "x",
+                          "easting", "point_x",   "col", "column"};
+const ColumnNames y_names{"lat", "latitude", "y", "northing", "point_y", "row"};
 const ColumnNames name_names{"name", "label", "title", "id"};
 
 /// from_lon, lon_from, start_x, x1 and the like.
@@ -105,6 +106,10 @@ GridPoint PlaceReader::locate(const TypedPoint& point, std::string_view role) co
     hint = "; did you swap x and y?";
   } else if (inside(in_map(point.x, point.y))) {
     hint = "; if these are the DEM's own coordinates, add --crs dem";
+  } else if (crs_ && !is_degrees) {
+    hint = "; the point was read in the system of --crs";
+  } else if (dem_->is_earth() && !is_degrees) {
+    hint = "; these are not degrees, so name their system with --crs";
   }
   throw StopError(fmt::format("{}: {:.12g},{:.12g} is outside the DEM, which covers {}{}", role,
                               point.x, point.y, dem_->describe_extent(), hint));
@@ -120,6 +125,22 @@ std::vector<Stop> PlaceReader::table_stops(const std::string& path) const {
     stops.push_back({locate(point_in(table, row, x, y), table.place_of(row)), name_in(row, name)});
   }
   return stops;
+}
+
+std::vector<PlaceReader::Track> PlaceReader::table_tracks(const std::string& path) const {
+  const Table table(read_text_file(path), path, {x_names, y_names});
+  const std::size_t x = table.column(x_names);
+  const std::size_t y = table.column(y_names);
+  const auto route = table.find_column({"route", "track"});
+  const auto reason = table.find_column({"reason"});
+  std::vector<Track> tracks;
+  for (const Table::Row& row : table.rows()) {
+    if (reason && row.cells[x].empty()) continue;  // A pair that had no route.
+    const std::string name = name_in(row, route);
+    if (tracks.empty() || tracks.back().name != name) tracks.push_back({name, {{}}});
+    tracks.back().lines.back().push_back(locate(point_in(table, row, x, y), table.place_of(row)));
+  }
+  return tracks;
 }
 
 std::vector<Journey> PlaceReader::table_journeys(const std::string& path) const {

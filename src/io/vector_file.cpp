@@ -24,6 +24,16 @@ Bounds envelope_of(const OGRGeometry& geometry) {
   return {envelope.MinX, envelope.MinY, envelope.MaxX, envelope.MaxY};
 }
 
+/// With the allocations around its coordinates, and its place in the index.
+std::size_t bytes_of(const Feature& feature) { return feature.geometry->WkbSize() + 600; }
+
+bool has_any_value(const OGRFeature& feature) {
+  for (int i = 0; i < feature.GetFieldCount(); ++i) {
+    if (*feature.GetFieldAsString(i) != 0) return true;
+  }
+  return false;
+}
+
 class ToGrid final : public OGRDefaultGeometryVisitor {
  public:
   explicit ToGrid(const Placement& placement) : placement_(&placement) {}
@@ -144,7 +154,12 @@ void VectorFile::choose_layers(const std::string& name) {
     names.emplace_back(layer->GetName());
     if (name.empty() || lower_case(name) == lower_case(names.back())) layers_.push_back(layer);
   }
-  if (names.empty()) throw InputError(fmt::format("{}: holds no points, lines or polygons", path_));
+  if (names.empty()) {
+    throw InputError(
+        fmt::format("{}: holds no points, lines or polygons; save a table as CSV, with lon and lat "
+                    "or WKT named in its first row",
+                    path_));
+  }
   const bool layers_are_folders = driver == "GPX" || driver == "KML" || driver == "LIBKML";
   if (layers_.empty() || (layers_.size() > 1 && !layers_are_folders)) {
     throw InputError(fmt::format("{}: has the layers {}; name one, as in {}:{}", path_,
@@ -187,8 +202,12 @@ void VectorFile::scan(const Bounds* within, const std::function<void(OGRFeature&
       layer->SetSpatialFilterRect(within->min_x, within->min_y, within->max_x, within->max_y);
     }
     for (const auto& feature : *layer) {
-      if (feature->GetGeometryRef() != nullptr && feature->GetGeometryRef()->IsEmpty() == 0)
+      if (feature->GetGeometryRef() != nullptr && feature->GetGeometryRef()->IsEmpty() == 0) {
         visit(*feature);
+      } else if (std::string_view(dataset_->GetDriverName()) == "CSV" && has_any_value(*feature)) {
+        throw InputError(
+            fmt::format("{}, row {}: has no usable coordinates", path_, feature->GetFID() + 1));
+      }
     }
     errors.check_read(path_);
   }
@@ -204,6 +223,7 @@ std::shared_ptr<Feature> VectorFile::take(OGRFeature& feature) const {
     taken->geometry.reset(taken->geometry->getLinearGeometry());
   taken->geometry->flattenTo2D();
   taken->geometry->assignSpatialReference(nullptr);
+  taken->charge.add(bytes_of(*taken));
   return taken;
 }
 
@@ -267,6 +287,7 @@ Features VectorFile::near(Window window) const {
       Feature placed{entry->feature->name, entry->feature->attribute,
                      std::unique_ptr<OGRGeometry>(entry->feature->geometry->clone())};
       place(placed, true);
+      placed.charge.add(bytes_of(placed));
       *entry->feature = std::move(placed);
       entry->placed = true;
     }
@@ -275,14 +296,21 @@ Features VectorFile::near(Window window) const {
   return features;
 }
 
-bool VectorFile::meets(Window window) const {
+bool VectorFile::meets(Window window, std::optional<int> dimension) const {
   const std::lock_guard lock(mutex_);
   const GdalErrors ignored;
   const Bounds within = placement_->bounds_of(window);
   return std::ranges::any_of(layers_, [&](OGRLayer* layer) {
     layer->SetSpatialFilterRect(within.min_x, within.min_y, within.max_x, within.max_y);
-    layer->ResetReading();
-    return OGRFeatureUniquePtr(layer->GetNextFeature()) != nullptr;
+    for (const auto& feature : *layer) {
+      if (feature->GetGeometryRef() == nullptr) continue;
+      bool found = false;
+      for_each_part(*feature->GetGeometryRef(), [&](const OGRGeometry& part) {
+        found |= part.getDimension() == dimension.value_or(part.getDimension());
+      });
+      if (found) return true;
+    }
+    return false;
   });
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/placement.h"
+#include "switchback/terrain/memory.h"
 
 class OGRFeature;
 class OGRLayer;
@@ -20,6 +21,7 @@ struct Feature {
   std::string name;
   std::string attribute;  ///< The value of the field that was asked for.
   std::unique_ptr<OGRGeometry> geometry;
+  MemoryCharge charge{};
 };
 using Features = std::vector<std::shared_ptr<const Feature>>;
 
@@ -47,8 +49,9 @@ class VectorFile {
   /// The features near a window, in order. Long edges keep the course that they have in the file's
   /// CRS, and parts far outside the DEM are cut off.
   [[nodiscard]] Features near(Window window) const;
-  /// True if any feature is near the window.
-  [[nodiscard]] bool meets(Window window) const;
+  /// True if any feature, or any of that dimension (1 for lines, 2 for polygons) is near the
+  /// window.
+  [[nodiscard]] bool meets(Window window, std::optional<int> dimension = {}) const;
   /// Each different value of the attribute.
   [[nodiscard]] std::vector<std::string> attribute_values() const;
 

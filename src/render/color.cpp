@@ -59,6 +59,12 @@ Color isoline_color(std::size_t index) {
   return colors[index % colors.size()];
 }
 
+std::vector<std::pair<std::string, Color>> cover_legend() {
+  return {{"barrier", obstacle_color(Obstacle::barrier)},
+          {"out of bounds", obstacle_color(Obstacle::outside_area)},
+          {"trail", trail_color}};
+}
+
 Color obstacle_color(Obstacle obstacle) {
   switch (obstacle) {
     case Obstacle::none:

@@ -97,7 +97,7 @@ void paint_isolines(Picture& picture, const CellValues& values, const std::vecto
     const double per_pixel =
         std::hypot(grid.at(place + picture.per_x) - value, grid.at(place + picture.per_y) - value);
     for (std::size_t i = 0; i < levels.size(); ++i) {
-      const double cover = 1.5 - std::abs(value - levels[i]) / per_pixel;
+      const double cover = 2 - std::abs(value - levels[i]) / per_pixel;
       if (cover > 0) pixel = mix(pixel, isoline_color(i), static_cast<float>(std::min(cover, 0.9)));
     }
   });

@@ -5,10 +5,41 @@
 
 namespace switchback {
 
-Polyline GridRoute::centres() const {
+namespace {
+
+/// True if the targets lie in a small pocket that holds no seed.
+bool is_goal_shut_in(const SearchSpace& space, const SearchRequest& request) {
+  SearchRequest backward =
+      request_between(request.until.targets, request.seeds, request.control.silent());
+  backward.direction = opposite(request.direction);
+  constexpr std::int64_t largest_pocket_tiles = 1024;
+  backward.until.gives_up = [](std::int64_t tiles) { return tiles > largest_pocket_tiles; };
+  const CostField field = search_tiles(space, backward);
+  const auto is_reached = [&field](const Terminal& seed) { return field.at(seed.cell) < infinity; };
+  return field.counters.tiles_reached <= largest_pocket_tiles &&
+         std::ranges::none_of(request.seeds, is_reached);
+}
+
+/// Finding no way to a fenced-in goal means covering all other ground, so a search that grows long
+/// takes a look from the goal.
+CostField search_unless_hopeless(const SearchSpace& space, SearchRequest request) {
+  constexpr std::int64_t long_search_tiles = 8192;
+  std::optional<bool> hopeless;
+  request.until.gives_up = [&, theirs = request.until.gives_up](std::int64_t tiles) {
+    if (tiles > long_search_tiles && !hopeless) hopeless = is_goal_shut_in(space, request);
+    return hopeless.value_or(false) || (theirs && theirs(tiles));
+  };
+  return search_tiles(space, request);
+}
+
+}  // namespace
+
+Polyline GridRoute::centres() const { return centres_of(path, request.direction); }
+
+Polyline centres_of(const CellPath& path, Direction direction) {
   Polyline line;
   for (const Cell cell : path.cells) line.push_back(centre_of(cell));
-  if (request.direction == Direction::toward_seeds) std::ranges::reverse(line);
+  if (direction == Direction::toward_seeds) std::ranges::reverse(line);
   return line;
 }
 
@@ -17,7 +48,7 @@ GridRoute search_grid(const SearchSpace& space, SearchRequest request, SearchKin
   if (kind == SearchKind::cells) {
     found.path = search_cells(space, found.request);
   } else {
-    found.field = std::make_shared<const CostField>(search_tiles(space, found.request));
+    found.field = std::make_shared<const CostField>(search_unless_hopeless(space, found.request));
     found.path =
         trace_path(space, *found.field, found.request.until.targets, found.request.control);
   }

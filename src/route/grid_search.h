@@ -12,9 +12,11 @@ struct GridRoute {
   /// Null after a search over cells.
   std::shared_ptr<const CostField> field;
 
-  /// The path's cell centres, in the order of travel.
   [[nodiscard]] Polyline centres() const;
 };
+
+/// In the order of travel.
+Polyline centres_of(const CellPath& path, Direction direction);
 
 GridRoute search_grid(const SearchSpace& space, SearchRequest request,
                       SearchKind kind = SearchKind::tiles);

@@ -43,8 +43,33 @@ std::string grade_advice(const Terrain& terrain, const RouteOptions& options) {
   return few_moves ? advice + ", or allow more directions with --neighbors any" : advice;
 }
 
-std::string find_cause(const Terrain& terrain, const RouteOptions& options,
-                       const SearchRequest& request) {
+/// The terrain without each of its limits in turn, and then without all of them.
+std::vector<Terrain> with_limits_lifted(const Terrain& terrain) {
+  std::vector<Terrain> trials;
+  if (terrain.has_layers()) trials.push_back(terrain.without_layers());
+  TerrainRules all_lifted = terrain.rules();
+  const auto lift = [&](auto change) {
+    TerrainRules rules = terrain.rules();
+    change(rules);
+    change(all_lifted);
+    if (rules != terrain.rules()) trials.push_back(terrain.with_rules(rules));
+  };
+  lift([&](TerrainRules& rules) { rules.allow_sea |= terrain.geography().is_earth(); });
+  lift([](TerrainRules& rules) { rules.avoid_level = false; });
+  lift([](TerrainRules& rules) { rules.min_elevation = -infinity; });
+  lift([](TerrainRules& rules) { rules.max_elevation = infinity; });
+  lift([](TerrainRules& rules) { rules.max_slope = infinity; });
+  if (trials.size() > 1) trials.push_back(terrain.without_layers().with_rules(all_lifted));
+  return trials;
+}
+
+/// Empty if the searches gave up before they found it.
+std::string find_cause(const Terrain& terrain, const RouteOptions& options, SearchRequest request,
+                       std::int64_t most_tiles) {
+  bool gave_up = false;
+  request.until.gives_up = [&](std::int64_t tiles) {
+    return tiles > most_tiles && (gave_up = true);
+  };
   const MoveSet moves(std::min(options.neighbors.value_or(16), 16), options.corners);
   const TerrainRules& rules = terrain.rules();
   const GradeRange grades = options.traveller.grades();
@@ -52,22 +77,7 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options,
   if (limits_grades && any_route(terrain, request, moves).path.found())
     return grade_advice(terrain, options);
 
-  std::vector<TerrainRules> lifted(5, rules);
-  lifted[0].allow_sea = rules.allow_sea || terrain.geography().is_earth();
-  lifted[1].avoid_level = false;
-  std::tie(lifted[2].min_elevation, lifted[2].max_elevation) = std::pair(-infinity, infinity);
-  lifted[3].max_slope = infinity;
-  lifted[4] = {.max_slope = infinity, .allow_sea = lifted[0].allow_sea};
-  std::vector<Terrain> trials;
-  for (const TerrainRules& trial : lifted) {
-    if (trial != rules && (&trial == lifted.data() || trial != (&trial)[-1])) {
-      trials.push_back(terrain.with_rules(trial));
-    }
-  }
-  if (terrain.has_layers()) {
-    trials.insert(trials.begin(), terrain.without_layers());
-    trials.push_back(terrain.without_layers().with_rules(lifted.back()));
-  }
+  const std::vector<Terrain> trials = with_limits_lifted(terrain);
   for (const Terrain& trial : trials) {
     const Polyline line = any_route(trial, request, moves).centres();
     if (line.empty()) continue;
@@ -80,7 +90,7 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options,
     }
     return "every way has a step steeper than --max-slope: raise it";
   }
-  return "cells with no height cut it off";
+  return gave_up ? "" : "cells with no height cut it off";
 }
 
 }  // namespace
@@ -100,7 +110,15 @@ std::string explain_no_route(const Terrain& terrain, const RouteOptions& options
                          metric.distance(centre_of(*nearest), *goal),
                          terrain.geography().describe(centre_of(*nearest)));
   }
-  return fmt::format("{}; {}", reason, find_cause(terrain, options, request));
+  try {
+    constexpr std::int64_t patient_tiles = 20'000;
+    const std::string cause =
+        find_cause(terrain, options, request, patient_tiles + 2 * reached.counters.tiles_reached);
+    return cause.empty() ? reason : fmt::format("{}; {}", reason, cause);
+  } catch (const Error&) {
+    request.control.check();
+    return reason;  // Trouble on ground that the real search never used is no error of the route's.
+  }
 }
 
 }  // namespace switchback

@@ -64,8 +64,14 @@ class Pegging {
 
   PricedLine run(const Control& control) {
     constexpr std::size_t most_pegs = 1'000'000;
+    constexpr std::size_t bytes_per_peg = 160;  // With its bin and its place in the open set.
+    MemoryCharge charge;
+    std::size_t charged_pegs = 0;
     for (int turn = 1; !open_.empty() && pegs_.size() < most_pegs; ++turn) {
-      if (turn % 1024 == 0) control.check();
+      if (turn % 1024 == 0) {
+        control.check();
+        charge.add((pegs_.size() - std::exchange(charged_pegs, pegs_.size())) * bytes_per_peg);
+      }
       const Open next = open_.top();
       open_.pop();
       if (pegs_[next.peg].at == goal_ && next.peg > 0) return line_to(next.peg);

@@ -53,15 +53,11 @@ Plan Planner::plan_to_nearest(const Stop& start, const std::vector<Cell>& goals,
 Plan Planner::join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
                    const Control& control) const {
   std::vector<std::string> notes;
-  const Terrain opened = terrain_for(terrain(), stops, notes);
+  const Terrain opened = place_stops(terrain(), stops, options().snap_m, notes);
   const auto legs = opened.rules() == terrain().rules()
                         ? legs_
                         : std::make_shared<const LegPlanner>(opened, options());
-  Ground ground(opened);
-  for (std::size_t i = 0; i < stops.size(); ++i) {
-    place_stop(ground, stops[i], role_of(stops, i), options().snap_m, notes);
-  }
-  if (!last_goals.empty()) stops.emplace_back();
+  if (!last_goals.empty()) stops.emplace_back();  // Placed once the search has chosen it.
 
   std::vector<Polyline> lines(stops.size() - 1);
   SearchCounters counters;

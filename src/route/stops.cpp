@@ -69,6 +69,14 @@ void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap
   stop.point = centre_of(*open);
 }
 
+Terrain place_stops(const Terrain& terrain, std::vector<Stop>& stops, double snap_m,
+                    std::vector<std::string>& notes, const std::vector<std::string>& roles) {
+  Ground ground(terrain_for(terrain, stops, notes));
+  for (std::size_t i = 0; i < stops.size(); ++i)
+    place_stop(ground, stops[i], roles.empty() ? role_of(stops, i) : roles.at(i), snap_m, notes);
+  return ground.terrain();
+}
+
 std::string name_between(const Stop& start, const Stop& goal) {
   if (start.name.empty() || goal.name.empty()) return {};
   return start.name == goal.name && start.point == goal.point

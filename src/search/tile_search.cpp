@@ -100,7 +100,8 @@ class TileSearch {
   }
 
   bool choose_visits() {
-    if (open_.empty()) return false;
+    const auto& gives_up = request_->until.gives_up;
+    if (open_.empty() || (gives_up && gives_up(field_.counters.tiles_reached))) return false;
     const double last_key = front_key();
     chosen_.clear();
     std::erase_if(open_, [&](TileState* tile) {

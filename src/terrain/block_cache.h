@@ -13,6 +13,9 @@
 
 namespace switchback {
 
+/// True once half of the memory limit is in use.
+bool memory_is_short();
+
 /// While it lives, `shed` is called whenever the memory limit is reached.
 class ShedOnDemand {
  public:

@@ -29,12 +29,22 @@ void Ground::move_to(TileIndex index) {
   if (size_.contains(index.origin())) {
     const Cell origin = TileIndex{index.col & -8, index.row & -8}.origin();
     Slot& slot = slots_[((index.row >> 3) & 7) * 8 + ((index.col >> 3) & 7)];
-    if (!slot.block || slot.origin != origin) slot = {origin, terrain_.tile_block(origin)};
+    if (!slot.block || slot.origin != origin) {
+      if (memory_is_short()) let_go_of_blocks_far_from(origin);
+      slot = {origin, terrain_.tile_block(origin)};
+    }
     last_tile_ = &terrain_.tile(*slot.block, index);
   } else {
     last_tile_ = &tile_beyond_the_raster();
   }
   last_index_ = index;
+}
+
+void Ground::let_go_of_blocks_far_from(Cell origin) {
+  const Window near = window_of(origin).grown(8 * tile_side);
+  for (Slot& slot : slots_) {
+    if (!near.contains(slot.origin)) slot.block.reset();
+  }
 }
 
 double Ground::height(GridPoint point) {

@@ -19,7 +19,7 @@ std::string_view describe(Obstacle obstacle) {
     case Obstacle::uncovered:
       return "ground that the friction raster does not cover";
     case Obstacle::elevation:
-      return "ground beyond --min-elevation or --max-elevation";
+      return "ground below --min-elevation or above --max-elevation";
     case Obstacle::cliff:
       return "a cliff (steeper than --max-slope)";
     case Obstacle::board_water:

@@ -72,6 +72,8 @@ std::size_t available_memory() {
   return bytes;
 }
 
+bool memory_is_short() { return 2 * budget().used + uncounted_bytes > budget().limit; }
+
 void set_memory_limit(std::size_t process_bytes) { budget().limit = process_bytes; }
 
 MemoryCharge::MemoryCharge(MemoryCharge&& other) noexcept

@@ -115,6 +115,8 @@ class Legend {
 
   ImVec2 open_card(const std::string& title, float height) {
     corner_.y -= height + 8;
+    // In a low window, the cards that would cover the north arrow are left out.
+    if (corner_.y < 0.4F * ImGui::GetIO().DisplaySize.y) corner_.y = -1000;
     const ImVec2 at{corner_.x - width - 18, corner_.y + 4};
     list_->AddRectFilled({at.x - 10, corner_.y}, {corner_.x - 8, corner_.y + height}, packed(card),
                          5);
@@ -147,11 +149,17 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
                          isoline_color(lines.size()));
     legend.keys("From the start", lines);
   }
+  if (work.settings.terrain.has_layers() && !look.is_board && look.surface != Surface::blocked)
+    legend.keys("Layers", cover_legend());
   const HeightRange heights = work.scene.overview.style().range;
   if (look.costs && !look.cost_range.empty()) {
     const std::string& unit = work.settings.costs.unit;
-    legend.ramp("Cost", cost_ramp, format_cost(look.cost_range.lowest, unit),
-                format_cost(look.cost_range.highest, unit));
+    const bool is_plain = unit != "s" && unit != "m";  // The unit then goes in the title.
+    const auto text = [&](double cost) {
+      return is_plain ? fmt::format("{:.4g}", cost) : format_cost(cost, unit);
+    };
+    legend.ramp(is_plain && !unit.empty() ? unit : "Cost", cost_ramp, text(look.cost_range.lowest),
+                text(look.cost_range.highest));
   } else if (look.surface == Surface::slope) {
     legend.ramp("Ground slope", slope_ramp, "0°", "50° or more");
   } else if (look.surface == Surface::blocked) {

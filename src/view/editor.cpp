@@ -128,8 +128,10 @@ void Editor::replan(bool start_or_ground_changed) {
                       levels = isochrones_](const Control& control) {
     if (stops.empty() || levels.empty()) return std::shared_ptr<const CostValues>();
     std::vector<std::string> notes;
-    const SearchSpace space = analysis_space(terrain_for(terrain, stops, notes), options);
-    const CostValues costs = cost_surface(space, {{"", {cell_at(stops.front().point)}}},
+    std::vector<Stop> start{stops.front()};
+    const SearchSpace space =
+        analysis_space(place_stops(terrain, start, options.snap_m, notes), options);
+    const CostValues costs = cost_surface(space, {{"", {cell_at(start.front().point)}}},
                                           {.max_cost = 1.05 * levels.back()}, control);
     return std::make_shared<const CostValues>(costs.with_fringe());
   });
@@ -157,7 +159,7 @@ std::string Editor::walls_path(const std::string& path) {
 
 std::string Editor::save(const std::string& path) {
   const Georeference& dem = *settings_->dem.georeference;
-  const bool with_walls = !walls_.empty() || walls_were_saved_;
+  const bool with_walls = !walls_.empty() || saved_walls_path_ == walls_path(path);
   if (!plan_.route && !with_walls) throw InputError("there is no route and no wall to save");
   const std::vector<std::string> inputs = files_behind(settings_->inputs);
   std::vector<OutputFile> files;
@@ -165,7 +167,8 @@ std::string Editor::save(const std::string& path) {
   if (with_walls) write_walls(files.emplace_back(walls_path(path), inputs), dem, walls_);
   for (OutputFile& file : files) file.commit();
   saved_revision_ = revision_;
-  walls_were_saved_ = with_walls;
+  if (with_walls) saved_walls_path_ = walls_path(path);
+  if (!plan_.route) return fmt::format("Saved {}; there is no route to save", saved_walls_path_);
   return fmt::format("Saved {}{}", files.front().path(),
                      files.size() > 1 ? " and " + files.back().path() : "");
 }

@@ -52,6 +52,8 @@ class Editor {
   [[nodiscard]] bool has_unsaved_work() const;
   /// Where the walls go when the route goes to `path`.
   [[nodiscard]] static std::string walls_path(const std::string& path);
+  /// Where this editor last saved walls, if it has.
+  [[nodiscard]] const std::string& saved_walls_path() const { return saved_walls_path_; }
   /// Writes the route and any walls, or neither. Returns what to tell the user. Throws Error.
   std::string save(const std::string& path);
 
@@ -73,7 +75,7 @@ class Editor {
   News news_;
   int revision_ = 0;
   int saved_revision_ = 0;
-  bool walls_were_saved_ = false;
+  std::string saved_walls_path_;
   LatestJob<Plan> planning_;
   LatestJob<std::shared_ptr<const CostValues>> spreading_;
 };

@@ -53,7 +53,7 @@ void apply_keys(Workspace& work) {
   if (pressed('a')) work.set_watching(!work.is_watching);
   if (pressed('h')) work.show_panel = !work.show_panel;
   if (pressed('q')) work.close();
-  for (char key = '1'; key <= (work.settings.imagery ? '5' : '4'); ++key) {
+  for (char key = '1'; key <= '5'; ++key) {
     if (pressed(key)) work.set_surface(static_cast<Surface>(key - '1'));
   }
   if (work.is_watching) apply_replay_keys(work.replay);

@@ -62,7 +62,7 @@ void draw_question(Workspace& work) {
     if (answer("Save (Enter)", ImGui::GetKeyIndex(ImGuiKey_Enter))) work.save_and_close();
     if (answer("Discard (D)", 'd')) work.is_closed = true;
   } else if (work.question == Question::replace) {
-    ImGui::Text("%s or its walls file exists already.", work.save_path.c_str());
+    ImGui::Text("Saving would replace %s.", work.to_replace.c_str());
     if (answer("Replace (R)", 'r')) work.save(true);
   }
   if (answer("Cancel (Esc)", ImGui::GetKeyIndex(ImGuiKey_Escape))) work.dismiss_question();

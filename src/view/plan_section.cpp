@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <numbers>
 
 #include "switchback/io/quantities.h"
@@ -13,10 +15,10 @@ void draw_tools(Workspace& work) {
     if (ImGui::RadioButton(name, work.tool == tool)) work.tool = tool;
     ImGui::SameLine();
   }
-  if (ImGui::Button("Clear"))
+  if (ImGui::Button(work.tool == Tool::stops ? "Clear stops" : "Clear walls"))
     work.tool == Tool::stops ? work.editor.clear_stops() : work.editor.clear_walls();
   if (work.tool != Tool::stops) {
-    ImGui::SliderInt("Brush", &work.brush_cells, 1, 64, "%d cells",
+    ImGui::SliderInt("Brush", &work.brush_cells, 1, 64, "%d wide",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   }
 }
@@ -49,13 +51,14 @@ bool choose_neighbors(RouteOptions& options) {
 
 /// The slider's far end means no limit.
 bool choose_grade(const char* label, double& grade) {
-  constexpr int none = 61;
-  int percent = static_cast<int>(std::min<double>(std::round(grade * 100), none));
-  if (!ImGui::SliderInt(label, &percent, 1, none, grade == infinity ? "no limit" : "%d%%",
-                        ImGuiSliderFlags_AlwaysClamp))
+  constexpr float none = 60.5F;
+  auto percent = static_cast<float>(std::min<double>(grade * 100, none));
+  const std::string shown = grade == infinity ? "no limit" : fmt::format("{:.4g}%%", grade * 100);
+  if (!ImGui::SliderFloat(label, &percent, 0.5F, none, shown.c_str(),
+                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat))
     return false;
-  grade = percent == none ? infinity : percent * 0.01;
-  return true;
+  const double chosen = percent > none - 0.25F ? infinity : std::round(percent * 2) / 2 * 0.01;
+  return std::exchange(grade, chosen) != chosen;
 }
 
 void draw_options(Workspace& work) {
@@ -79,7 +82,12 @@ void draw_saving(Workspace& work) {
   std::array<char, 1024> path{};
   work.save_path.copy(path.data(), path.size() - 1);
   ImGui::SetNextItemWidth(130);
-  if (ImGui::InputText("##path", path.data(), path.size())) work.save_path = path.data();
+  const bool entered =
+      ImGui::InputText("##path", path.data(), path.size(), ImGuiInputTextFlags_EnterReturnsTrue);
+  if (ImGui::IsItemActive() || entered) work.save_path = path.data();
+  if (entered ||
+      (ImGui::IsItemActive() && ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed('s', false)))
+    work.save();
   ImGui::SameLine();
   if (ImGui::Button("Save")) work.save();
   ImGui::SameLine();

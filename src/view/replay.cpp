@@ -22,10 +22,8 @@ void Replay::restart(const Editor& editor, std::int64_t steps, bool every_heuris
     if (stops.size() < 2) throw InputError("Set a start and a goal to watch the search.");
     std::vector<Stop> ends{stops.front(), stops.back()};
     std::vector<std::string> notes;
-    Ground ground(terrain_for(terrain, ends, notes));
-    for (std::size_t i = 0; i < ends.size(); ++i)
-      place_stop(ground, ends[i], role_of(ends, i), options.snap_m, notes);
-    const SearchSpace space(ground.terrain(), options.traveller, chosen.moves());
+    const SearchSpace space(place_stops(terrain, ends, options.snap_m, notes), options.traveller,
+                            chosen.moves());
     Recorded recorded;
     for (const auto heuristic : std::initializer_list<std::optional<Norm>>{
              Norm::euclidean, Norm::octile, Norm::manhattan, std::nullopt}) {

@@ -131,6 +131,10 @@ const CellWash* Workspace::wash() const {
 }
 
 void Workspace::set_surface(Surface surface) {
+  if (surface == Surface::imagery && !settings.imagery) {
+    message = "There is no imagery; start with --imagery FILE.";
+    return;
+  }
   GroundLook look = scene.patches.look();
   look.surface = surface;
   scene.patches.set_look(std::move(look));
@@ -180,11 +184,21 @@ void Workspace::keep_route() {
 
 void Workspace::save(bool may_replace) {
   std::error_code error;
-  const bool replaces =
-      std::filesystem::exists(save_path, error) ||
-      (!editor.walls().empty() && std::filesystem::exists(Editor::walls_path(save_path), error));
-  question =
-      replaces && !may_replace && save_path != approved_path_ ? Question::replace : Question::none;
+  const auto would_replace = [&error](const std::string& path, const std::string& approved) {
+    return path != approved && std::filesystem::exists(path, error);
+  };
+  to_replace = would_replace(save_path, approved_path_) ? save_path : "";
+  if (const std::string walls = Editor::walls_path(save_path);
+      !editor.walls().empty() && would_replace(walls, editor.saved_walls_path())) {
+    to_replace += (to_replace.empty() ? "" : " and ") + walls;
+  }
+  const auto is_target = [&](const std::string& input) {
+    return std::filesystem::equivalent(input, save_path, error);
+  };
+  // There is no point in asking about an input: saving refuses it.
+  const bool asks =
+      !to_replace.empty() && !may_replace && std::ranges::none_of(settings.inputs, is_target);
+  question = asks ? Question::replace : Question::none;
   save_is_due_ = question == Question::none;
 }
 

@@ -35,6 +35,7 @@ class Workspace {
   std::string save_path;
   std::string message;
   Question question = Question::none;
+  std::string to_replace;  ///< The files that the question is about.
   bool is_closed = false;
 
   /// Takes in finished background work and moves animations on. Returns true if the picture

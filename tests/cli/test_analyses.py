@@ -220,3 +220,27 @@ def test_analyses_refuse_what_they_cannot_do():
     assert "--isochrones" in refusal(*surface, "-o", "s.geojson")
     assert "vector output" in refusal(*surface, "--isochrones", "1h", "-o", "s.tif")
     assert "--within-pct" in refusal("corridor", SAMPLE, *STOPS, "-o", "c.gpkg")
+
+
+@pytest.mark.parametrize("extension", ["geojson", "kml"])
+def test_isochrones_are_split_at_the_180th_meridian(extension):
+    dem = raster(
+        "d.tif", np.ones((100, 100)), transform=(179.95, 0.001, 0, 0.05, 0, -0.001), crs="EPSG:4326"
+    )
+    run("surface", dem, "--from", "179.999,0", "--isochrones", "30min", "-o", f"i.{extension}")
+    ((_, area),) = read_features(f"i.{extension}")
+    assert area.IsValid() and area.Area() == near(np.pi * (1800 * 1.399 / 111_000) ** 2, 0.03)
+
+
+def test_to_nearest_names_or_snaps_a_point_on_blocked_ground():
+    heights = np.ones((9, 60))
+    heights[4, 10] = np.nan
+    huts = shapes(
+        "h.geojson",
+        "POINT(100 -40)",
+        "POINT(500 -40)",
+        properties=[{"name": "near"}, {"name": "far"}],
+    )
+    words = [raster("d.tif", heights), "--from", "0,-40", "--to-nearest", huts]
+    assert "point 'near' (100,-40) is on a cell with no height" in run("route", *words).stderr
+    assert route(*words, "--snap", "20m")["properties"]["name"] == "To near"

@@ -338,3 +338,21 @@ def test_only_a_typed_url_reaches_the_network(server, monkeypatch):
     assert cost(server.url, *stops, "--friction", raster("f.tif", np.full((30, 30), 2))) > cost(
         "d.tif", *stops
     )
+
+
+def test_results_stay_apart_from_the_dem():
+    Path("tiles").mkdir()
+    gdal.Translate("tiles/d.tif", str(SAMPLE))
+    gdal.BuildVRT("inner.vrt", ["tiles/d.tif"])
+    gdal.BuildVRT("outer.vrt", ["inner.vrt"])
+    assert "replace the input" in refusal("surface", "outer.vrt", *STOPS[:2], "-o", "tiles/d.tif")
+    run("surface", "tiles", *STOPS[:2], "--model", "distance", "-o", "tiles/s.tif")
+    assert "s.tif: is a result" in refusal("info", "tiles")
+
+
+@unsanitized
+@pytest.mark.parametrize("ends", [("0,0", "900000,-700000"), ("9000,-9000", "0,0")])
+def test_a_fenced_in_stop_on_a_huge_dem_is_no_route(ends):
+    fence = shapes("f.geojson", "LINESTRING(-50 -100,100 -100,100 50)")
+    words = ["route", empty_vrt("v.vrt", 100_000, 100_000), "--from", ends[0], "--to", ends[1]]
+    assert "came within" in refusal(*words, "--avoid", fence, "--memory", "200MB", status=1)

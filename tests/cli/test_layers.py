@@ -283,3 +283,15 @@ def test_layers_work_in_every_command():
     ).stdout
     assert float(table.splitlines()[2].split(",")[2]) == best
     assert "a barrier" in run("measure", "d.tif", "--track", "p.csv", *wall).stderr
+
+
+@pytest.mark.parametrize("option", ["--trails", "--within"])
+def test_points_are_no_trails_and_no_area(option):
+    assert option in refusal("route", *ACROSS, option, shapes("p.geojson", "POINT(100 -100)"))
+
+
+def test_a_table_of_points_is_a_barrier():
+    assert cost(*ACROSS, "--avoid", text_file("p.csv", "Name;X;Y\nnest;200,5;-200\n")) > 350.1
+    assert "row 3" in refusal(
+        "route", *ACROSS, "--avoid", text_file("p.csv", "x,y\n200,-200\nabc,-200\n")
+    )

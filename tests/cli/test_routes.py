@@ -129,7 +129,7 @@ def test_no_option_is_accepted_and_ignored():
         "--via 501300,3999700": ["--avoid-level --snap 1km"],
         "--via 500255,3999745": ["--snap 100m"],
         "--neighbors 8 --avoid a.geojson": ["--cut-corners one"],
-        "--avoid a.geojson": ["--clearance 100m"],
+        "--avoid a.geojson": ["--clearance 40m"],
         "--friction f.tif": ["--classes c.csv"],
         "--friction a.geojson --factor 2": ["--friction w.geojson --factor 3"],
         trails: ["--off-trail 4", "--trails-open a.geojson"],
@@ -267,3 +267,14 @@ def test_off_earth_a_dem_keeps_its_own_coordinates(crs):
         )
     for extension in ("gpx", "kml", "czml"):
         assert "longitude and latitude" in refusal("route", *words, "-o", f"r.{extension}")
+
+
+def test_measure_tells_the_routes_of_a_csv_apart():
+    pairs = text_file("p.csv", "x1,y1,x2,y2\n-84.39,36.7,-84.36,36.7\n-84.3,36.6,-84.31,36.62\n")
+    run("route", SAMPLE, "--pairs", pairs, "-o", "r.csv")
+    planned, measured = features("route", SAMPLE, "--pairs", pairs), features(
+        "measure", SAMPLE, "--track", "r.csv"
+    )
+    assert [f["properties"]["cost"] for f in measured] == [
+        near(f["properties"]["cost"]) for f in planned
+    ]

@@ -334,3 +334,31 @@ def test_info_suggests_a_command_that_works():
     assert lines[0].endswith("403 x 344 cells") and "74.57 x 92.47 m" in lines[3]
     run(*shlex.split(lines[-1])[1:])
     assert Path("route.geojson").exists()
+
+
+def test_a_point_at_sea_opens_the_sea_only_for_its_own_pairs():
+    heights = np.ones((30, 30))
+    heights[:22, 10:20] = 0
+    dem = raster("d.tif", heights, transform=(5e5, 30, 0, 4e6, 0, -30), crs="EPSG:32611")
+    points = ["500045,3999955", "500855,3999955", "500455,3999955"]
+    table = run("matrix", dem, "--points", text_file("p.csv", "\n".join(["x,y", *points]))).stdout
+    expected = [
+        cost(dem, "--from", a, "--to", b, "--neighbors", "32") for a in points for b in points
+    ]
+    assert [float(row.split(",")[2]) for row in table.splitlines()[1:]] == pytest.approx(
+        expected, rel=1e-4
+    )
+
+
+def test_undeclared_nodata_is_not_blended_into_a_resampled_tile():
+    coarse = np.full((10, 10), 100)
+    coarse[4, 4] = -9999
+    tiles = [raster("a.tif", FLAT), raster("b.tif", coarse, transform=(85, 23, 0, 5, 0, -23))]
+    assert "100.0 to 100.0 m" in run("info", *tiles).stdout
+
+
+def test_heights_in_centimetres_are_not_taken_for_nodata():
+    dataset = gdal.Open(raster("d.tif", [[32767, -9999]], cell=1000), gdal.GA_Update)
+    dataset.GetRasterBand(1).SetUnitType("cm")
+    del dataset
+    assert "-100.0 to 327.7 m" in run("info", "d.tif").stdout

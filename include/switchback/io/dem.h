@@ -15,6 +15,8 @@ namespace switchback {
 struct HeightUnit {
   std::string name = "metres";
   double metres = 1;
+  /// True if neither the file nor the user named a unit.
+  bool is_assumed = false;
 
   /// Reads "m", "ft", "us-ft" and the names that files use. Unset if it is none of them.
   static std::optional<HeightUnit> named(std::string_view text);

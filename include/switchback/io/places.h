@@ -58,6 +58,7 @@ class PlaceReader {
   struct TypedCrs;
   [[nodiscard]] GridPoint locate(const TypedPoint& point, std::string_view role) const;
   [[nodiscard]] std::vector<Stop> table_stops(const std::string& path) const;
+  [[nodiscard]] std::vector<Track> table_tracks(const std::string& path) const;
   [[nodiscard]] std::vector<Journey> table_journeys(const std::string& path) const;
 
   std::shared_ptr<const Georeference> dem_;

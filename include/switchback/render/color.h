@@ -3,6 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "switchback/terrain/layer.h"
 
@@ -56,7 +59,7 @@ extern const Ramp grade_ramp;
 extern const Ramp cost_ramp;
 
 inline constexpr Color water_color{140, 184, 214};
-inline constexpr Color trail_color{96, 56, 24, 215};
+inline constexpr Color trail_color{150, 84, 30, 150};
 
 /// Green for the first of `count` stops, red for the last, and blue between.
 Color stop_color(std::size_t index, std::size_t count);
@@ -65,5 +68,7 @@ Color route_color(std::size_t index);
 Color isoline_color(std::size_t index);
 /// A translucent wash.
 Color obstacle_color(Obstacle obstacle);
+/// What the washes of layers mean, for a legend.
+std::vector<std::pair<std::string, Color>> cover_legend();
 
 }  // namespace switchback

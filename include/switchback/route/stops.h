@@ -17,6 +17,11 @@ Terrain terrain_for(const Terrain& terrain, const std::vector<Stop>& stops,
 void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap_m,
                 std::vector<std::string>& notes);
 
+/// Both of the above, for all the stops. Returns the terrain as they have it. `roles` defaults to
+/// role_of() each.
+Terrain place_stops(const Terrain& terrain, std::vector<Stop>& stops, double snap_m,
+                    std::vector<std::string>& notes, const std::vector<std::string>& roles = {});
+
 /// "Hut to Summit", or nothing unless both have a name.
 std::string name_between(const Stop& start, const Stop& goal);
 

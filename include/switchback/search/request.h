@@ -23,6 +23,9 @@ struct StopCondition {
   /// Go on until every way to the cheapest target that costs this share more is known too.
   double overshoot = 0;
   double max_cost = infinity;
+  /// Asked now and then with the number of tiles reached. If it says so, the tile search ends with
+  /// costs that may be too high.
+  std::function<bool(std::int64_t)> gives_up{};
 };
 
 using TileSet = std::unordered_set<TileIndex, GridHash>;

@@ -16,7 +16,7 @@ class Ground {
   [[nodiscard]] const Terrain& terrain() const { return terrain_; }
   [[nodiscard]] MetricReader& metric() { return metric_; }
 
-  /// Stays valid while only tiles within 8 of it are read.
+  /// Stays valid while only tiles within 4 of it are read.
   [[nodiscard]] const Tile& tile(TileIndex index) {
     if (index != last_index_) move_to(index);
     return *last_tile_;
@@ -50,6 +50,7 @@ class Ground {
     return ((rows[row_in_tile(cell)] >> col_in_tile(cell)) & 1U) != 0;
   }
   void move_to(TileIndex index);
+  void let_go_of_blocks_far_from(Cell origin);
 
   struct Slot {
     Cell origin;
