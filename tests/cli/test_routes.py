@@ -101,7 +101,7 @@ def test_no_option_is_accepted_and_ignored():
     shapes("a.geojson", box(500900, 3998300, 501000, 3999900))
     shapes("w.geojson", box(500000, 3998950, 501800, 4000000))
     shapes("t.geojson", "LINESTRING(500100 3999100,501700 3999100)")
-    trails = "--trails t.geojson --avoid a.geojson"
+    trails = "--trails t.geojson --avoid a.geojson --allow-sea"
     changes = {
         "": [
             "--model naismith",
