@@ -23,8 +23,7 @@ thread_local bool inside_job = false;
 /// the others' runs when that is done.
 class Jobs {
  public:
-  Jobs(std::size_t count, std::size_t workers, const std::function<void(std::size_t)>& job)
-      : job_(&job), runs_(workers) {
+  Jobs(std::size_t count, std::size_t workers, const WorkerJob& job) : job_(&job), runs_(workers) {
     for (std::size_t i = 0; i < workers; ++i) {
       runs_[i].end = count * (i + 1) / workers;
       runs_[i].next = count * i / workers;
@@ -36,7 +35,7 @@ class Jobs {
     for (std::size_t turn = 0; turn < runs_.size(); ++turn) {
       Run& run = runs_[(worker + turn) % runs_.size()];
       for (std::size_t i = run.next++; i < std::min(run.end, first_failed_.load()); i = run.next++)
-        attempt(i);
+        attempt(i, worker);
     }
     inside_job = was_inside;
   }
@@ -51,9 +50,9 @@ class Jobs {
     std::size_t end = 0;
   };
 
-  void attempt(std::size_t i) {
+  void attempt(std::size_t i, std::size_t worker) {
     try {
-      (*job_)(i);
+      (*job_)(i, worker);
     } catch (...) {
       const std::lock_guard lock(mutex_);
       if (i > first_failed_) return;
@@ -62,7 +61,7 @@ class Jobs {
     }
   }
 
-  const std::function<void(std::size_t)>* job_;
+  const WorkerJob* job_;
   std::vector<Run> runs_;
   std::mutex mutex_;
   std::atomic<std::size_t> first_failed_ = std::numeric_limits<std::size_t>::max();
@@ -79,9 +78,13 @@ std::size_t thread_count() {
 }
 
 void share_out(std::size_t count, const std::function<void(std::size_t)>& job) {
-  const std::size_t workers = count < 2 ? 1 : std::min(count, thread_count());
-  if (workers == 1) {
-    for (std::size_t i = 0; i < count; ++i) job(i);
+  share_among(thread_count(), count, [&job](std::size_t i, std::size_t /*worker*/) { job(i); });
+}
+
+void share_among(std::size_t workers, std::size_t count, const WorkerJob& job) {
+  workers = std::min(workers, count);
+  if (workers <= 1) {
+    for (std::size_t i = 0; i < count; ++i) job(i, 0);
     return;
   }
   Jobs jobs(count, workers, job);

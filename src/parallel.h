@@ -15,7 +15,11 @@ std::size_t thread_count();
 /// count.
 void share_out(std::size_t count, const std::function<void(std::size_t)>& job);
 
-/// As above, and reports the share of jobs done.
+/// As above, for jobs that need scratch space. Each is also told which of the `workers` runs it.
+using WorkerJob = std::function<void(std::size_t job, std::size_t worker)>;
+void share_among(std::size_t workers, std::size_t count, const WorkerJob& job);
+
+/// As share_out above, and reports the share of jobs done.
 void share_out(std::size_t count, const Control& control,
                const std::function<void(std::size_t)>& job);
 

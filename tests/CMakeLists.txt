@@ -25,6 +25,8 @@ if(SWITCHBACK_VIEWER)
   target_link_libraries(viewer_tests PRIVATE switchback::view PkgConfig::switchback_view_libraries
                                              GTest::gtest_main)
   add_test(NAME viewer COMMAND xvfb-run -a $<TARGET_FILE:viewer_tests> --gtest_brief=1)
+  # Mesa's driver is unloaded with memory still held, under no name that could be suppressed.
+  set_tests_properties(viewer PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 endif()
 
 switchback_test_program(readme_example consumer/example.cpp)

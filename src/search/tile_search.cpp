@@ -1,7 +1,5 @@
 #include "switchback/search/tile_search.h"
 
-#include <oneapi/tbb/enumerable_thread_specific.h>
-
 #include <deque>
 #include <utility>
 
@@ -37,14 +35,16 @@ class TileSearch {
 
   CostField run() {
     plant_seeds();
-    tbb::enumerable_thread_specific<TileVisitor> visitors(std::cref(*space_), request_->direction,
-                                                          std::cref(heuristic_));
+    std::vector<std::unique_ptr<TileVisitor>> visitors(thread_count());
     while (choose_visits()) {
       request_->control.report(share_done());
       prepare_new_tiles();
-      share_out(visits_.size() + 1, [&](std::size_t job) {
+      share_among(visitors.size(), visits_.size() + 1, [&](std::size_t job, std::size_t worker) {
         if (job == 0) return field_.reserve_pages(2 * visits_.size());  // For the next round.
-        visitors.local().run(visits_[job - 1]);
+        std::unique_ptr<TileVisitor>& visitor = visitors[worker];
+        if (!visitor)
+          visitor = std::make_unique<TileVisitor>(*space_, request_->direction, heuristic_);
+        visitor->run(visits_[job - 1]);
       });
       for (const Visit& visit : visits_) conclude(visit);
     }

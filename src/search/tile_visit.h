@@ -45,7 +45,7 @@ struct alignas(64) Visit {
 
 /// Carries out visits. Use one per thread. Visits to tiles that do not touch may run at once:
 /// they write to different halves of any tile between them.
-class TileVisitor {
+class alignas(64) TileVisitor {
  public:
   TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic);
 

@@ -9,3 +9,9 @@ def in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield
     assert not list(tmp_path.rglob(".switchback-*"))
+
+
+@pytest.fixture
+def with_mesa(monkeypatch):
+    """Mesa's driver is unloaded with memory still held, under no name that could be suppressed."""
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")

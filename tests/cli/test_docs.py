@@ -10,6 +10,7 @@ import pytest
 
 from support import BIN, BUILD, ROOT, SAMPLE, near, read_features, route, run, STOPS
 
+pytestmark = pytest.mark.usefixtures("with_mesa")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

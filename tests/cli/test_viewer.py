@@ -19,7 +19,7 @@ BOARD = "type octile\nheight 5\nwidth 9\nmap\n" + "....@....\n" * 4 + ".........
 
 
 @pytest.fixture
-def display(monkeypatch):
+def display(monkeypatch, with_mesa):
     server = subprocess.Popen(
         ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"],
         stdout=subprocess.PIPE,
