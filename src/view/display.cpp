@@ -1,5 +1,6 @@
 #include "view/display.h"
 
+#include <cstdlib>
 #include <osg/GL>
 #include <osg/Notify>
 #include <string_view>
@@ -15,8 +16,10 @@ class Silence final : public osg::NotifyHandler {
 osg::ref_ptr<osg::GraphicsContext> open_context(int width, int height, bool off_screen,
                                                 unsigned samples) {
   const osg::ref_ptr traits(new osg::GraphicsContext::Traits);
+  // With no DISPLAY, OSG would try display 0, which may be someone else's.
+  const char* name = std::getenv("DISPLAY");
+  if (name == nullptr || *name == 0) return nullptr;
   traits->readDISPLAY();
-  if (traits->displayNum < 0) return nullptr;
   traits->setUndefinedScreenDetailsToDefaultScreen();
   traits->width = width;
   traits->height = height;

@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -12,6 +14,14 @@ def in_own_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def with_mesa(monkeypatch):
-    """Mesa's driver is unloaded with memory still held, under no name that could be suppressed."""
+def display(monkeypatch):
+    # Mesa's driver is unloaded with memory still held, under no name that could be suppressed.
     monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"],
+        stdout=subprocess.PIPE,
+    )
+    monkeypatch.setenv("DISPLAY", ":" + server.stdout.readline().decode().strip())
+    yield
+    server.terminate()
+    server.wait()

@@ -10,7 +10,7 @@ import pytest
 
 from support import BIN, BUILD, ROOT, SAMPLE, near, read_features, route, run, STOPS
 
-pytestmark = pytest.mark.usefixtures("with_mesa")
+pytestmark = pytest.mark.usefixtures("display")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -23,7 +23,7 @@ def run_shown(words):
         run(*words[1:])
     elif (BIN / words[0]).exists():
         picture = [] if "--screenshot" in words else ["--screenshot", "window.png"]
-        subprocess.run(["xvfb-run", "-a", BIN / words[0], *words[1:], *picture], check=True)
+        run(*words[1:], *picture, program=words[0])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

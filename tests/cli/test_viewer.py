@@ -18,18 +18,6 @@ pytestmark = needs_viewer
 BOARD = "type octile\nheight 5\nwidth 9\nmap\n" + "....@....\n" * 4 + ".........\n"
 
 
-@pytest.fixture
-def display(monkeypatch, with_mesa):
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE,
-    )
-    monkeypatch.setenv("DISPLAY", ":" + server.stdout.readline().decode().strip())
-    yield
-    server.terminate()
-    server.wait()
-
-
 def xdotool(*words):
     return subprocess.run(
         ["xdotool", *map(str, words)], capture_output=True, text=True
@@ -240,7 +228,7 @@ def test_a_replay_on_a_board_and_a_failed_plan(display):
     )
 
 
-def test_no_display(monkeypatch):
+def test_no_display(display, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     assert (
         "xvfb-run"
