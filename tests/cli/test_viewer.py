@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-import pytest
 from osgeo import gdal
 from PIL import Image, ImageGrab
 
