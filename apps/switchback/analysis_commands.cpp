@@ -30,9 +30,10 @@ std::vector<Content> kinds_of(std::span<const OutputFile> files, const Setup& se
   return kinds;
 }
 
-void write_costs(std::span<const OutputFile> files, const Setup& setup, const SearchSpace& space,
-                 const MapContent& content, const Control& control) {
-  const std::vector<Content> kinds = kinds_of(files, setup);
+/// Writes each file as the kind that `kinds` holds at its position.
+void write_costs(std::span<const OutputFile> files, std::span<const Content> kinds,
+                 const Setup& setup, const SearchSpace& space, const MapContent& content,
+                 const Control& control) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     const double share = 1.0 / static_cast<double>(files.size());
     const Control part =
@@ -119,7 +120,7 @@ int run_surface(const Arguments& a, const Setup& setup, const Control& control) 
       fmt::format("{} {} {} source{} ({}, {} neighbours)", unit == "s" ? "Time" : "Cost",
                   a.reverse ? "to" : "from", sources.size(), sources.size() == 1 ? "" : "s",
                   setup.options.traveller.model.name(), space.moves().size());
-  write_costs(outputs, setup, space,
+  write_costs(outputs, kinds, setup, space,
               {.costs = &surface, .cost_unit = unit, .isolines = levels, .title = title},
               control.part(0.7, a.nearest ? 0.8 : 1));
   if (a.nearest) {
@@ -166,7 +167,7 @@ int run_corridor(const Arguments& a, const Setup& setup, const Control& control)
                   a.within_pct ? fmt::format("; ground within {:g}% of it", within * 100) : "");
   const std::vector<double> edge =
       a.within_pct ? std::vector{corridor.costs.limit()} : std::vector<double>{};
-  write_costs(files, setup, space, {{&best, 1}, &corridor.costs, unit, edge, title},
+  write_costs(files, kinds, setup, space, {{&best, 1}, &corridor.costs, unit, edge, title},
               control.part(0.8, 1));
   print_message(title + "\n");
   commit(files, control);

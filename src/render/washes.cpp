@@ -68,24 +68,18 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
   });
 }
 
-void paint_values(Picture& picture, const CellValues& values,
-                  const std::function<Color(float)>& color_of) {
-  const HeightGrid grid = sample_values(picture, values);
-  picture.for_each_pixel([&](Color& pixel, GridPoint place) {
-    const float value = grid.sample(cell_at(grid.to_samples(place)));
-    if (!std::isnan(value)) pixel = over(pixel, color_of(value));
-  });
-}
-
 HeightRange value_range(const Picture& picture, const CellValues& values) {
   return sample_values(picture, values).range();
 }
 
 void paint_costs(Picture& picture, const CellValues& values, HeightRange range) {
-  paint_values(picture, values, [range](float value) {
-    Color color = cost_ramp((value - range.lowest) / (range.highest - range.lowest));
-    color.alpha = 160;
-    return color;
+  const HeightGrid grid = sample_values(picture, values);
+  picture.for_each_pixel([&](Color& pixel, GridPoint place) {
+    const float value = grid.sample(cell_at(grid.to_samples(place)));
+    if (std::isnan(value)) return;
+    Color wash = cost_ramp((value - range.lowest) / (range.highest - range.lowest));
+    wash.alpha = 160;
+    pixel = over(pixel, wash);
   });
 }
 

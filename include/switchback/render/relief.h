@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "switchback/analysis/cell_values.h"
@@ -82,10 +81,7 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
 /// The least and the greatest value under a picture, to within its resolution.
 HeightRange value_range(const Picture& picture, const CellValues& values);
 
-/// Washes over each cell that has a value, in the colour that `color_of` gives it.
-void paint_values(Picture& picture, const CellValues& values,
-                  const std::function<Color(float)>& color_of);
-/// The same, in the colours of cost_ramp spread over `range`.
+/// Washes over each cell that has a value, in the colours of cost_ramp spread over `range`.
 void paint_costs(Picture& picture, const CellValues& values, HeightRange range);
 
 /// Draws a line where the values cross each level, in isoline_color() of its position.
