@@ -6,7 +6,7 @@ find_package(nlohmann_json REQUIRED)
 # Makes the library switchback::<name> from the sources in some folders.
 function(switchback_library name)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_library(switchback_${name} STATIC ${sources})
   add_library(switchback::${name} ALIAS switchback_${name})
   switchback_target(switchback_${name})
@@ -20,7 +20,7 @@ function(switchback_library name)
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
-switchback_library(core . terrain cost search route analysis render)
+switchback_library(core base terrain cost search route analysis render)
 target_link_libraries(switchback_core PRIVATE fmt::fmt hwy::hwy TBB::tbb)
 # The kernels keep vectors in arrays, which vectors of a size unknown at compile time rule out.
 set_source_files_properties(
@@ -31,7 +31,7 @@ set_source_files_properties(
 # Some sanitizers keep each of this file's thousands of temporaries, which takes minutes to compile.
 set_property(SOURCE cost/price_kernel.cpp APPEND PROPERTY COMPILE_OPTIONS ${SWITCHBACK_KERNEL_FLAGS})
 
-switchback_library(io io)
+switchback_library(io text gis dem layers places export map study)
 target_link_libraries(
   switchback_io
   PUBLIC switchback::core

@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "common/process.h"
+#include "switchback/base/error.h"
 #include "switchback/cost/model.h"
-#include "switchback/error.h"
 
 namespace switchback::app {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "switchback/io/layers.h"
+#include "switchback/layers/layers.h"
 
 namespace CLI {
 class App;

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "switchback/control.h"
-#include "switchback/io/output_file.h"
+#include "switchback/base/control.h"
+#include "switchback/export/output_file.h"
 
 namespace switchback::app {
 

@@ -1,6 +1,7 @@
 #include "common/setup.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gdal.h>
 #include <strings.h>
 

@@ -1,6 +1,6 @@
 #include "switchback/analysis/alternatives.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "switchback/route/stops.h"
 

@@ -1,8 +1,8 @@
 #include "switchback/analysis/matrix.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "parallel.h"
+#include "base/parallel.h"
 #include "route/grid_search.h"
 #include "switchback/route/stops.h"
 #include "switchback/search/tile_search.h"

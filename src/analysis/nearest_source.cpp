@@ -1,8 +1,8 @@
 // A search keeps no parents. This finds the move that explains each cell's cost, and follows those
 // moves back to a source.
 
+#include "base/parallel.h"
 #include "cost/tile_costs.h"
-#include "parallel.h"
 #include "switchback/analysis/surface.h"
 #include "switchback/search/tile_search.h"
 

@@ -1,11 +1,12 @@
 #include "switchback/cost/model.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numbers>
 #include <tuple>
 
-#include "switchback/error.h"
+#include "switchback/base/error.h"
 
 namespace switchback {
 namespace {

@@ -1,11 +1,11 @@
 #include "switchback/cost/moves.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <numeric>
 
-#include "switchback/error.h"
+#include "switchback/base/error.h"
 #include "switchback/terrain/geography.h"
 
 namespace switchback {

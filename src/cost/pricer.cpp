@@ -1,6 +1,6 @@
 #include "switchback/cost/pricer.h"
 
-#include "switchback/error.h"
+#include "switchback/base/error.h"
 
 namespace switchback {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "parallel.h"
+#include "base/parallel.h"
 #include "terrain/block_cache.h"
 
 namespace switchback {

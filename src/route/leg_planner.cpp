@@ -1,8 +1,8 @@
 #include "route/leg_planner.h"
 
-#include "route/graded_line.h"
+#include "route/free/graded_line.h"
+#include "route/free/saw_teeth.h"
 #include "route/no_route.h"
-#include "route/saw_teeth.h"
 
 namespace switchback {
 

@@ -1,6 +1,6 @@
 #include "route/no_route.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "route/grid_search.h"
 

@@ -1,10 +1,10 @@
 #include "switchback/route/planner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
-#include "parallel.h"
+#include "base/parallel.h"
 #include "route/leg_planner.h"
 #include "switchback/route/stops.h"
 

@@ -1,6 +1,6 @@
 #include "switchback/route/stops.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace switchback {
 namespace {

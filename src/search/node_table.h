@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "switchback/base/memory.h"
 #include "switchback/cost/moves.h"
-#include "switchback/terrain/memory.h"
 
 namespace switchback {
 

@@ -3,7 +3,7 @@
 #include <deque>
 #include <utility>
 
-#include "parallel.h"
+#include "base/parallel.h"
 #include "search/finish_line.h"
 #include "search/tile_visit.h"
 

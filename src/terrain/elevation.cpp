@@ -1,13 +1,13 @@
 #include "switchback/terrain/elevation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>
 #include <mutex>
 #include <unordered_map>
 
-#include "switchback/error.h"
+#include "switchback/base/error.h"
 #include "terrain/block_cache.h"
 
 namespace switchback {

@@ -1,8 +1,8 @@
 #include "switchback/terrain/geography.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "switchback/error.h"
+#include "switchback/base/error.h"
 
 namespace switchback {
 

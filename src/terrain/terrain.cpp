@@ -1,11 +1,11 @@
 #include "switchback/terrain/terrain.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <mutex>
 
-#include "switchback/error.h"
+#include "switchback/base/error.h"
 #include "terrain/block_cache.h"
 #include "terrain/tile_builder.h"
 

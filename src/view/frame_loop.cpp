@@ -1,12 +1,12 @@
 #include "view/frame_loop.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <osgViewer/GraphicsWindow>
 
-#include "switchback/io/summary.h"
-#include "view/panels.h"
-#include "view/widgets.h"
+#include "switchback/text/summary.h"
+#include "view/ui/panels.h"
+#include "view/ui/widgets.h"
 
 namespace switchback::view {
 namespace {

@@ -4,9 +4,9 @@
 #include <osgViewer/Viewer>
 
 #include "view/display.h"
-#include "view/gui.h"
-#include "view/interaction.h"
-#include "view/ribbons.h"
+#include "view/scene/ribbons.h"
+#include "view/ui/gui.h"
+#include "view/ui/interaction.h"
 
 namespace switchback::view {
 

@@ -2,7 +2,7 @@
 //
 //     library_bench DEM MODEL NEIGHBORS COLUMN ROW [avx2] [one-thread]
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
 #include <chrono>

@@ -2,7 +2,7 @@
 //
 //     viewer_bench DEM
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "view/frame_loop.h"
 

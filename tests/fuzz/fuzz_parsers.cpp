@@ -7,11 +7,11 @@
 #include <iterator>
 #include <map>
 
-#include "io/board.h"
-#include "io/table.h"
-#include "switchback/io/quantities.h"
-#include "switchback/io/tables.h"
+#include "dem/board.h"
+#include "gis/table.h"
+#include "switchback/layers/tables.h"
 #include "switchback/terrain/ground.h"
+#include "switchback/text/quantities.h"
 
 namespace switchback {
 namespace {

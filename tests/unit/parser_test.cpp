@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "io/board.h"
-#include "switchback/io/quantities.h"
-#include "switchback/io/tables.h"
+#include "dem/board.h"
+#include "switchback/layers/tables.h"
 #include "switchback/terrain/ground.h"
+#include "switchback/text/quantities.h"
 
 namespace switchback {
 namespace {

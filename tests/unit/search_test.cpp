@@ -3,9 +3,9 @@
 #include <rapidcheck/gtest.h>
 
 #include "reference.h"
+#include "switchback/base/threads.h"
 #include "switchback/search/cell_search.h"
 #include "switchback/search/tile_search.h"
-#include "switchback/threads.h"
 
 namespace switchback::test {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "switchback/analysis/matrix.h"
 #include "switchback/analysis/surface.h"
-#include "switchback/io/dem.h"
-#include "switchback/io/output_file.h"
+#include "switchback/dem/dem.h"
+#include "switchback/export/output_file.h"
 #include "switchback/route/planner.h"
 
 namespace switchback {

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "switchback/control.h"
+#include "switchback/base/control.h"
 #include "switchback/terrain/elevation.h"
 
 namespace switchback {

@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "switchback/control.h"
+#include "switchback/base/control.h"
 #include "switchback/cost/pricer.h"
 
 namespace switchback {

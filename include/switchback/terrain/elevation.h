@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
+#include "switchback/base/memory.h"
 #include "switchback/terrain/coordinates.h"
 #include "switchback/terrain/geography.h"
-#include "switchback/terrain/memory.h"
 
 namespace switchback {
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "switchback/io/dem.h"
-#include "switchback/io/output_file.h"
-#include "switchback/io/overlays.h"
+#include "switchback/dem/dem.h"
+#include "switchback/export/output_file.h"
+#include "switchback/layers/overlays.h"
 #include "switchback/route/planner.h"
 #include "switchback/search/cell_search.h"
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "switchback/gis/georeference.h"
+#include "switchback/terrain/layer.h"
+
+namespace switchback {
+
+/// A file of cost multipliers or of classes.
+struct FrictionFile {
+  std::string path;
+  /// A class table, for the raster's values or the attribute's.
+  std::string classes{};
+  /// For a vector file: one factor, or the name of an attribute.
+  std::string factor{};
+};
+
+/// Paths are rasters or vector files in any CRS. "file.gpkg:name" picks a layer.
+struct LayerFiles {
+  /// Shapes, or a raster's non-zero cells, that are blocked.
+  std::vector<std::string> avoid{};
+  double clearance_m = 0;
+  /// Ground outside any of these is blocked.
+  std::vector<std::string> within{};
+  /// These multiply.
+  std::vector<FrictionFile> friction{};
+  /// Lines to prefer. Other ground costs `off_trail` times as much.
+  std::vector<std::string> trails{};
+  double off_trail = 5.0 / 3;
+  /// Those of the paths above whose closed areas a trail may pass through.
+  std::vector<std::string> opened_by_trails{};
+
+  [[nodiscard]] bool empty() const {
+    return avoid.empty() && within.empty() && friction.empty() && trails.empty();
+  }
+};
+
+/// Opens the files as one layer, which reads them block by block. Throws InputError if a file
+/// cannot be placed or misses the DEM; a bad value is an error when a search reaches it. Adds to
+/// `notes` what the user should know.
+std::shared_ptr<const Layer> open_layers(const LayerFiles& files,
+                                         const std::shared_ptr<const Georeference>& dem,
+                                         std::vector<std::string>& notes);
+
+}  // namespace switchback

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "switchback/analysis/surface.h"
+#include "switchback/gis/georeference.h"
+#include "switchback/route/route.h"
+
+namespace switchback {
+
+/// The stops of one route among many.
+struct Journey {
+  std::string name;
+  std::vector<Stop> stops;
+};
+
+/// A pair of coordinates as typed, before it is known what they are in.
+struct TypedPoint {
+  double x = 0;
+  double y = 0;
+  /// Hemisphere letters showed that x is a longitude and y a latitude.
+  bool is_lettered = false;
+};
+
+/// Reads "-121.76,46.85", "46.85N,121.76W" or "46°51'N 121°45'W". Unset if it is no such pair.
+std::optional<TypedPoint> parse_point(std::string_view text);
+
+/// Puts the user's points and lines on the DEM. Use it from one thread at a time. Every method
+/// throws InputError, naming the option or the file and line, and for a place outside the DEM.
+///
+/// Files are CSV, or any vector format that GDAL reads; "file.gpkg:name" picks a layer.
+class PlaceReader {
+ public:
+  /// `crs` is the system of typed and CSV points: a CRS, "dem", or empty to tell from each point.
+  explicit PlaceReader(std::shared_ptr<const Georeference> dem, const std::string& crs = {});
+  ~PlaceReader();
+
+  /// `role` names the point in errors: "--from".
+  [[nodiscard]] GridPoint point(std::string_view text, std::string_view role) const;
+  /// The points of a file in order, or the vertices of its lines if it has no points.
+  [[nodiscard]] std::vector<Stop> stops(const std::string& path) const;
+  /// A start and a goal from each row of a table or .scen file, each line, or each two points.
+  [[nodiscard]] std::vector<Journey> journeys(const std::string& path) const;
+
+  struct Track {
+    std::string name;
+    std::vector<Polyline> lines;
+  };
+  /// Each line feature of a file, or one line through its points if it has none.
+  [[nodiscard]] std::vector<Track> tracks(const std::string& path) const;
+  /// The cells under each feature. Features, or their parts, outside the DEM are left out.
+  [[nodiscard]] std::vector<Source> sources(const std::string& path) const;
+
+ private:
+  struct TypedCrs;
+  [[nodiscard]] GridPoint locate(const TypedPoint& point, std::string_view role) const;
+  [[nodiscard]] std::vector<Stop> table_stops(const std::string& path) const;
+  [[nodiscard]] std::vector<Track> table_tracks(const std::string& path) const;
+  [[nodiscard]] std::vector<Journey> table_journeys(const std::string& path) const;
+
+  std::shared_ptr<const Georeference> dem_;
+  std::unique_ptr<TypedCrs> crs_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,211 @@
+#include "switchback/dem/dem.h"
+
+#include <fmt/format.h>
+#include <ogr_spatialref.h>
+
+#include "dem/board.h"
+#include "dem/dem_paths.h"
+#include "dem/mosaic.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+struct Input {
+  RasterFile file;
+  Dataset opened;
+  HeightUnit unit;
+};
+
+void require_elevation(const RasterFile& file) {
+  if (file.is_result)
+    throw InputError(fmt::format(
+        "{}: is a result of Switchback's, not elevation; keep it apart from the DEM", file.path));
+  if (file.type == GDT_Byte && (file.bands == 3 || file.bands == 4 || file.has_palette)) {
+    throw InputError(fmt::format(
+        "{}: is a colour image, not elevation; give the DEM that it was made from", file.path));
+  }
+  if (GDALDataTypeIsComplex(file.type) != FALSE || !std::isfinite(file.scale + file.offset)) {
+    throw InputError(fmt::format("{}: its values are not heights", file.path));
+  }
+  if (std::max(file.size.cols, file.size.rows) > Elevation::max_side) {
+    throw InputError(fmt::format("{}: declares {} x {} cells, and the limit is {} a side",
+                                 file.path, file.size.cols, file.size.rows, Elevation::max_side));
+  }
+  if (file.block.cells() > std::int64_t{1} << 30) {
+    throw InputError(
+        fmt::format("{}: is stored in blocks of {} x {} cells, too large to read; rewrite it with "
+                    "gdal_translate -co TILED=YES",
+                    file.path, file.block.cols, file.block.rows));
+  }
+}
+
+void settle_crs(RasterFile& file, const DemOptions& options, const Crs& given) {
+  if (!options.crs.empty()) file.crs = given;
+  if (file.crs && !file.transform) {
+    throw InputError(fmt::format(
+        "{}: has a coordinate system but no grid position; warp it with gdalwarp", file.path));
+  }
+  if (file.crs || !file.transform || !options.crs.empty()) return;
+  const double cell = std::hypot((*file.transform)[1], (*file.transform)[4]);
+  if (cell < 0.09 && file.extent().could_be_degrees()) {
+    throw InputError(
+        fmt::format("{}: has no coordinate system, and its cells of {:.3g} look like degrees; give "
+                    "--dem-crs EPSG:4326, or --dem-crs local if they are metres",
+                    file.path, cell));
+  }
+}
+
+HeightUnit declared_height_unit(const RasterFile& file) {
+  const std::string unit = lower_case(trimmed(file.unit));
+  if (!unit.empty() && unit != "unknown" && unit != "unspecified") {
+    if (const auto known = HeightUnit::named(unit)) return *known;
+    throw InputError(fmt::format(
+        "{}: its values are in {}, which is no known height unit; give --z-unit m, ft or us-ft",
+        file.path, excerpt(file.unit)));
+  }
+  const char* name = nullptr;
+  if (file.crs && file.crs->IsVertical() != 0) {
+    const double metres = file.crs->GetTargetLinearUnits("VERT_CS", &name);
+    return HeightUnit::named(name).value_or(HeightUnit{name, metres});
+  }
+  // Reprojecting changes the map's units and leaves the heights as they were.
+  if (file.crs && file.crs->IsGeographic() == 0 &&
+      std::abs(file.crs->GetLinearUnits(&name) - 0.3048) < 0.001) {
+    throw InputError(
+        fmt::format("{}: its map is in feet and it does not say what its heights are in; give "
+                    "--z-unit m, ft or us-ft",
+                    file.path));
+  }
+  return {.is_assumed = true};
+}
+
+std::shared_ptr<const Georeference> georeference_of(const RasterFile& file, Window cells) {
+  std::optional<GeoTransform> transform = file.transform;
+  if (transform) {
+    GeoTransform& t = *transform;
+    t[0] += cells.col * t[1] + cells.row * t[2];
+    t[3] += cells.col * t[4] + cells.row * t[5];
+  }
+  try {
+    return std::make_shared<const Georeference>(GridSize{cells.cols, cells.rows}, transform,
+                                                file.crs.get());
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.path, error.what()));
+  }
+}
+
+bool is_same_crs(const Crs& a, const Crs& b) { return a && b ? a->IsSame(b.get()) != 0 : a == b; }
+
+/// The grid of the finest file, grown to hold them all. Files already in its CRS lose theirs.
+std::shared_ptr<const Georeference> common_grid(std::vector<Input>& inputs,
+                                                std::vector<std::string>& notes) {
+  const RasterFile& first = inputs.front().file;
+  RasterFile finest = first;
+  auto grid = georeference_of(first, first.size.window());
+  const auto cell_size = [](const Georeference& of) {
+    return of.metric_at(of.size().centre()).cell_size();
+  };
+  for (const Input& input : inputs) {
+    const RasterFile& file = input.file;
+    if (&file == &first) continue;
+    if (!file.transform || !first.transform || is_earth_crs(file.crs) != is_earth_crs(first.crs) ||
+        !file.crs != !first.crs) {
+      throw InputError(fmt::format(
+          "{} and {} cannot form a mosaic: both need georeferencing, and a coordinate system or "
+          "none (see --dem-crs)",
+          first.path, file.path));
+    }
+    if (is_same_crs(file.crs, finest.crs) && file.offset_on(*finest.transform)) continue;
+    const auto own = georeference_of(file, file.size.window());
+    if (cell_size(*own) < 0.95 * cell_size(*grid)) std::tie(finest, grid) = std::pair(file, own);
+  }
+  Window all = finest.size.window();
+  for (Input& input : inputs) {
+    RasterFile& file = input.file;
+    if (inputs.size() == 1 || is_same_crs(file.crs, finest.crs)) file.crs = nullptr;
+    if (inputs.size() == 1) break;
+    const Window footprint = footprint_of(file, *grid);
+    if (footprint.empty())
+      throw InputError(
+          fmt::format("{}: cannot be placed on the grid of {}", file.path, finest.path));
+    all = all.joined_with(footprint);
+    // Across the 180th meridian, a file's longitudes must continue those of the grid.
+    if (!file.crs && finest.crs && finest.crs->IsGeographic() != 0) {
+      const double west = grid->to_map(centre_of({footprint.col, footprint.row})).x;
+      (*file.transform)[0] += 360 * std::round((west - (*file.transform)[0]) / 360);
+    }
+    if (file.crs || !file.offset_on(*finest.transform)) {
+      notes.push_back(fmt::format("{} is resampled to the grid of {}", file.path, finest.path));
+    }
+  }
+  return all == finest.size.window() ? grid : georeference_of(finest, all);
+}
+
+}  // namespace
+
+std::optional<HeightUnit> HeightUnit::named(std::string_view text) {
+  std::string name = lower_case(text);
+  std::ranges::replace_if(
+      name, [](char c) { return c == '_' || c == '-'; }, ' ');
+  const auto is_one_of = [](std::string_view word, std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, word) > 0;
+  };
+  if (is_one_of(name, {"us ft", "ftus", "ft us", "foot us", "us survey foot", "us survey feet"})) {
+    return HeightUnit{"US survey feet", 1200.0 / 3937};
+  }
+  name = name.substr(0, name.find(' '));  // As in "metres above sea level".
+  if (is_one_of(name, {"m", "metre", "metres", "meter", "meters", "masl", "gpm"}))
+    return HeightUnit{};
+  if (is_one_of(name, {"ft", "foot", "feet"})) return HeightUnit{"feet", 0.3048};
+  if (is_one_of(name, {"km", "kilometre", "kilometer"})) return HeightUnit{"kilometres", 1000};
+  if (is_one_of(name, {"dm", "decimetre", "decimeter"})) return HeightUnit{"decimetres", 0.1};
+  if (is_one_of(name, {"cm", "centimetre", "centimeter"})) return HeightUnit{"centimetres", 0.01};
+  if (is_one_of(name, {"mm", "millimetre", "millimeter"})) return HeightUnit{"millimetres", 0.001};
+  return std::nullopt;
+}
+
+Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
+  if (paths.empty()) throw InputError("no elevation file was given");
+  if (extension_of(paths.front()) == ".map") {
+    if (paths.size() > 1 || !options.crs.empty() || options.height_unit) {
+      throw InputError(fmt::format(
+          "{}: a board stands alone, with no other file, --dem-crs or --z-unit", paths.front()));
+    }
+    return parse_board(read_text_file(paths.front()), paths.front());
+  }
+  const GdalErrors ignored;
+  const Crs given = options.crs.empty() || lower_case(options.crs) == "local"
+                        ? nullptr
+                        : parse_crs(options.crs, "--dem-crs");
+  std::vector<Input> inputs;
+  for (const std::string& path : expand_dem_paths(paths)) {
+    Dataset opened = open_dataset(path, GDAL_OF_RASTER, "an elevation raster");
+    RasterFile file(path, *opened);
+    require_elevation(file);
+    settle_crs(file, options, given);
+    const HeightUnit unit = options.height_unit ? *options.height_unit : declared_height_unit(file);
+    inputs.push_back({std::move(file), inputs.size() < 16 ? std::move(opened) : nullptr, unit});
+  }
+
+  std::vector<std::string> notes;
+  const auto grid = common_grid(inputs, notes);
+  const Input& first = inputs.front();
+  const HeightUnit unit = first.unit;
+  if (!first.file.transform)
+    notes.emplace_back(
+        "the DEM has no georeferencing: its cells are taken as 1 m, and points as column,row");
+  if (first.file.type == GDT_Byte && first.file.scale == 1) {
+    notes.emplace_back("the DEM holds only values from 0 to 255; check that it is not a hillshade");
+  }
+  const auto mosaic = std::make_shared<Mosaic>(grid->size());
+  for (Input& input : inputs) {
+    mosaic->add(std::make_unique<RasterReader>(std::move(input.file), grid, Resampling::bilinear,
+                                               std::move(input.opened)),
+                input.unit.metres);
+  }
+  return {Terrain(std::make_shared<const Elevation>(mosaic, grid)), grid, unit, false,
+          std::move(notes)};
+}
+
+}  // namespace switchback

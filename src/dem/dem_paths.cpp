@@ -1,0 +1,92 @@
+#include "dem/dem_paths.h"
+
+#include <fmt/format.h>
+#include <gdal_priv.h>
+
+#include <array>
+#include <filesystem>
+#include <set>
+
+#include "gis/gdal_support.h"
+#include "gis/vector/vector_file.h"
+#include "switchback/base/error.h"
+#include "switchback/dem/dem.h"
+#include "switchback/gis/network.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+// Going by extension, not by what opens, keeps a damaged tile from being passed over.
+bool is_tile_name(const std::string& name) {
+  constexpr std::array extensions{".tif", ".tiff", ".hgt", ".zip",  ".gz",  ".asc", ".dem",
+                                  ".dt0", ".dt1",  ".dt2", ".img",  ".bil", ".flt", ".nc",
+                                  ".xyz", ".bt",   ".grd", ".sdat", ".jp2"};
+  const bool hidden = std::filesystem::path(name).filename().string().starts_with('.');
+  return !hidden && std::ranges::count(extensions, extension_of(name)) > 0;
+}
+
+void expand(const std::string& path, std::vector<std::string>& rasters, int depth) {
+  const GdalErrors ignored;
+  VSIStatBufL status;
+  const bool is_folder = VSIStatL(path.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
+  const bool is_zip = extension_of(path) == ".zip";
+  if ((!is_folder && !is_zip) || depth > 2 || try_open_dataset(path, GDAL_OF_RASTER)) {
+    rasters.push_back(path);
+    return;
+  }
+  require_file(path);
+  const std::string folder = is_folder ? path : "/vsizip/" + path;
+  const CPLStringList listed(VSIReadDirRecursive(folder.c_str()));
+  std::vector<std::string> names(listed.List(), listed.List() + listed.size());
+  std::erase_if(names, [](const std::string& name) { return !is_tile_name(name); });
+  if (names.empty())
+    throw InputError(fmt::format("{}: holds no elevation files, or is damaged", path));
+  std::ranges::sort(names);
+  for (const std::string& name : names)
+    expand(fmt::format("{}/{}", folder, name), rasters, depth + 1);
+}
+
+}  // namespace
+
+std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths) {
+  constexpr std::size_t most_files = 100'000;
+  std::vector<std::string> rasters;
+  for (const std::string& path : paths) {
+    expand(is_url(path) && !path.starts_with('/') ? "/vsicurl/" + path : path, rasters, 0);
+    if (rasters.size() > most_files)
+      throw InputError(fmt::format("a mosaic can have at most {} files", most_files));
+  }
+  return rasters;
+}
+
+std::vector<std::string> files_behind(const std::vector<std::string>& paths) {
+  const GdalErrors ignored;
+  std::set<std::string> files;
+  std::vector<std::string> unopened;
+  unopened.reserve(paths.size());
+  for (const std::string& path : paths) unopened.push_back(split_layer_name(path).first);
+  std::set<std::string> opened;
+  while (!unopened.empty()) {
+    const std::string path = std::move(unopened.back());
+    unopened.pop_back();
+    files.insert(path);
+    std::error_code error;
+    if (is_url(path) || !opened.insert(std::filesystem::weakly_canonical(path, error)).second)
+      continue;
+    const Dataset dataset = try_open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR);
+    const CPLStringList listed(dataset ? dataset->GetFileList() : nullptr);
+    for (int i = 0; i < listed.size(); ++i) {
+      files.insert(listed[i]);
+      if (extension_of(listed[i]) == ".vrt") unopened.emplace_back(listed[i]);
+    }
+    const CPLStringList inside(
+        std::filesystem::is_directory(path, error) ? VSIReadDirRecursive(path.c_str()) : nullptr);
+    for (int i = 0; i < inside.size(); ++i) {
+      if (is_tile_name(inside[i])) files.insert(fmt::format("{}/{}", path, inside[i]));
+    }
+  }
+  return {files.begin(), files.end()};
+}
+
+}  // namespace switchback

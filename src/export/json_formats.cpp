@@ -1,0 +1,206 @@
+// GeoJSON and CZML. GDAL's GeoJSON writer cannot nest legs and stops in a feature's properties at
+// the speed that thousands of routes need, and it has no CZML.
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/parallel.h"
+#include "export/route_formats.h"
+#include "switchback/render/color.h"
+#include "switchback/text/summary.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json to_json(const std::vector<Property>& properties) {
+  Json object = Json::object();
+  for (const Property& property : properties) {
+    Json& value = object[property.name] =
+        std::visit([](const auto& held) { return Json(held); }, property.value);
+    if (value.is_string() && value.get_ref<const std::string&>().empty()) value = nullptr;
+  }
+  return object;
+}
+
+class Rounding {
+ public:
+  explicit Rounding(const Georeference& dem)
+      : across_(std::pow(10, dem.user_decimals(written_precision))),
+        up_(std::pow(10, std::ceil(-std::log10(dem.metric_at(dem.size().centre()).cell_size() *
+                                               written_precision)))) {}
+
+  [[nodiscard]] double across(double value) const {
+    return std::round(value * across_) / across_ + 0.0;
+  }
+  [[nodiscard]] double up(double value) const { return std::round(value * up_) / up_ + 0.0; }
+
+ private:
+  double across_, up_;
+};
+
+/// Formatted directly: a JSON value for each number would take most of a batch's time.
+void append_geometry(std::string& text, const std::vector<Path>& paths, const Rounding& round) {
+  fmt::memory_buffer buffer;
+  for (const Path& path : paths) {
+    buffer.push_back(&path == paths.data() ? ' ' : ',');
+    for (const Position& at : path) {
+      fmt::format_to(fmt::appender(buffer), "{}[{},{},{}]", &at == path.data() ? '[' : ',',
+                     round.across(at[0]), round.across(at[1]), round.up(at[2]));
+    }
+    buffer.push_back(']');
+  }
+  text += paths.size() == 1 ? R"({"type":"LineString","coordinates":)"
+                            : R"({"type":"MultiLineString","coordinates":[)";
+  text.append(buffer.data() + 1, buffer.size() - 1);
+  text += paths.size() == 1 ? "}" : "]}";
+}
+
+void add_details(Json& properties, const Georeference& dem, const Route& route,
+                 const Rounding& round) {
+  const auto place = [&](GridPoint point) {
+    const auto [x, y] = dem.to_user({&point, 1}).front();
+    return Json{round.across(x), round.across(y)};
+  };
+  const bool has_names =
+      std::ranges::any_of(route.stops, [](const Stop& stop) { return !stop.name.empty(); });
+  for (std::size_t i = 0; i < route.legs.size() && route.legs.size() > 1; ++i) {
+    properties["legs"].push_back(to_json(properties_of(route.legs[i], route.model)));
+  }
+  for (std::size_t i = 0; i < route.stops.size() && (has_names || route.stops.size() > 2); ++i) {
+    properties["stops"].push_back(
+        {{"name", route.stops[i].name}, {"at", place(route.stops[i].point)}});
+  }
+  if (route.stops.empty()) properties["violations"] = Json::array();
+  for (const Violation& violation : route.violations) {
+    properties["violations"].push_back(
+        {{"kind", violation.obstacle == Obstacle::none ? "grade" : "blocked"},
+         {"what", describe(violation)},
+         {"at", place(violation.at)},
+         {"distance_m", violation.distance_m},
+         {"length_m", violation.length_m}});
+  }
+}
+
+Json czml_color(Color color) {
+  return {{"rgba", {color.red, color.green, color.blue, color.alpha}}};
+}
+
+Json czml_point(Color color, int pixels) {
+  return {{"pixelSize", pixels},
+          {"color", czml_color(color)},
+          {"outlineColor", czml_color({255, 255, 255})},
+          {"outlineWidth", 2},
+          {"heightReference", "CLAMP_TO_GROUND"},
+          {"disableDepthTestDistance", 1e12}};
+}
+
+std::string czml_time(double seconds) {
+  constexpr std::time_t epoch = 946'728'000;  // Noon on 1 January 2000.
+  return fmt::format(
+      "{:%FT%TZ}",
+      fmt::gmtime(epoch + static_cast<std::time_t>(std::ceil(std::min(seconds, 1e11)))));
+}
+
+/// A model that is no time has its marker walk at this speed.
+double seconds_at(const Route& route, const RoutePoint& point) {
+  constexpr double metres_per_second = 1.4;
+  return route.model.is_time() ? point.cost : point.distance_m / metres_per_second;
+}
+
+// Everything is clamped to Cesium's own ground: a DEM's heights are above sea level, and Cesium's
+// above the ellipsoid.
+void add_czml_route(Json& packets, const Georeference& dem, const Plan& plan, const Route& route,
+                    std::size_t index) {
+  const std::string id = fmt::format("route-{}", index + 1);
+  const std::string name = plan.name.empty() ? fmt::format("Route {}", index + 1) : plan.name;
+  const Rounding round(dem);
+  const Path positions = positions_of(dem, route);
+  Json line = Json::array();
+  Json timed = Json::array();
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const Json place{round.across(positions[i][0]), round.across(positions[i][1]),
+                     round.up(positions[i][2])};
+    line.insert(line.end(), place.begin(), place.end());
+    timed.push_back(seconds_at(route, route.points[i]));
+    timed.insert(timed.end(), place.begin(), place.end());
+  }
+  packets.push_back(
+      {{"id", id},
+       {"name", name},
+       {"description", xml_text(headline(route))},
+       {"polyline",
+        {{"positions", {{"cartographicDegrees", line}}},
+         {"clampToGround", true},
+         {"width", 4},
+         {"material", {{"solidColor", {{"color", czml_color(route_color(index))}}}}}}}});
+  packets.push_back(
+      {{"id", id + "-traveller"},
+       {"name", name},
+       {"availability", czml_time(0) + "/" + czml_time(seconds_at(route, route.points.back()))},
+       {"position",
+        {{"epoch", czml_time(0)},
+         {"forwardExtrapolationType", "HOLD"},
+         {"cartographicDegrees", timed}}},
+       {"point", czml_point({255, 200, 0}, 14)}});
+  for (std::size_t i = 0; i < route.stops.size(); ++i) {
+    const Stop& stop = route.stops[i];
+    const auto [lon, lat] = dem.to_user({&stop.point, 1}).front();
+    const Color color = stop_color(i, route.stops.size());
+    packets.push_back({{"id", fmt::format("{}-stop-{}", id, i + 1)},
+                       {"name", stop.name.empty() ? fmt::format("Stop {}", i + 1) : stop.name},
+                       {"position", {{"cartographicDegrees", {lon, lat, 0}}}},
+                       {"point", czml_point(color, 10)}});
+  }
+}
+
+}  // namespace
+
+std::string to_geojson(const Georeference& dem, std::span<const Plan> plans) {
+  const Rounding round(dem);
+  const auto properties = properties_of(plans);
+  std::vector<std::string> features(plans.size());
+  share_out(plans.size(), [&](std::size_t i) {
+    const std::optional<Route>& route = plans[i].route;
+    Json object = to_json(properties[i]);
+    if (route) add_details(object, dem, *route, round);
+    std::string& text = features[i] =
+        R"({"type":"Feature","properties":)" + dump(object) + R"(,"geometry":)";
+    if (route) append_geometry(text, paths_of(dem, *route), round);
+    text += route ? "}" : "null}";
+  });
+  return fmt::format("{{\"type\":\"FeatureCollection\",\"features\":[\n{}\n]}}\n",
+                     fmt::join(features, ",\n"));
+}
+
+std::string to_czml(const Georeference& dem, std::span<const Plan> plans) {
+  Json packets = Json::array({Json::object()});
+  double longest = 1;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    if (const std::optional<Route>& route = plans[i].route) {
+      add_czml_route(packets, dem, plans[i], *route, i);
+      longest = std::max(longest, seconds_at(*route, route->points.back()));
+    }
+  }
+  constexpr double playing_seconds = 30;
+  packets[0] = {{"id", "document"},
+                {"name", "Switchback"},
+                {"version", "1.0"},
+                {"clock",
+                 {{"interval", czml_time(0) + "/" + czml_time(longest)},
+                  {"currentTime", czml_time(0)},
+                  {"multiplier", std::ceil(longest / playing_seconds)},
+                  {"range", "LOOP_STOP"}}}};
+  return dump(packets) + "\n";
+}
+
+}  // namespace switchback

@@ -1,0 +1,51 @@
+#include <gdal_priv.h>
+
+#include "base/parallel.h"
+#include "gis/raster/raster_file.h"
+#include "switchback/io/writers.h"
+#include "terrain/block_cache.h"
+
+namespace switchback {
+
+void write_raster(const OutputFile& file, const Georeference& dem, const CellValues& values,
+                  std::string_view unit, const Control& control) {
+  constexpr float nodata = -9999;
+  constexpr GridSize block{256, 256};
+  constexpr std::int64_t most_dense_cells = 250'000'000;
+  check_format(file, dem, {Content::raster});
+  register_gdal_drivers();
+  const GdalErrors errors;
+  const GridSize size = dem.size();
+  CPLStringList options;
+  for (const char* option :
+       {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=2", "BIGTIFF=IF_SAFER"})
+    options.AddString(option);
+  options.SetNameValue("NUM_THREADS", std::to_string(thread_count()).c_str());
+  // Only GDAL reads a file that leaves its empty blocks out, so only a huge one does.
+  options.SetNameValue("SPARSE_OK", size.cells() > most_dense_cells ? "YES" : "NO");
+  Dataset dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
+      file.temporary_path().c_str(), size.cols, size.rows, 1, GDT_Float32, options.List()));
+  errors.check_write(file.path(), dataset != nullptr);
+  GeoTransform transform = dem.transform();
+  dataset->SetGeoTransform(transform.data());
+  if (const Crs crs = dem.crs()) dataset->SetSpatialRef(crs.get());
+  dataset->SetMetadataItem(result_tag, "YES");
+  GDALRasterBand& band = *dataset->GetRasterBand(1);
+  band.SetNoDataValue(nodata);
+  band.SetUnitType(std::string(unit).c_str());
+
+  const Window extent = values.extent();
+  std::vector<float> cells(block.cells());
+  for_each_block(extent, block, [&](Window window) {
+    control.report(std::max(0.0, static_cast<double>(window.row - extent.row) / extent.rows));
+    values.read(window, cells);
+    for (float& cell : cells) cell = std::isnan(cell) ? nodata : cell;
+    errors.check_write(
+        file.path(),
+        band.WriteBlock(window.col / block.cols, window.row / block.rows, cells.data()) == CE_None);
+  });
+  dataset.reset();
+  errors.check_write(file.path());
+}
+
+}  // namespace switchback

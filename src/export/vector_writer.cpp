@@ -1,0 +1,179 @@
+#include "export/vector_writer.h"
+
+#include <fmt/format.h>
+#include <ogrsf_frmts.h>
+
+#include <map>
+#include <utility>
+
+#include "switchback/render/color.h"
+#include "switchback/text/summary.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+std::string driver_for(const std::string& extension) {
+  const std::map<std::string, std::string> drivers{
+      {".gpx", "GPX"}, {".kml", "LIBKML"}, {".gpkg", "GPKG"}, {".shp", "ESRI Shapefile"}};
+  return drivers.contains(extension) ? drivers.at(extension) : "GeoJSON";
+}
+
+std::unique_ptr<OGRGeometry> lines_from(const std::vector<Path>& paths, bool as_multi) {
+  auto lines = std::make_unique<OGRMultiLineString>();
+  for (const Path& path : paths) {
+    auto line = std::make_unique<OGRLineString>();
+    for (const Position& at : path) line->addPoint(at[0], at[1], at[2]);
+    if (!as_multi) return line;
+    lines->addGeometry(line.get());
+  }
+  return lines;
+}
+
+void add_stops(VectorWriter& writer, const Georeference& dem, std::span<const Plan> plans,
+               const std::string& layer) {
+  bool begun = false;
+  for (const Plan& plan : plans) {
+    for (std::size_t i = 0; plan.route && i < plan.route->stops.size(); ++i) {
+      const Stop& stop = plan.route->stops[i];
+      const std::string role = i == 0                              ? "Start"
+                               : i + 1 == plan.route->stops.size() ? "Goal"
+                                                                   : fmt::format("Via {}", i);
+      const std::vector<Property> properties{{"name", stop.name.empty() ? role : stop.name}};
+      if (!std::exchange(begun, true)) writer.begin_layer(layer, wkbPoint, properties);
+      const auto [x, y] = dem.to_user({&stop.point, 1}).front();
+      const OGRPoint point(x, y);
+      writer.add(&point, properties);
+    }
+  }
+}
+
+}  // namespace
+
+VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem)
+    : file_(&file),
+      dem_(&dem),
+      driver_(driver_for(file.extension())),
+      coordinates_(driver_ == "GPKG" || driver_ == "ESRI Shapefile" ? Coordinates::map
+                                                                    : Coordinates::user),
+      folder_(fmt::format("/vsimem/switchback-{}", fmt::ptr(this))) {
+  register_gdal_drivers();
+  GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(driver_.c_str());
+  if (driver == nullptr)
+    throw InputError(fmt::format("{}: this build of GDAL has no {} driver", file.path(), driver_));
+  CPLStringList options;
+  if (driver_ == "GPX") options.SetNameValue("CREATOR", "Switchback");
+  const std::string path = fmt::format("{}/Switchback{}", folder_, file.extension());
+  dataset_.reset(driver->Create(path.c_str(), 0, 0, 0, GDT_Unknown, options.List()));
+  errors_.check_write(file.path(), dataset_ != nullptr);
+  if (driver_ == "GPKG") dataset_->StartTransaction();
+}
+
+VectorWriter::~VectorWriter() {
+  dataset_.reset();
+  VSIRmdirRecursive(folder_.c_str());
+}
+
+void VectorWriter::begin_layer(const std::string& name, OGRwkbGeometryType type,
+                               const std::vector<Property>& like) {
+  CPLStringList options;
+  if (driver_ == "ESRI Shapefile") options.SetNameValue("ENCODING", "UTF-8");
+  if (driver_ == "GeoJSON") {
+    options.SetNameValue("RFC7946", dem_->is_earth() ? "YES" : "NO");
+    options.SetNameValue("COORDINATE_PRECISION",
+                         std::to_string(dem_->user_decimals(written_precision)).c_str());
+  }
+  const Crs crs = coordinates_ == Coordinates::map ? dem_->crs()
+                  : dem_->is_earth()               ? wgs84()
+                                                   : nullptr;
+  layer_ = dataset_->CreateLayer(name.c_str(), const_cast<OGRSpatialReference*>(crs.get()), type,
+                                 options.List());
+  errors_.check_write(file_->path(), layer_ != nullptr);
+  if (driver_ == "LIBKML" && layer_->GetLayerDefn()->GetFieldIndex("tessellate") < 0) {
+    OGRFieldDefn tessellate("tessellate", OFTInteger);
+    layer_->CreateField(&tessellate);
+  }
+  fields_.clear();
+  for (const Property& property : like) {
+    const OGRFeatureDefn& existing = *layer_->GetLayerDefn();
+    if (existing.GetFieldIndex(property.name.c_str()) < 0) {
+      constexpr std::array types{OFTReal, OFTInteger, OFTString};
+      OGRFieldDefn field(property.name.c_str(), types.at(property.value.index()));
+      errors_.check_write(file_->path(), layer_->CreateField(&field) == OGRERR_NONE);
+    }
+    // A Shapefile shortens long names.
+    const int index = existing.GetFieldIndex(property.name.c_str());
+    fields_.push_back(index >= 0 ? index : existing.GetFieldCount() - 1);
+  }
+}
+
+void VectorWriter::add(const OGRGeometry* geometry, const std::vector<Property>& properties,
+                       const std::string& style) {
+  OGRFeature feature(layer_->GetLayerDefn());
+  for (std::size_t i = 0; i < properties.size(); ++i) {
+    if (const auto* text = std::get_if<std::string>(&properties[i].value)) {
+      std::string printable = *text;
+      std::ranges::replace_if(
+          printable, [](unsigned char c) { return c < ' '; }, ' ');
+      if (!printable.empty()) feature.SetField(fields_[i], printable.c_str());
+    } else if (const auto* number = std::get_if<double>(&properties[i].value)) {
+      if (!std::isnan(*number)) feature.SetField(fields_[i], *number);
+    } else {
+      feature.SetField(fields_[i], std::get<int>(properties[i].value));
+    }
+  }
+  if (driver_ == "LIBKML") {
+    feature.SetField("tessellate",
+                     1);  // With KML's default clamping, this lays a line on the ground.
+    if (!style.empty()) feature.SetStyleString(style.c_str());
+  }
+  feature.SetGeometry(geometry);
+  errors_.check_write(file_->path(), layer_->CreateFeature(&feature) == OGRERR_NONE);
+}
+
+void VectorWriter::finish() {
+  if (driver_ == "GPKG") dataset_->CommitTransaction();
+  dataset_.reset();
+  errors_.check_write(file_->path());
+  const CPLStringList names(VSIReadDir(folder_.c_str()));
+  errors_.check_write(file_->path(), !names.empty());
+  for (int i = 0; i < names.size(); ++i) {
+    vsi_l_offset size = 0;
+    const GByte* bytes =
+        VSIGetMemFileBuffer(fmt::format("{}/{}", folder_, names[i]).c_str(), &size, FALSE);
+    const std::string extension = extension_of(names[i]);
+    file_->write({reinterpret_cast<const char*>(bytes), size},
+                 extension == file_->extension() ? "" : extension);
+  }
+}
+
+void write_routes_through_gdal(const OutputFile& file, const Georeference& dem,
+                               std::span<const Plan> plans) {
+  VectorWriter writer(file, dem);
+  const bool is_gpx = file.extension() == ".gpx";
+  std::vector<std::vector<Property>> properties = properties_of(plans);
+  std::vector<std::vector<Path>> paths(plans.size());
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    const std::optional<Route>& route = plans[i].route;
+    if (route) paths[i] = paths_of(dem, *route, writer.coordinates());
+    if (is_gpx)
+      properties[i] = {{"name", plans[i].name},
+                       {"desc", route ? headline(*route) : plans[i].failure.reason}};
+  }
+  const bool as_multi =
+      is_gpx || std::ranges::any_of(paths, [](const auto& parts) { return parts.size() > 1; });
+  if (is_gpx) add_stops(writer, dem, plans, "waypoints");
+  writer.begin_layer(is_gpx ? "tracks" : "routes",
+                     as_multi ? wkbMultiLineString25D : wkbLineString25D,
+                     properties.empty() ? std::vector<Property>{} : properties.front());
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    const Color color = route_color(i);
+    writer.add(paths[i].empty() && !is_gpx ? nullptr : lines_from(paths[i], as_multi).get(),
+               properties[i],
+               fmt::format("PEN(c:#{:02X}{:02X}{:02X},w:4px)", color.red, color.green, color.blue));
+  }
+  if (file.extension() == ".kml") add_stops(writer, dem, plans, "stops");
+  writer.finish();
+}
+
+}  // namespace switchback

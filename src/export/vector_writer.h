@@ -1,0 +1,41 @@
+#pragma once
+
+#include "export/route_formats.h"
+#include "gis/gdal_support.h"
+
+class OGRGeometry;
+class OGRLayer;
+
+namespace switchback {
+
+/// Writes features through GDAL. The file is built in memory, since some drivers do not report a
+/// full disk.
+class VectorWriter {
+ public:
+  VectorWriter(const OutputFile& file, const Georeference& dem);
+  ~VectorWriter();
+
+  /// GeoPackage and Shapefile are in the DEM's CRS, and the rest in the user's coordinates.
+  [[nodiscard]] Coordinates coordinates() const { return coordinates_; }
+
+  /// `like` gives the fields.
+  void begin_layer(const std::string& name, OGRwkbGeometryType type,
+                   const std::vector<Property>& like);
+  /// `style` is an OGR style string, for KML.
+  void add(const OGRGeometry* geometry, const std::vector<Property>& properties,
+           const std::string& style = {});
+  void finish();
+
+ private:
+  GdalErrors errors_;
+  const OutputFile* file_;
+  const Georeference* dem_;
+  std::string driver_;
+  Coordinates coordinates_;
+  std::string folder_;
+  Dataset dataset_;
+  OGRLayer* layer_ = nullptr;
+  std::vector<int> fields_;
+};
+
+}  // namespace switchback

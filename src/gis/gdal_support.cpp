@@ -1,0 +1,145 @@
+#include "gis/gdal_support.h"
+
+#include <fmt/format.h>
+#include <gdal_priv.h>
+#include <ogr_spatialref.h>
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include "switchback/base/error.h"
+#include "switchback/gis/network.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+Dataset open_as_named(const std::string& path, unsigned kinds) {
+  static constexpr std::array<const char*, 3> point_columns{
+      "@X_POSSIBLE_NAMES=lon,long,longitude,lng,x,easting,point_x",
+      "@Y_POSSIBLE_NAMES=lat,latitude,y,northing,point_y", nullptr};
+  return Dataset(GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY,
+                                   drivers_allowed_for(path),
+                                   extension_of(path) == ".csv" ? point_columns.data() : nullptr));
+}
+
+Dataset open_or_unpack(const std::string& path, unsigned kinds) {
+  register_gdal_drivers();
+  if (Dataset dataset = open_as_named(path, kinds)) return dataset;
+  const std::string extension = extension_of(path);
+  if (extension == ".gz") return open_as_named("/vsigzip/" + path, kinds);
+  return extension == ".zip" ? open_as_named("/vsizip/" + path, kinds) : nullptr;
+}
+
+}  // namespace
+
+GdalErrors::GdalErrors() {
+  CPLPushErrorHandlerEx(&GdalErrors::record, this);
+  CPLSetCurrentErrorHandlerCatchDebug(FALSE);
+}
+
+GdalErrors::~GdalErrors() { CPLPopErrorHandler(); }
+
+void CPL_STDCALL GdalErrors::record(CPLErr level, CPLErrorNum number, const char* message) {
+  auto* errors = static_cast<GdalErrors*>(CPLGetErrorHandlerUserData());
+  if (level < CE_Failure || errors->failed_) return;
+  errors->failed_ = true;
+  errors->out_of_memory_ = number == CPLE_OutOfMemory;
+  errors->message_ = trimmed(message);
+  std::ranges::replace(errors->message_, '\n', ' ');
+}
+
+std::string GdalErrors::detail() const {
+  return message_.empty() ? "" : fmt::format(" ({})", message_);
+}
+
+void GdalErrors::check_read(const std::string& path, CPLErr result) const {
+  if (!failed_ && result < CE_Failure) return;
+  if (out_of_memory_)
+    throw ResourceError(fmt::format("{}: not enough memory to read it{}", path, detail()));
+  throw InputError(fmt::format(
+      "{}: cannot be read{}; it may be damaged or cut short, or name a file that is missing{}",
+      path, detail(), is_network_forbidden() ? " or remote (see --allow-network)" : ""));
+}
+
+void GdalErrors::check_write(const std::string& path, bool succeeded) const {
+  if (succeeded && !failed_) return;
+  throw ResourceError(fmt::format("{}: could not be written{}; is the disk full?", path, detail()));
+}
+
+void GdalDeleter::operator()(GDALDataset* dataset) const { GDALClose(dataset); }
+
+void GdalDeleter::operator()(OGRCoordinateTransformation* transformation) const {
+  OGRCoordinateTransformation::DestroyCT(transformation);
+}
+
+void register_gdal_drivers() {
+  static std::once_flag registered;
+  std::call_once(registered, GDALAllRegister);
+}
+
+Dataset try_open_dataset(const std::string& path, unsigned kinds) {
+  const GdalErrors ignored;
+  return open_or_unpack(path, kinds);
+}
+
+Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view wanted) {
+  const GdalErrors errors;
+  if (Dataset dataset = open_or_unpack(path, kinds)) return dataset;
+  // A name with a colon may be a URL or part of a file, such as NETCDF:"file.nc":height.
+  if (path.find(':') == std::string::npos) require_file(path);
+  const bool restricted = drivers_allowed_for(path) != nullptr;
+  throw InputError(fmt::format(
+      "{}: cannot be opened as {}{}; {}", path, wanted, errors.detail(),
+      restricted ? "beside a URL, a local file that can name other sources needs --allow-network"
+                 : "check that it exists, is whole and is in a format that GDAL reads"));
+}
+
+Crs copy_crs(const OGRSpatialReference* crs) {
+  if (crs == nullptr || crs->IsEmpty()) return nullptr;
+  const std::shared_ptr<OGRSpatialReference> copy(
+      crs->Clone(), [](OGRSpatialReference* held) { held->Release(); });
+  copy->SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  return copy;
+}
+
+Crs parse_crs(const std::string& text, std::string_view option) {
+  const GdalErrors errors;
+  OGRSpatialReference crs;
+  const std::string named = to_number(text) ? "EPSG:" + text : text;
+  if (crs.SetFromUserInput(named.c_str(),
+                           OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) !=
+          OGRERR_NONE ||
+      (crs.IsProjected() == 0 && crs.IsGeographic() == 0)) {
+    throw InputError(
+        fmt::format("{} {} is not a map's coordinate system; give a code such as EPSG:32611, WKT "
+                    "or a PROJ string",
+                    option, excerpt(text)));
+  }
+  return copy_crs(&crs);
+}
+
+Crs wgs84() {
+  OGRSpatialReference crs;
+  crs.importFromEPSG(4326);
+  return copy_crs(&crs);
+}
+
+bool is_earth_crs(const Crs& crs) {
+  if (!crs || (crs->IsProjected() == 0 && crs->IsGeographic() == 0)) return false;
+  return std::abs(crs->GetSemiMajor() - 6.37e6) < 0.05e6;
+}
+
+Transformation transformation_between(const Crs& from, const Crs& to) {
+  const GdalErrors errors;
+  if (from->IsSame(to.get()) != 0) return nullptr;
+  Transformation transformation(OGRCreateCoordinateTransformation(from.get(), to.get()));
+  if (!transformation) {
+    throw InputError(fmt::format("there is no way from '{}' coordinates to '{}'{}", from->GetName(),
+                                 to->GetName(), errors.detail()));
+  }
+  return transformation;
+}
+
+}  // namespace switchback

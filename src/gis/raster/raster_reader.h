@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+#include "gis/raster/raster_file.h"
+
+namespace switchback {
+
+/// How the cells of a raster on another grid combine into one cell of the DEM.
+enum class Resampling : std::uint8_t { nearest, bilinear, mean, least, any_nonzero };
+
+/// Reads a raster on the DEM's grid, warping it if it is on another. Safe to share between
+/// threads: each read has a GDAL handle to itself.
+class RasterReader {
+ public:
+  /// `file.crs` is null if the file is in the DEM's coordinates. `opened` is a handle to reuse.
+  RasterReader(RasterFile file, std::shared_ptr<const Georeference> dem, Resampling resampling,
+               Dataset opened = nullptr);
+  ~RasterReader();
+
+  /// Opens a layer over the DEM. Throws InputError if it cannot be placed, or misses the DEM.
+  static std::unique_ptr<RasterReader> for_layer(const std::string& path, Dataset opened,
+                                                 const std::shared_ptr<const Georeference>& dem,
+                                                 Resampling resampling);
+
+  /// Has `decode` change each run of stored values before any resampling. Call it before any read.
+  using Decode = std::function<void(std::span<float>)>;
+  void set_decoding(Decode decode) { decode_ = std::move(decode); }
+
+  [[nodiscard]] const RasterFile& file() const { return file_; }
+  /// The cells of the DEM that it may have values for.
+  [[nodiscard]] Window footprint() const { return footprint_; }
+  /// How many of its cells span one of the DEM's.
+  [[nodiscard]] double fineness() const { return fineness_; }
+
+  /// Values as stored or decoded; NaN where the file has none. Throws InputError if
+  /// any part cannot be decoded.
+  void read(Window window, float* values, std::ptrdiff_t stride, int band = 1) const;
+  [[nodiscard]] std::vector<float> read(Window window, int band = 1) const;
+
+  /// Closes the handles that are not in use.
+  void rest() const;
+
+ private:
+  class Handle;
+
+  [[nodiscard]] std::unique_ptr<Handle> take_handle() const;
+  void give_back(std::unique_ptr<Handle> handle) const;
+
+  RasterFile file_;
+  std::shared_ptr<const Georeference> dem_;
+  Resampling resampling_;
+  Decode decode_;
+  std::optional<Cell> offset_;
+  Window footprint_;
+  double fineness_ = 1;
+  /// Held through each read, for formats that must be read from the start to reach a cell.
+  mutable std::mutex one_at_a_time_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<Handle>> idle_;
+};
+
+/// The cells of the DEM's grid, inside it or not, that a file's extent covers.
+Window footprint_of(const RasterFile& file, const Georeference& dem);
+
+}  // namespace switchback

@@ -1,0 +1,195 @@
+#include "layers/friction_layer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+#include <unordered_map>
+
+#include "switchback/base/error.h"
+#include "switchback/text/quantities.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+constexpr float blocked = std::numeric_limits<float>::infinity();
+/// Reading this many cells at once takes a few milliseconds.
+constexpr std::size_t small_raster = 1 << 18;
+
+bool is_factor(const std::string& text) {
+  return lower_case(text) == "blocked" || to_number(text.substr(0, text.find('/')));
+}
+
+float factor_in(const std::string& text, const std::string& what) {
+  return lower_case(trimmed(text)) == "blocked" ? blocked
+                                                : static_cast<float>(parse_factor(text, what));
+}
+
+}  // namespace
+
+FrictionLayer::FrictionLayer(const FrictionFile& file, std::shared_ptr<const Georeference> dem,
+                             std::vector<std::string>& notes)
+    : dem_(std::move(dem)),
+      classes_(file.classes.empty() ? std::nullopt : std::optional(ClassTable::read(file.classes))),
+      file_(file.path, dem_, classes_ ? Resampling::nearest : Resampling::mean,
+            is_factor(file.factor) ? "" : file.factor) {
+  if (file_.vectors) {
+    open_vectors(file.factor);
+  } else if (file.factor.empty()) {
+    open_raster(notes);
+  } else {
+    throw InputError(fmt::format(
+        "{}: --factor is for vector files; a raster holds its own factors, or takes --classes",
+        path()));
+  }
+}
+
+void FrictionLayer::open_raster(std::vector<std::string>& notes) {
+  const RasterReader& raster = *file_.raster;
+  if (raster.file().has_palette && !classes_) {
+    throw InputError(fmt::format(
+        "{}: holds classes, not multipliers; give --classes TABLE.csv after it", path()));
+  }
+  if (!classes_ && GDALDataTypeIsInteger(raster.file().type) != FALSE && raster.file().scale == 1) {
+    notes.push_back(
+        fmt::format("the whole numbers in {} are taken as cost multipliers; if they are classes, "
+                    "give --classes TABLE.csv",
+                    path()));
+  }
+  if (!classes_ && raster.fineness() > 1)
+    lowest_ = std::make_unique<RasterReader>(raster.file(), dem_, Resampling::least);
+  least_ = classes_ ? classes_->least_factor() : 0;
+
+  const Window whole = dem_->size().window();
+  bool has_gaps = raster.footprint() != whole;
+  if (static_cast<double>(whole.cells()) * std::pow(std::max(raster.fineness(), 1.0), 2) <=
+      small_raster) {
+    const std::vector<float> values = raster.read(whole);
+    has_gaps = std::ranges::any_of(values, [](float value) { return std::isnan(value); });
+  } else {
+    for (const GridPoint point : outline_of(whole.grown(-1), 1)) {
+      has_gaps =
+          has_gaps || std::isnan(raster.read(window_of(cell_at(point)).clipped_to(whole)).at(0));
+    }
+  }
+  if (has_gaps)
+    notes.push_back(fmt::format(
+        "{} does not cover all of the DEM; ground beyond it, or with no value, is blocked",
+        path()));
+}
+
+void FrictionLayer::open_vectors(const std::string& factor) {
+  if (factor.empty() || (classes_ && is_factor(factor))) {
+    throw InputError(
+        fmt::format("{}: a vector file needs --factor after it, with {}the name of an attribute",
+                    path(), classes_ ? "" : "a number or "));
+  }
+  std::vector<std::string> unlisted;
+  for (const std::string& value :
+       is_factor(factor) ? std::vector<std::string>{""} : file_.vectors->attribute_values()) {
+    if (is_factor(factor)) {
+      factor_by_attribute_[value] = factor_in(factor, "--factor");
+    } else if (!classes_) {
+      factor_by_attribute_[value] =
+          factor_in(value, fmt::format("{}: a feature's {}", path(), excerpt(factor)));
+    } else if (const auto listed = classes_->factor_of(value)) {
+      factor_by_attribute_[value] = *listed;
+    } else {
+      unlisted.push_back(excerpt(value));
+    }
+  }
+  if (!unlisted.empty()) refuse_unlisted(unlisted);
+  least_ = 1;
+  for (const auto& [value, friction] : factor_by_attribute_)
+    least_ = std::min<double>(least_, friction);
+}
+
+std::vector<float> FrictionLayer::read(Window window) const {
+  if (file_.vectors) return read_vectors(window);
+  if (classes_) return read_classes(window);
+  if (lowest_) static_cast<void>(read_multipliers(*lowest_, window));
+  return read_multipliers(*file_.raster, window);
+}
+
+std::vector<float> FrictionLayer::read_classes(Window window) const {
+  const auto look_up = [this](float value) {
+    return classes_->factor_of(fmt::format("{}", value));
+  };
+  std::vector<float> cells = file_.raster->read(window);
+  struct Known {
+    float value = std::numeric_limits<float>::quiet_NaN();
+    float factor = 0;
+  };
+  std::array<Known, 1024> known;
+  for (float& cell : cells) {
+    if (std::isnan(cell)) continue;
+    Known& slot = known[static_cast<unsigned>(static_cast<int>(std::clamp(cell, -1e9F, 1e9F))) %
+                        known.size()];
+    if (slot.value != cell) slot = {cell, look_up(cell).value_or(0)};
+    cell = slot.factor;
+  }
+  if (std::ranges::count(cells, 0.0F) == 0) return cells;
+
+  // The classes around are listed too, so that one edit of the table is usually enough.
+  std::set<float> present;
+  for (const float value :
+       file_.raster->read(window.grown(1024).clipped_to(dem_->size().window()))) {
+    if (!std::isnan(value)) present.insert(value);
+  }
+  std::vector<std::string> unlisted;
+  for (const float value : present) {
+    if (!look_up(value)) unlisted.push_back(fmt::format("{}", value));
+  }
+  refuse_unlisted(unlisted);
+}
+
+std::vector<float> FrictionLayer::read_multipliers(const RasterReader& reader,
+                                                   Window window) const {
+  std::vector<float> cells = reader.read(window);
+  for_each_cell(window, [&](Cell cell) {
+    float& value = cells[window.index_of(cell)];
+    value = static_cast<float>(value * reader.file().scale + reader.file().offset);
+    if (value < 1e-6F || value > 1e9F) {
+      throw InputError(
+          fmt::format("{}: the friction is {:g} at {}; it must be above 0 (from 0.000001 to 1e9), "
+                      "and nodata where blocked",
+                      path(), value, dem_->describe(centre_of(cell))));
+    }
+  });
+  return cells;
+}
+
+std::vector<float> FrictionLayer::read_vectors(Window window) const {
+  Features features = file_.vectors->near(window);
+  // Of overlapping polygons, or overlapping lines, the dearest counts. Lines lie over polygons.
+  const auto factor_of = [this](const auto& feature) {
+    return factor_by_attribute_.at(feature->attribute);
+  };
+  std::ranges::stable_sort(features, {}, factor_of);
+  Shapes areas;
+  Shapes thin;
+  std::vector<double> area_factors;
+  std::vector<double> thin_factors;
+  for (const auto& feature : features) {
+    for (const OGRGeometry* part : parts_of({feature}, {0, 1, 2})) {
+      const bool is_area = part->getDimension() == 2 && factor_of(feature) != blocked;
+      (is_area ? areas : thin).push_back(part);
+      (is_area ? area_factors : thin_factors).push_back(factor_of(feature));
+    }
+  }
+  std::vector<float> cells = rasterize(areas, area_factors, 1, window, Burn::centres);
+  const std::vector<float> lines = rasterize(thin, thin_factors, 0, window, Burn::touched);
+  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = lines[i] > 0 ? lines[i] : cells[i];
+  return cells;
+}
+
+void FrictionLayer::refuse_unlisted(const std::vector<std::string>& classes) const {
+  constexpr std::ptrdiff_t most_shown = 100;
+  throw InputError(fmt::format(
+      "{}: has classes that {} does not list: {}{}; add a row for each", path(), classes_->path(),
+      fmt::join(classes.begin(), classes.begin() + std::min(std::ssize(classes), most_shown), ", "),
+      std::ssize(classes) > most_shown ? " and more" : ""));
+}
+
+}  // namespace switchback

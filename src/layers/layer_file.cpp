@@ -1,0 +1,48 @@
+#include "layers/layer_file.h"
+
+#include <fmt/format.h>
+#include <gdal_priv.h>
+
+#include "switchback/base/error.h"
+#include "text/strings.h"
+
+namespace switchback {
+
+LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const Georeference>& dem,
+                     Resampling resampling, const std::string& attribute)
+    : path(path_given) {
+  const auto [file, layer_name] = split_layer_name(path);
+  Dataset dataset = layer_name.empty() && extension_of(file) != ".csv"
+                        ? try_open_dataset(file, GDAL_OF_RASTER)
+                        : nullptr;
+  if (dataset &&
+      (dataset->GetRasterCount() > 0 || dataset->GetMetadata("SUBDATASETS") != nullptr)) {
+    raster = RasterReader::for_layer(path, std::move(dataset), dem, resampling);
+    return;
+  }
+  vectors = std::make_unique<VectorFile>(path, dem, attribute);
+  if (!vectors->meets(dem->size().window())) {
+    throw InputError(fmt::format("{}: none of its features lies inside the DEM, which covers {}",
+                                 path, dem->describe_extent()));
+  }
+}
+
+Mask LayerFile::nonzero_cells(Window window) const {
+  const std::vector<float> values = raster->read(window);
+  Mask mask(values.size());
+  for (std::size_t i = 0; i < mask.size(); ++i)
+    mask[i] = static_cast<std::uint8_t>(std::abs(values[i]) > 0);
+  return mask;
+}
+
+Shapes parts_of(const Features& features, std::initializer_list<int> dimensions) {
+  Shapes shapes;
+  for (const auto& feature : features) {
+    for_each_part(*feature->geometry, [&](const OGRGeometry& part) {
+      if (std::ranges::count(dimensions, part.getDimension()) > 0) shapes.push_back(&part);
+    });
+  }
+  return shapes;
+}
+
+}  // namespace switchback

@@ -1,0 +1,136 @@
+#include "switchback/layers/layers.h"
+
+#include <fmt/format.h>
+
+#include "layers/barriers.h"
+#include "layers/friction_layer.h"
+#include "switchback/base/error.h"
+
+namespace switchback {
+namespace {
+
+constexpr int most_clearance_cells = 500;
+
+class FileLayers final : public Layer {
+ public:
+  FileLayers(const LayerFiles& files, const std::shared_ptr<const Georeference>& dem,
+             std::vector<std::string>& notes)
+      : files_(files), dem_(dem) {
+    for (const std::string& path : files.avoid)
+      avoid_.emplace_back(path, dem, Resampling::any_nonzero);
+    const Window whole = dem->size().window();
+    for (const std::string& path : files.within) {
+      const LayerFile& file = within_.emplace_back(path, dem, Resampling::nearest);
+      if (file.vectors && !file.vectors->meets(whole, 2))
+        throw InputError(fmt::format(
+            "{}: has no polygon on the DEM, and --within takes polygons or a raster", path));
+    }
+    for (const FrictionFile& file : files.friction) friction_.emplace_back(file, dem, notes);
+    for (const std::string& path : files.trails) {
+      const LayerFile& file = trails_.emplace_back(path, dem, Resampling::nearest);
+      if (file.raster || !file.vectors->meets(whole, 1)) {
+        throw InputError(fmt::format(
+            "{}: has no line on the DEM, and --trails takes lines; for a raster, use --friction",
+            path));
+      }
+    }
+  }
+
+  [[nodiscard]] double least_friction() const override {
+    double least = trails_.empty() ? 1 : std::min(1.0, files_.off_trail);
+    for (const FrictionLayer& layer : friction_) least *= layer.least();
+    return least;
+  }
+
+  [[nodiscard]] Cover read(Window window) const override {
+    const Metric metric =
+        dem_->metric_at({window.col + window.cols / 2.0, window.row + window.rows / 2.0});
+    const Trails trails = read_trails(
+        window, std::min(cells_spanned(metric, files_.clearance_m), most_clearance_cells) + 1);
+    Cover cover{
+        .obstacles = std::vector<Obstacle>(window.cells()), .friction = {}, .trails = trails.cells};
+    const auto block_where = [&](const std::string& path, Obstacle obstacle, auto is_blocked) {
+      const bool trails_pass = std::ranges::count(files_.opened_by_trails, path) > 0;
+      for (std::size_t i = 0; i < cover.obstacles.size(); ++i) {
+        if (!is_blocked(i) || (trails_pass && trails.cells[i] != 0)) continue;
+        if (cover.obstacles[i] == Obstacle::none) cover.obstacles[i] = obstacle;
+      }
+    };
+    for (const LayerFile& file : avoid_) {
+      const Mask barrier = barrier_cells(file, window, metric, files_.clearance_m, trails);
+      block_where(file.path, Obstacle::barrier, [&](std::size_t i) { return barrier[i] != 0; });
+    }
+    for (const LayerFile& file : within_) {
+      const Mask inside = cells_inside(file, window);
+      block_where(file.path, Obstacle::outside_area, [&](std::size_t i) { return inside[i] == 0; });
+    }
+    if (!friction_.empty() || !trails_.empty()) cover.friction.assign(window.cells(), 1);
+    for (const FrictionLayer& layer : friction_) {
+      const std::vector<float> factors = layer.read(window);
+      block_where(layer.path(), Obstacle::blocked_class,
+                  [&](std::size_t i) { return std::isinf(factors[i]); });
+      block_where(layer.path(), Obstacle::uncovered,
+                  [&](std::size_t i) { return std::isnan(factors[i]); });
+      const auto on_opened_trail = static_cast<float>(std::clamp(layer.least(), 1.0, 1e9));
+      for (std::size_t i = 0; i < factors.size(); ++i)
+        cover.friction[i] *= std::isfinite(factors[i]) ? factors[i] : on_opened_trail;
+    }
+    for (std::size_t i = 0; i < trails.cells.size(); ++i) {
+      cover.friction[i] *= trails.cells[i] != 0 ? 1 : static_cast<float>(files_.off_trail);
+    }
+    return cover;
+  }
+
+ private:
+  [[nodiscard]] Trails read_trails(Window window, int margin) const {
+    Trails trails;
+    if (trails_.empty()) return trails;
+    for (const LayerFile& file : trails_) {
+      const Features near = file.vectors->near(window.grown(margin));
+      trails.features.insert(trails.features.end(), near.begin(), near.end());
+    }
+    trails.shapes = parts_of(trails.features, {1});
+    trails.cells = rasterize(trails.shapes, window);
+    return trails;
+  }
+
+  /// Only cells wholly inside count, so that no part of a route strays over the boundary.
+  static Mask cells_inside(const LayerFile& file, Window window) {
+    if (file.raster) return file.nonzero_cells(window);
+    const Features features = file.vectors->near(window);
+    return cells_wholly_inside(parts_of(features, {2}), window);
+  }
+
+  LayerFiles files_;
+  std::shared_ptr<const Georeference> dem_;
+  std::vector<LayerFile> avoid_, within_, trails_;
+  std::vector<FrictionLayer> friction_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Layer> open_layers(const LayerFiles& files,
+                                         const std::shared_ptr<const Georeference>& dem,
+                                         std::vector<std::string>& notes) {
+  if (!(files.clearance_m >= 0) || cells_spanned(dem->metric_at(dem->size().centre()),
+                                                 files.clearance_m) > most_clearance_cells) {
+    throw InputError(fmt::format("--clearance of {:g} m is not within the limit of {} cells",
+                                 files.clearance_m, most_clearance_cells));
+  }
+  if (!(files.off_trail >= 1e-6 && files.off_trail <= 1e9))
+    throw InputError("--off-trail must be a number above 0");
+  for (const std::string& path : files.opened_by_trails) {
+    const auto listed = std::ranges::count(files.avoid, path) +
+                        std::ranges::count(files.within, path) +
+                        std::ranges::count(files.friction, path, &FrictionFile::path);
+    if (listed == 0 || files.trails.empty()) {
+      throw InputError(
+          fmt::format("--trails-open {} needs --trails, and the same path after --avoid, --within "
+                      "or --friction",
+                      path));
+    }
+  }
+  return std::make_shared<FileLayers>(files, dem, notes);
+}
+
+}  // namespace switchback

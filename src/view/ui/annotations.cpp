@@ -1,0 +1,233 @@
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "switchback/text/quantities.h"
+#include "view/ui/interaction.h"
+#include "view/ui/panels.h"
+#include "view/ui/widgets.h"
+
+namespace switchback::view {
+namespace {
+
+constexpr Color card{255, 255, 255, 225};
+
+/// `align` is the share of the text's width and height that lies before `at`.
+void draw_label(ImDrawList& list, ImVec2 at, const std::string& text, ImVec2 align,
+                Color color = ink) {
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, 600);
+  at = {std::round(at.x - size.x * align.x), std::round(at.y - size.y * align.y)};
+  list.AddRectFilled({at.x - 6, at.y - 3}, {at.x + size.x + 6, at.y + size.y + 3}, packed(card), 4);
+  list.AddText(nullptr, 0, at, packed(color), text.c_str(), nullptr, 600);
+}
+
+std::optional<ImVec2> on_screen(const Workspace& work, GridPoint point) {
+  const auto at = work.scene.camera.to_screen(work.scene.on_ground(point));
+  return at ? std::optional(pixel(at->x(), at->y())) : std::nullopt;
+}
+
+void draw_stops(ImDrawList& list, const Workspace& work, const std::vector<Stop>& stops) {
+  for (std::size_t i = stops.size(); i-- > 0;) {
+    const auto foot = on_screen(work, work.pin_place(stops[i]));
+    if (!foot) continue;
+    const ImVec2 head{foot->x, foot->y - pin_height};
+    for (const auto& [grow, color] :
+         {std::pair(2.0F, white), std::pair(0.0F, stop_color(i, stops.size()))}) {
+      list.AddTriangleFilled({head.x - 8 - grow, head.y + 5}, {head.x + 8 + grow, head.y + 5},
+                             {foot->x, foot->y + grow}, packed(color));
+      list.AddCircleFilled(head, 9.5F + grow, packed(color), 24);
+    }
+    const std::string mark = i == 0 ? "S" : i + 1 == stops.size() ? "G" : std::to_string(i);
+    const ImVec2 size = ImGui::CalcTextSize(mark.c_str());
+    list.AddText({std::round(head.x - size.x / 2), std::round(head.y - size.y / 2)}, packed(white),
+                 mark.c_str());
+    if (!stops[i].name.empty()) draw_label(list, {head.x, head.y - 17}, stops[i].name, {0.5F, 1});
+  }
+}
+
+void draw_markers(ImDrawList& list, const Workspace& work) {
+  for (std::size_t i = 0; i < std::min<std::size_t>(work.kept.size(), 50) && !work.is_watching;
+       ++i) {
+    if (const auto& route = work.kept[i].route)
+      draw_stops(list, work, {{route->points.front().at}, {route->points.back().at}});
+  }
+  draw_stops(list, work, work.editor.stops());
+  const Route* route = work.selected_route();
+  for (const std::optional<double>& metres : {work.travelled_m, work.hovered_m}) {
+    const auto at = route != nullptr && metres ? on_screen(work, point_along(*route, *metres).at)
+                                               : std::nullopt;
+    if (!at) continue;
+    list.AddCircleFilled(*at, 9, packed(white), 24);
+    list.AddCircleFilled(*at, 6.5F, packed({170, 20, 200}), 24);
+  }
+}
+
+void draw_search_numbers(ImDrawList& list, const Workspace& work) {
+  constexpr double least_cell_pixels = 56;
+  const MapCamera& camera = work.scene.camera;
+  const GridPoint middle = work.scene.frame.to_grid(
+      work.scene.pick_or_level({camera.left + camera.width / 2, camera.height / 2}));
+  for_each_cell(window_of(cell_at(middle)).grown(32), [&](Cell cell) {
+    const SearchReplay::Event* state = work.replay.state_of(cell);
+    const auto at =
+        state != nullptr ? camera.to_screen(work.scene.on_ground(centre_of(cell))) : std::nullopt;
+    if (!at || work.scene.frame.cell_metres() * camera.focal_pixels() / at->z() < least_cell_pixels)
+      return;
+    const int decimals = state->g + state->h < 100 ? 1 : 0;
+    const std::string text = fmt::format("g {0:.{3}f}\nh {1:.{3}f}\nf  {2:.{3}f}", state->g,
+                                         state->h, state->g + state->h, decimals);
+    const ImVec2 size = ImGui::CalcTextSize(text.c_str());
+    list.AddText(pixel(std::round(at->x() - size.x / 2), std::round(at->y() - size.y / 2)),
+                 packed(ink), text.c_str());
+  });
+}
+
+/// Cards stacked up from the lower right corner.
+class Legend {
+ public:
+  explicit Legend(ImDrawList& list) : list_(&list), corner_(ImGui::GetIO().DisplaySize) {}
+
+  void ramp(const std::string& title, const Ramp& ramp, const std::string& low,
+            const std::string& high, double top = 0) {
+    const ImVec2 at = open_card(title, 54);
+    for (int x = 0; x < width; ++x) {
+      const Color color = ramp((top > 0 ? top : ramp.steps.back().value) * x / width);
+      list_->AddRectFilled(pixel(at.x + static_cast<double>(x), at.y + 18),
+                           pixel(at.x + x + 1.0, at.y + 27), packed(color));
+    }
+    list_->AddText({at.x, at.y + 29}, packed(ink), low.c_str());
+    list_->AddText({at.x + width - ImGui::CalcTextSize(high.c_str()).x, at.y + 29}, packed(ink),
+                   high.c_str());
+  }
+
+  void keys(const std::string& title, const std::vector<std::pair<std::string, Color>>& entries) {
+    ImVec2 at = open_card(title, 26 + 17 * static_cast<float>(entries.size()));
+    for (auto [name, color] : entries) {
+      at.y += 17;
+      color.alpha = 255;
+      list_->AddRectFilled({at.x, at.y + 2}, {at.x + 12, at.y + 14}, packed(color), 2);
+      list_->AddText({at.x + 18, at.y}, packed(ink), name.c_str());
+    }
+  }
+
+ private:
+  static constexpr int width = 170;
+
+  ImVec2 open_card(const std::string& title, float height) {
+    corner_.y -= height + 8;
+    // In a low window, the cards that would cover the north arrow are left out.
+    if (corner_.y < 0.4F * ImGui::GetIO().DisplaySize.y) corner_.y = -1000;
+    const ImVec2 at{corner_.x - width - 18, corner_.y + 4};
+    list_->AddRectFilled({at.x - 10, corner_.y}, {corner_.x - 8, corner_.y + height}, packed(card),
+                         5);
+    list_->AddText(at, packed(ink), title.c_str());
+    return at;
+  }
+
+  ImDrawList* list_;
+  ImVec2 corner_;
+};
+
+void draw_legends(ImDrawList& list, const Workspace& work) {
+  Legend legend(list);
+  const GroundLook& look = work.scene.patches.look();
+  if (work.is_watching) {
+    legend.keys("A* over cells", {{"open set", Replay::open_color},
+                                  {"closed set", Replay::closed_color},
+                                  {"current cell", Replay::current_color},
+                                  {"path", Replay::path_color}});
+  } else if (work.wash() != nullptr) {
+    legend.keys("No route", {{"ground that was reached", reached_color}});
+  } else if (work.selected_route() != nullptr && !look.is_board) {
+    legend.ramp("Route grade", grade_ramp, "0%",
+                fmt::format("{:.0f}% or more", grade_ramp.steps.back().value * 100));
+  }
+  if (look.isochrone_costs) {
+    std::vector<std::pair<std::string, Color>> lines;
+    for (const double level : look.isochrones)
+      lines.emplace_back(format_cost(level, work.editor.options().traveller.model.unit()),
+                         isoline_color(lines.size()));
+    legend.keys("From the start", lines);
+  }
+  if (work.settings.terrain.has_layers() && !look.is_board && look.surface != Surface::blocked)
+    legend.keys("Layers", cover_legend());
+  const HeightRange heights = work.scene.overview.style().range;
+  if (look.costs && !look.cost_range.empty()) {
+    const std::string& unit = work.settings.costs.unit;
+    const bool is_plain = unit != "s" && unit != "m";  // The unit then goes in the title.
+    const auto text = [&](double cost) {
+      return is_plain ? fmt::format("{:.4g}", cost) : format_cost(cost, unit);
+    };
+    legend.ramp(is_plain && !unit.empty() ? unit : "Cost", cost_ramp, text(look.cost_range.lowest),
+                text(look.cost_range.highest));
+  } else if (look.surface == Surface::slope) {
+    legend.ramp("Ground slope", slope_ramp, "0°", "50° or more");
+  } else if (look.surface == Surface::blocked) {
+    legend.keys("Blocked ground", {{"cliff", obstacle_color(Obstacle::cliff)},
+                                   {"sea or lake", obstacle_color(Obstacle::sea)},
+                                   {"barrier", obstacle_color(Obstacle::barrier)},
+                                   {"out of bounds", obstacle_color(Obstacle::outside_area)}});
+  } else if (look.surface != Surface::imagery && !look.is_board) {
+    legend.ramp(look.surface == Surface::contours
+                    ? fmt::format("Contours every {:g} m", contour_interval(work.scene.overview))
+                    : "Elevation",
+                *work.scene.overview.style().heights_ramp, fmt::format("{:.0f} m", heights.lowest),
+                fmt::format("{:.0f} m", heights.highest),
+                work.scene.overview.style().top_of_ramp());
+  }
+}
+
+void draw_north_arrow(ImDrawList& list, const Workspace& work) {
+  const Georeference& dem = *work.settings.dem.georeference;
+  const double angle = dem.true_north_at(work.scene.frame.to_grid(work.scene.camera.target)) -
+                       osg::DegreesToRadians(work.scene.camera.heading_deg);
+  const ImVec2 centre{ImGui::GetIO().DisplaySize.x - 40, 40};
+  const auto at = [&](double across, double up) {
+    return pixel(centre.x + across * std::cos(angle) + up * std::sin(angle),
+                 centre.y + across * std::sin(angle) - up * std::cos(angle));
+  };
+  list.AddCircleFilled(centre, 30, packed(card), 40);
+  list.AddTriangleFilled(at(0, 13), at(6, -4), at(-6, -4), packed(alarm));
+  list.AddTriangleFilled(at(0, -21), at(-6, -4), at(6, -4), packed({150, 156, 168}));
+  list.AddText({at(0, 21).x - 4, at(0, 21).y - 8}, packed(ink), "N");
+}
+
+std::string describe_cursor(const Workspace& work) {
+  if (!work.under_cursor) return "Point at the ground for its position, height and slope";
+  const GridPoint point = *work.under_cursor;
+  const bool is_board = work.settings.dem.is_board;
+  std::string text =
+      work.editor.terrain().geography().describe(is_board ? centre_of(cell_at(point)) : point);
+  try {
+    Ground ground(work.editor.terrain());
+    const Obstacle obstacle = ground.obstacle(cell_at(point));
+    if (obstacle != Obstacle::hole && !is_board) {
+      const double slope = ground.slope(cell_at(point));
+      text += fmt::format("    {:.1f} m    slope {:.0f}° ({:.0f}%)", ground.height(point),
+                          std::atan(slope) * 180 / std::numbers::pi, slope * 100);
+    }
+    return obstacle == Obstacle::none ? text : fmt::format("{}    {}", text, describe(obstacle));
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
+
+void draw_annotations(const Workspace& work) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const MapCamera& camera = work.scene.camera;
+  if (work.is_watching) draw_search_numbers(list, work);
+  draw_markers(list, work);
+  draw_legends(list, work);
+  if (!work.settings.dem.is_board) draw_north_arrow(list, work);
+  if (work.show_panel || work.under_cursor)
+    draw_label(list, pixel(camera.left + 14, camera.height - 11), describe_cursor(work), {0, 1});
+  const std::string& failure = work.editor.plan().failure.reason;
+  const std::string status = work.editor.is_busy()                  ? "Planning..."
+                             : !work.show_panel && !failure.empty() ? failure
+                                                                    : work.message;
+  if (!status.empty()) draw_label(list, pixel(camera.left + 14, 11), status, {0, 0});
+}
+
+}  // namespace switchback::view

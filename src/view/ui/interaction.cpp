@@ -1,0 +1,137 @@
+#include "view/ui/interaction.h"
+
+#include <imgui.h>
+
+namespace switchback::view {
+namespace {
+
+std::optional<std::size_t> stop_at(const Workspace& work, osg::Vec2d pixel) {
+  std::optional<std::size_t> nearest;
+  double least = 14;
+  for (std::size_t i = 0; i < work.editor.stops().size(); ++i) {
+    const auto foot =
+        work.scene.camera.to_screen(work.scene.on_ground(work.pin_place(work.editor.stops()[i])));
+    if (!foot) continue;
+    const double away =
+        std::hypot(pixel.x() - foot->x(),
+                   pixel.y() - std::clamp(pixel.y(), foot->y() - pin_height, foot->y()));
+    if (away < least) std::tie(least, nearest) = std::pair(away, i);
+  }
+  return nearest;
+}
+
+std::optional<GridPoint> ground_at(const Workspace& work, osg::Vec2d pixel) {
+  const auto hit = work.scene.pick(pixel);
+  return hit ? std::optional(work.scene.frame.to_grid(*hit)) : std::nullopt;
+}
+
+void apply_replay_keys(Replay& replay) {
+  if (ImGui::IsKeyPressed(' ', false)) replay.toggle_playing();
+  for (const auto& [key, steps] : {std::pair('.', 1), std::pair(',', -1)}) {
+    if (!ImGui::IsKeyPressed(key)) continue;
+    replay.playing = false;
+    replay.seek(replay.step() + steps);
+  }
+}
+
+void apply_keys(Workspace& work) {
+  const auto pressed = [](char key) { return ImGui::IsKeyPressed(key, false); };
+  if (ImGui::GetIO().KeyCtrl) {
+    if (pressed('s')) work.save();
+    if (pressed('q')) work.close();
+    return;
+  }
+  if (pressed('p')) work.tool = Tool::stops;
+  if (pressed('w')) work.tool = Tool::wall;
+  if (pressed('e')) work.tool = Tool::erase;
+  if (pressed('f')) work.frame_routes();
+  if (pressed('t')) work.toggle_top_down();
+  if (pressed('n')) work.scene.camera.heading_deg = 0;
+  if (pressed('g')) work.toggle_travel();
+  if (pressed('k')) work.keep_route();
+  if (pressed('c')) work.editor.clear_stops();
+  if (pressed('a')) work.set_watching(!work.is_watching);
+  if (pressed('h')) work.show_panel = !work.show_panel;
+  if (pressed('q')) work.close();
+  for (char key = '1'; key <= '5'; ++key) {
+    if (pressed(key)) work.set_surface(static_cast<Surface>(key - '1'));
+  }
+  if (work.is_watching) apply_replay_keys(work.replay);
+}
+
+}  // namespace
+
+void Interaction::apply(Workspace& work) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (work.question != Question::none) return;
+  if (!io.WantTextInput) apply_keys(work);
+  const osg::Vec2d pixel(io.MousePos.x, io.MousePos.y);
+  const bool is_over_scene = ImGui::IsMousePosValid() && !io.WantCaptureMouse;
+  for (int button = 0; button < 3 && is_over_scene && drag_ == Drag::none; ++button) {
+    if (ImGui::IsMouseClicked(button)) press(work, pixel, button);
+  }
+  if (drag_ != Drag::none) drag(work, pixel);
+  if (drag_ != Drag::none && !ImGui::IsMouseDown(button_)) release(work);
+  if (!is_over_scene) return;
+  if (io.MouseWheel != 0) {
+    work.scene.anchor_target();
+    work.scene.camera.zoom(work.scene.pick_or_level(pixel), std::pow(0.8, io.MouseWheel));
+  }
+  work.under_cursor = ground_at(work, pixel);
+}
+
+void Interaction::press(Workspace& work, osg::Vec2d pixel, int button) {
+  button_ = button;
+  has_moved_ = false;
+  pressed_at_ = last_pixel_ = pixel;
+  last_painted_.reset();
+  stop_ = stop_at(work, pixel);
+  if (button == ImGuiMouseButton_Right || ImGui::GetIO().KeyCtrl) {
+    drag_ = Drag::orbit;
+    work.scene.anchor_target();
+  } else if (button == ImGuiMouseButton_Left && work.tool != Tool::stops) {
+    drag_ = Drag::paint;
+  } else if (button == ImGuiMouseButton_Left && stop_) {
+    drag_ = Drag::stop;
+    const osg::Vec3d foot =
+        work.scene.camera.to_screen(work.scene.on_ground(work.editor.stops()[*stop_].point))
+            .value_or(osg::Vec3d());
+    grip_ = osg::Vec2d(foot.x(), foot.y()) - pixel;
+  } else {
+    drag_ = Drag::pan;
+    grabbed_ = work.scene.pick_or_level(pixel);
+  }
+}
+
+void Interaction::drag(Workspace& work, osg::Vec2d pixel) {
+  constexpr double click_pixels = 4;
+  has_moved_ = has_moved_ || (pixel - pressed_at_).length() > click_pixels;
+  const osg::Vec2d moved = pixel - std::exchange(last_pixel_, pixel);
+  if (drag_ == Drag::paint) {
+    const auto place = ground_at(work, pixel);
+    if (place)
+      work.editor.paint(last_painted_.value_or(*place), *place, work.brush_cells / 2.0,
+                        work.tool == Tool::erase);
+    last_painted_ = place;
+  }
+  if (!has_moved_) return;
+  if (drag_ == Drag::orbit) work.scene.camera.orbit(moved);
+  if (drag_ == Drag::pan) {
+    work.scene.camera.pan(grabbed_, pixel);
+    work.travelled_m.reset();
+  }
+  if (drag_ == Drag::stop && stop_ && moved.length() > 0) {
+    if (const auto place = ground_at(work, pixel + grip_)) work.editor.move_stop(*stop_, *place);
+  }
+}
+
+void Interaction::release(Workspace& work) {
+  const Drag ended = std::exchange(drag_, Drag::none);
+  if (has_moved_) return;
+  if (ended == Drag::orbit && stop_) work.editor.remove_stop(*stop_);
+  if (ended != Drag::pan || button_ != ImGuiMouseButton_Left) return;
+  if (const auto place = ground_at(work, pressed_at_)) work.editor.add_stop(*place);
+  work.selected.reset();
+}
+
+}  // namespace switchback::view
