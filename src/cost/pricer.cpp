@@ -25,47 +25,57 @@ bool Pricer::is_clear(Cell from, const Move& move) {
          (move.either.empty() || !std::ranges::all_of(move.either, blocked));
 }
 
+void Pricer::mend(Stride& stride, const Piece& piece, double start_height) {
+  stride.has_height = !std::isnan(stride.height);
+  const double end = ground_.height(piece.to);
+  stride.rise = std::isnan(end - start_height) ? 0 : end - start_height;
+  stride.height = std::isnan(end) ? start_height : end;
+}
+
+template <class AnyPiece>
+inline double Pricer::legal_cost(const AnyPiece& piece, const Stride& stride, double sign,
+                                 double jump) {
+  constexpr double jump_margin = 2e-4;
+  const double grade = sign * stride.grade();
+  if (!stride.has_height || !allows(piece, grade)) return infinity;
+  const double factor = has_layers_ ? friction(piece) : 1;
+  return std::abs(grade - jump) > jump_margin
+             ? piece_cost(stride.run, grade, factor)
+             : std::max(piece_cost(stride.run, jump - jump_margin, factor),
+                        piece_cost(stride.run, jump + jump_margin, factor));
+}
+
 double Pricer::move_cost(Cell from, const Move& move, Direction direction) {
   if (!is_clear(from, move)) return infinity;
   double cost = 0;
   double height = ground_.height(from);
+  const auto pay = [&](const MovePiece& piece, const Stride& stride) {
+    return (cost += legal_cost(piece, stride, rise_sign(direction), infinity)) < infinity;
+  };
+  const auto step = walker(height, pay);
   for (const Move::Part& part : move.parts) {
     const Piece piece{centre_of(from) + part.piece.from, centre_of(from) + part.piece.to};
-    const double next_height = cut_height(part.end, from);
-    const double run = ground_.metric().run(piece.from, piece.to);
-    const double grade = rise_sign(direction) * (next_height - height) / run;
-    if (!allows(piece, grade)) return infinity;
-    double factor = has_layers_ ? 0 : 1;
-    for (std::size_t i = 0; has_layers_ && i < part.shares.size(); ++i) {
-      factor += part.shares[i].share * ground_.friction(from + part.shares[i].cell);
-    }
-    cost += piece_cost(run, grade, factor);
-    height = next_height;
+    if (!step(MovePiece{piece, from, &part})) break;
   }
   return cost;
 }
 
 double Pricer::price_leg(GridPoint from, GridPoint to, bool cautious, double at_most) {
-  constexpr double jump_margin = 2e-4;
   const double jump = cautious ? traveller_.model.jump().value_or(infinity) : infinity;
   double cost = 0;
-  double height = ground_.height(snapped(from));
-  const bool legal = for_each_piece(from, to, [&](const Piece& piece) {
+  const auto pay = [&](const Piece& piece, const Stride& stride) {
     if (blocked_cell(piece, cautious ? snap_tolerance : 0)) return false;
-    const double next_height =
-        piece.ends_at_cut ? cut_height(sides_of(piece.to)) : ground_.height(piece.to);
-    const double run = ground_.metric().run(piece.from, piece.to);
-    const double grade = (next_height - height) / run;
-    if (!allows(piece, grade)) return false;
-    const double factor = has_layers_ ? friction(piece) : 1;
-    cost += std::abs(grade - jump) > jump_margin
-                ? piece_cost(run, grade, factor)
-                : std::max(piece_cost(run, jump - jump_margin, factor),
-                           piece_cost(run, jump + jump_margin, factor));
-    height = next_height;
-    return cost <= at_most;
-  });
-  return legal ? cost : infinity;
+    cost += legal_cost(piece, stride, 1, jump);
+    return cost <= at_most && cost < infinity;
+  };
+  return walk(from, to, ground_.height(snapped(from)), pay) ? cost : infinity;
+}
+
+double Pricer::friction(const MovePiece& piece) {
+  double mean = 0;
+  for (const Move::Share& share : piece.part->shares)
+    mean += share.share * ground_.friction(piece.origin + share.cell);
+  return mean;
 }
 
 double Pricer::friction(const Piece& piece) {

@@ -52,10 +52,11 @@ class Surveyor {
     begin_at(snapped(line.front()));
     RouteFigures leg;
     for (std::size_t i = 1; i < line.size(); ++i) {
-      for_each_piece(line[i - 1], line[i], [&](const Piece& piece) {
-        add_piece(piece, leg);
-        return true;
-      });
+      pricer_.walk(line[i - 1], line[i], route_.points.back().height_m,
+                   [&](const Piece& piece, const Stride& stride) {
+                     add_piece(piece, stride, leg);
+                     return true;
+                   });
     }
     if (leg.ascent_m + leg.descent_m > 0) {
       leg.switchbacks = count_switchbacks(line, pricer_.ground().metric());
@@ -85,19 +86,18 @@ class Surveyor {
                              route_.total.cost, 0, !is_first});
   }
 
-  void add_piece(const Piece& piece, RouteFigures& leg) {
+  void add_piece(const Piece& piece, const Stride& stride, RouteFigures& leg) {
     const RoutePoint last = route_.points.back();
-    const double height = pricer_.ground().height(piece.to);
-    const double rise = std::isnan(height - last.height_m) ? 0 : height - last.height_m;
-    const double run = pricer_.ground().metric().run(piece.from, piece.to);
-    const double grade = run > 0 ? rise / run : 0;
+    const double run = stride.run;
+    const double rise = stride.rise;
+    const double grade = stride.grade();
     const double cost = pricer_.piece_cost(run, grade, pricer_.friction(piece));
     add_leg(leg, {cost, run, std::sqrt(run * run + rise * rise), std::max(rise, 0.0),
                   std::max(-rise, 0.0), std::abs(grade)});
-    route_.points.push_back({piece.to, std::isnan(height) ? last.height_m : height,
-                             last.distance_m + run, last.cost + cost, grade});
+    route_.points.push_back(
+        {piece.to, stride.height, last.distance_m + run, last.cost + cost, grade});
 
-    const Obstacle obstacle = obstacle_on(piece);
+    const Obstacle obstacle = obstacle_on(piece, stride);
     if (obstacle == Obstacle::none && pricer_.allows(piece, grade, grade_slack)) return;
     std::vector<Violation>& violations = route_.violations;
     if (violations.empty() || violations.back().obstacle != obstacle ||
@@ -110,13 +110,11 @@ class Surveyor {
     violation_end_ = route_.points.back().distance_m;
   }
 
-  Obstacle obstacle_on(const Piece& piece) {
+  Obstacle obstacle_on(const Piece& piece, const Stride& stride) {
     if (const auto cell = pricer_.blocked_cell(piece); cell && !cuts_corner(piece)) {
       return pricer_.ground().obstacle(*cell);
     }
-    const bool lacks_height =
-        piece.ends_at_cut && std::isnan(pricer_.cut_height(sides_of(piece.to)));
-    return lacks_height ? Obstacle::hole : Obstacle::none;
+    return stride.has_height ? Obstacle::none : Obstacle::hole;
   }
 
   bool cuts_corner(const Piece& piece) {

@@ -22,6 +22,18 @@ inline double rise_sign(Direction direction) { return direction == Direction::fr
 /// The grades that a piece may have off any trail, margin included.
 GradeRange allowed_grades(const Traveller& traveller, const TerrainRules& rules);
 
+/// A piece as it lies on the ground.
+struct Stride {
+  double run = 0;   ///< Metres.
+  double rise = 0;  ///< 0 unless both ends have a height.
+  /// At its end. Where the ground has none, the last that was known.
+  double height = 0;
+  /// False if its end lacks a height that the rule asks for.
+  bool has_height = true;
+
+  [[nodiscard]] double grade() const { return run > 0 ? rise / run : 0; }
+};
+
 /// Prices moves and legs by the leg rule, in double precision. Whatever the rule forbids costs
 /// infinity. Use one per thread.
 class Pricer {
@@ -49,6 +61,11 @@ class Pricer {
 
   // The parts of the rule, for pricing a line that may break it.
 
+  /// Walks a leg from `height`, and calls `visit(piece, stride)` until that returns false.
+  template <class Visit>
+  bool walk(GridPoint from, GridPoint to, double height, Visit&& visit) {
+    return for_each_piece(from, to, walker(height, visit));
+  }
   [[nodiscard]] double piece_cost(double run, double grade, double friction) const {
     return run * traveller_.model.pace(grade) * friction;
   }
@@ -60,14 +77,44 @@ class Pricer {
            (trail_grades_.widened(slack).contains(grade) && is_on_trail(piece));
   }
   [[nodiscard]] std::optional<Cell> blocked_cell(const Piece& piece, double clearance = 0);
+
+ private:
+  /// A piece of a move, whose cuts and shares were worked out beforehand.
+  struct MovePiece : Piece {
+    Cell origin;
+    const Move::Part* part;
+  };
+
+  /// The leg rule's loop body: takes the pieces of a leg or a move in order.
+  template <class Visit>
+  auto walker(double& height, Visit& visit) {
+    return [this, &height, &visit](const auto& piece) {
+      const double end = end_height(piece);
+      Stride stride{ground_.metric().run(piece.from, piece.to), end - height, end};
+      if (std::isnan(stride.rise)) [[unlikely]]
+        mend(stride, piece, height);
+      height = stride.height;
+      return visit(piece, stride);
+    };
+  }
+  void mend(Stride& stride, const Piece& piece, double start_height);
+
   /// NaN unless both sides of the cut have a height.
-  [[nodiscard]] double cut_height(const CutSides& sides, Cell origin = {}) {
+  double cut_height(const CutSides& sides, Cell origin = {}) {
     const double low = ground_.height(origin + sides.low);
     return sides.weight == 0 ? low
                              : low + sides.weight * (ground_.height(origin + sides.high) - low);
   }
+  double end_height(const Piece& piece) {
+    return piece.ends_at_cut ? cut_height(sides_of(piece.to)) : ground_.height(piece.to);
+  }
+  double end_height(const MovePiece& piece) { return cut_height(piece.part->end, piece.origin); }
+  double friction(const MovePiece& piece);
 
- private:
+  /// Infinity if the piece is too steep or lacks a height. It is priced at the dearer side of
+  /// `jump` if its grade is near that.
+  template <class AnyPiece>
+  double legal_cost(const AnyPiece& piece, const Stride& stride, double sign, double jump);
   double price_leg(GridPoint from, GridPoint to, bool cautious, double at_most);
   bool is_on_trail(const Piece& piece);
 
