@@ -1,7 +1,8 @@
 #pragma once
 
-#include <queue>
+#include <utility>
 
+#include "search/best_first.h"
 #include "search/node_table.h"
 #include "switchback/search/request.h"
 #include "switchback/search/space.h"
@@ -19,49 +20,62 @@ struct PlainGuide {
   static void closed(Cell /*cell*/) {}
 };
 
+/// Cells joined by moves, as a SearchProblem.
+template <class Guide>
+struct CellProblem {
+  using State = Cell;
+
+  const std::vector<Terminal>& seeds;
+  const std::vector<Move>& moves;
+  Direction direction;
+  Guide& guide;
+  Pricer pricer;
+  NodeTable nodes{};
+
+  double estimate(Cell cell) { return guide.estimate(cell); }
+  CellPriority priority(double f, double g) { return {f, guide.rank(g)}; }
+  double final_cost(Cell cell) { return nodes[cell].g + guide.exit_cost(cell); }
+
+  bool close(Cell cell) {
+    if (std::exchange(nodes[cell].closed, true)) return false;
+    guide.closed(cell);
+    return true;
+  }
+
+  void relax(Cell cell, double g, int move, const auto& reach) {
+    if (!(g < nodes[cell].g)) return;
+    nodes[cell] = {.g = g, .move = static_cast<std::int16_t>(move)};
+    reach(cell, g);
+    guide.opened(cell, g);
+  }
+
+  void start(const auto& reach) {
+    for (const Terminal& seed : seeds) {
+      if (!pricer.ground().blocked(seed.cell)) relax(seed.cell, seed.cost, Node::no_move, reach);
+    }
+  }
+
+  void expand(Cell cell, const auto& reach) {
+    const double g = nodes[cell].g;
+    for (int move = 0; move < std::ssize(moves); ++move) {
+      const Cell next = cell + moves[move].step;
+      if (!guide.may_step(cell, next) || nodes[next].closed) continue;
+      relax(next, g + pricer.move_cost(cell, moves[move], direction), move, reach);
+    }
+  }
+};
+
 /// A* over cells. Returns the cheapest path from a seed to a cell that the guide accepts.
 template <class Guide>
 CellPath a_star(const SearchSpace& space, const std::vector<Terminal>& seeds, Direction direction,
                 Guide& guide, const Control& control) {
-  Pricer pricer(space.terrain(), space.traveller());
-  const std::vector<Move>& moves = space.moves().moves();
-  NodeTable nodes;
-  std::priority_queue<OpenCell> open;
-
-  const auto reach = [&](Cell cell, double g, int move) {
-    nodes[cell] = {.g = g, .move = static_cast<std::int16_t>(move)};
-    open.emplace(cell, g + guide.estimate(cell), guide.rank(g));
-    guide.opened(cell, g);
-  };
-  for (const Terminal& seed : seeds) {
-    if (pricer.ground().blocked(seed.cell)) continue;
-    if (seed.cost < nodes[seed.cell].g) reach(seed.cell, seed.cost, Node::no_move);
-  }
-
-  CellPath best;
-  Cell end;
-  while (!open.empty() && !open.top().reaches(best.cost)) {
-    const Cell cell = open.top().cell;
-    open.pop();
-    Node& node = nodes[cell];
-    if (node.closed) continue;  // A costlier entry for a cell that was reached again.
-    node.closed = true;
-    guide.closed(cell);
-    if (++best.counters.cells_expanded % 4096 == 0) control.check();
-
-    if (const double total = node.g + guide.exit_cost(cell); total < best.cost) {
-      best.cost = total;
-      end = cell;
-    }
-    for (int move = 0; move < std::ssize(moves); ++move) {
-      const Cell next = cell + moves[move].step;
-      if (!guide.may_step(cell, next) || nodes[next].closed) continue;
-      const double g = node.g + pricer.move_cost(cell, moves[move], direction);
-      if (g < nodes[next].g) reach(next, g, move);
-    }
-  }
-  if (best.cost < infinity) best.cells = nodes.path_to(end, moves);
-  return best;
+  CellProblem<Guide> problem{seeds, space.moves().moves(), direction, guide,
+                             Pricer(space.terrain(), space.traveller())};
+  const Cheapest<Cell> best = best_first(problem, control);
+  return {
+      best.cost < infinity ? problem.nodes.path_to(best.end, problem.moves) : std::vector<Cell>{},
+      best.cost,
+      {.cells_expanded = best.expanded}};
 }
 
 }  // namespace switchback

@@ -22,18 +22,17 @@ struct Node {
   bool closed = false;
 };
 
-/// An entry of the open set. The greatest is the one to expand next.
-struct OpenCell {
-  OpenCell(Cell cell, double exact_f, double rank) : f(rounded(exact_f)), rank(rank), cell(cell) {}
+/// A cell's place in the open set.
+struct CellPriority {
+  CellPriority(double exact_f, double rank) : f(rounded(exact_f)), rank(rank) {}
 
   [[nodiscard]] bool reaches(double cost) const { return f >= rounded(cost); }
-  friend bool operator<(const OpenCell& a, const OpenCell& b) {
-    return a.f != b.f ? a.f > b.f : a.rank > b.rank;
+  friend bool operator<(const CellPriority& a, const CellPriority& b) {
+    return a.f != b.f ? a.f < b.f : a.rank < b.rank;
   }
 
   double f;
   double rank;
-  Cell cell;
 
  private:
   /// Drops the last 16 bits, so that the same steps summed in another order still tie.

@@ -1,10 +1,10 @@
 #include "route/free/pegging.h"
 
 #include <numbers>
-#include <queue>
 #include <unordered_map>
 #include <utility>
 
+#include "search/best_first.h"
 #include "switchback/cost/least_cost.h"
 
 namespace switchback {
@@ -29,12 +29,21 @@ struct Peg {
   double cost = 0;
   double charged = 0;  ///< With the turn charges.
   int parent = -1;
+  double f = 0;
+  std::uint64_t bin = 0;
 };
 
-// A* over pegs. Of those on the same part of a side that head the same way, only the first to be
-// expanded goes on.
+// Pegs as a SearchProblem. Of those on the same part of a side that head the same way, only the
+// first to be expanded goes on.
 class Pegging {
  public:
+  using State = int;  ///< A position in pegs_.
+  struct Priority {
+    double f;
+    [[nodiscard]] bool reaches(double cost) const { return f >= cost; }
+    bool operator<(Priority other) const { return f < other.f; }
+  };
+
   Pegging(const Terrain& terrain, const Traveller& traveller, const Polyline& rough,
           double reversal_cost, int parts)
       : pricer_(terrain, traveller),
@@ -59,36 +68,35 @@ class Pegging {
     }
     const GridPoint start = snapped(rough.front());
     pegs_.push_back({start, pricer_.ground().height(start)});
-    open_.push({0, 0, 0});
   }
 
   PricedLine run(const Control& control) {
+    const Cheapest<int> best = best_first(*this, control);
+    return best.cost < infinity ? line_to(best.end) : PricedLine{};
+  }
+
+  static void start(const auto& reach) { reach(0, 0); }
+  static Priority priority(double f, double /*g*/) { return {f}; }
+  [[nodiscard]] double estimate(int peg) const { return pegs_[peg].f - pegs_[peg].charged; }
+  [[nodiscard]] double final_cost(int peg) const {
+    return is_goal(peg) ? pegs_[peg].charged : infinity;
+  }
+  bool close(int peg) { return is_goal(peg) || std::exchange(least_f_[pegs_[peg].bin], -1) >= 0; }
+
+  void expand(int peg, const auto& reach) {
     constexpr std::size_t most_pegs = 1'000'000;
-    constexpr std::size_t bytes_per_peg = 160;  // With its bin and its place in the open set.
-    MemoryCharge charge;
-    std::size_t charged_pegs = 0;
-    for (int turn = 1; !open_.empty() && pegs_.size() < most_pegs; ++turn) {
-      if (turn % 1024 == 0) {
-        control.check();
-        charge.add((pegs_.size() - std::exchange(charged_pegs, pegs_.size())) * bytes_per_peg);
-      }
-      const Open next = open_.top();
-      open_.pop();
-      if (pegs_[next.peg].at == goal_ && next.peg > 0) return line_to(next.peg);
-      if (std::exchange(least_f_[next.bin], -1) >= 0) expand(next.peg);
-    }
-    return {};
+    constexpr std::size_t bytes_per_peg = 176;  // With its bin and its place in the open set.
+    const std::size_t known = pegs_.size();
+    if (is_goal(peg) || known >= most_pegs) return;
+    offer_around(peg);
+    for (auto i = known; i < pegs_.size(); ++i) reach(static_cast<int>(i), pegs_[i].charged);
+    if (known / 1024 != pegs_.size() / 1024) charge_.add(1024 * bytes_per_peg);
   }
 
  private:
   static constexpr int patch_bits = 3;
   static constexpr int patches_around = 4;
-  struct Open {
-    double f;
-    int peg;
-    std::uint64_t bin;
-    friend bool operator<(const Open& a, const Open& b) { return a.f > b.f; }
-  };
+  [[nodiscard]] bool is_goal(int peg) const { return peg > 0 && pegs_[peg].at == goal_; }
 
   static Cell patch_of(GridPoint point) {
     return {floor_to_int(point.col) >> patch_bits, floor_to_int(point.row) >> patch_bits};
@@ -107,7 +115,7 @@ class Pegging {
            field(heading.col > 0, 1) | field(heading.row > 0, 0);
   }
 
-  void expand(int index) {
+  void offer_around(int index) {
     constexpr double finishing_cells = 3;
     const Peg peg = pegs_[index];
     if (!region_.contains(patch_of(peg.at))) return;
@@ -166,18 +174,18 @@ class Pegging {
     if (!allowed_.widened(0.002).contains(grade) || grid_length(step) < 0.01) return;
     const double turn =
         from.parent < 0 ? 0 : reversal_cost_ * turn_weight(metric_.angle(heading, step));
-    const double f_without_leg = from.charged + turn + estimate(to, height);
+    const double f_without_leg = from.charged + turn + still_to_pay(to, height);
     const std::uint64_t bin = to == goal_ ? 0 : bin_of(to, step);
     double& least_f = least_f_.try_emplace(bin, infinity).first->second;
     if (to != goal_ && f_without_leg + least_cost_.per_metre() * run >= least_f) return;
     const double cost = pricer_.cautious_leg_cost(from.at, to);
     if (f_without_leg + cost >= (to == goal_ ? infinity : least_f)) return;
     least_f = f_without_leg + cost;
-    open_.push({least_f, static_cast<int>(pegs_.size()), bin});
-    pegs_.push_back({to, height, from.cost + cost, from.charged + turn + cost, parent});
+    pegs_.push_back(
+        {to, height, from.cost + cost, from.charged + turn + cost, parent, least_f, bin});
   }
 
-  [[nodiscard]] double estimate(GridPoint at, double height) const {
+  [[nodiscard]] double still_to_pay(GridPoint at, double height) const {
     constexpr double greed = 1.03;
     const double rise = goal_height_ - height;
     return greed * std::max(least_cost_(metric_.length(goal_ - at), rise),
@@ -203,7 +211,7 @@ class Pegging {
   int parts_;  ///< Bins to a side, up to 16.
   CellSet region_;
   std::vector<Peg> pegs_;
-  std::priority_queue<Open> open_;
+  MemoryCharge charge_;
   /// For each bin; -1 once it has been expanded.
   std::unordered_map<std::uint64_t, double> least_f_;
 };
