@@ -5,7 +5,7 @@
 #include "switchback/analysis/alternatives.h"
 #include "switchback/analysis/matrix.h"
 #include "switchback/analysis/surface.h"
-#include "switchback/base/threads.h"
+#include "switchback/base/resources.h"
 #include "switchback/dem/dem.h"
 #include "switchback/gis/network.h"
 #include "switchback/io/writers.h"

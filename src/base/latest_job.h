@@ -9,10 +9,12 @@
 #include <utility>
 
 #include "switchback/base/control.h"
+#include "switchback/base/resources.h"
 
 namespace switchback {
 
-/// Runs work off the drawing thread. A newer request cancels the one before.
+/// Runs work on a thread of its own, with the Resources of whoever made it. A newer request cancels
+/// the one before.
 template <class Result>
 class LatestJob {
  public:
@@ -56,7 +58,7 @@ class LatestJob {
       lock.unlock();
       Outcome outcome;
       try {
-        outcome.result = work(control);
+        outcome.result = resources_.run([&] { return work(control); });
       } catch (const std::exception& error) {
         outcome.error = error.what();
       }
@@ -65,6 +67,7 @@ class LatestJob {
     }
   }
 
+  const Resources resources_ = Resources::current();
   std::mutex mutex_;
   std::condition_variable_any wake_;
   Work next_;

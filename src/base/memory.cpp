@@ -1,101 +1,108 @@
 #include "switchback/base/memory.h"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <atomic>
-#include <fstream>
 #include <mutex>
 #include <set>
 #include <utility>
 
+#include "base/block_cache.h"
 #include "base/page_pool.h"
 #include "switchback/base/error.h"
-#include "terrain/block_cache.h"
+#include "switchback/base/resources.h"
 
 namespace switchback {
-namespace {
 
-constexpr std::size_t megabyte = std::size_t{1} << 20;
-/// What the process uses beside its counted arrays: libraries, GDAL's cache, scratch space.
-constexpr std::size_t uncounted_bytes = 112 * megabyte;
-constexpr double uncounted_share = 0.05;
+class MemoryBudget {
+ public:
+  explicit MemoryBudget(std::size_t bytes) : limit(bytes) {}
 
-struct Budget {
-  std::atomic<std::size_t> limit = available_memory() / 5 * 4;
-  std::atomic<std::size_t> used = 0;
-  std::mutex mutex;
-  std::set<const ShedOnDemand*> caches;
-
-  [[nodiscard]] bool exceeded() const {
+  [[nodiscard]] bool is_short() const { return 2 * used + uncounted_bytes > limit; }
+  [[nodiscard]] bool is_exceeded() const {
     return static_cast<double>(used) * (1 + uncounted_share) + uncounted_bytes >
            static_cast<double>(limit);
   }
+
+  std::atomic<std::size_t> limit;
+  std::atomic<std::size_t> used = 0;
+
+ private:
+  /// What a process uses beside its counted arrays: libraries, GDAL's cache, scratch space.
+  static constexpr std::size_t uncounted_bytes = std::size_t{112} << 20;
+  static constexpr double uncounted_share = 0.05;
 };
 
-Budget& budget() {
-  static auto* const instance = new Budget;  // Outlives terrains that are themselves static.
+namespace {
+
+struct Process {
+  MemoryBudget budget{available_memory() / 5 * 4};
+  std::mutex mutex;
+  std::set<const ShedOnDemand*> caches;
+};
+
+Process& process() {
+  static auto* const instance = new Process;  // Outlives terrains that are themselves static.
   return *instance;
 }
 
-bool make_room() {
+/// Drops cached blocks until the budget holds. Throws if that is not enough.
+void make_room(const MemoryBudget& budget) {
   constexpr int halvings_to_empty = 32;
-  const std::lock_guard lock(budget().mutex);
-  for (int i = 0; i < halvings_to_empty && budget().exceeded(); ++i) {
-    for (const ShedOnDemand* cache : budget().caches) cache->shed();
+  if (!budget.is_exceeded()) return;
+  const std::lock_guard lock(process().mutex);
+  for (int i = 0; i < halvings_to_empty && budget.is_exceeded(); ++i) {
+    for (const ShedOnDemand* cache : process().caches)
+      cache->shed(&budget == &process().budget ? nullptr : &budget);
   }
-  return !budget().exceeded();
+  if (!budget.is_exceeded()) return;
+  throw ResourceError(
+      fmt::format("this job needs more than the memory limit of {} MB; raise --memory, or search "
+                  "less ground (closer stops, --max-cost, --within, a coarser DEM)",
+                  budget.limit >> 20));
 }
 
 }  // namespace
 
-std::size_t available_memory() {
-  auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
-  const auto lower_to = [&bytes](const std::string& file) {
-    if (std::size_t limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
-  };
-  lower_to("/sys/fs/cgroup/memory/memory.limit_in_bytes");
-  // A limit can sit on the process's own control group or on any above it.
-  std::ifstream groups("/proc/self/cgroup");
-  std::string group;
-  for (std::string line; std::getline(groups, line);) {
-    if (line.starts_with("0::/")) group = line.substr(3);
-  }
-  for (; !group.empty(); group.resize(group.rfind('/'))) {
-    lower_to("/sys/fs/cgroup" + group + "/memory.max");
-  }
-  lower_to("/sys/fs/cgroup/memory.max");
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {
-    bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
-  }
-  return bytes;
+void set_memory_limit(std::size_t process_bytes) { process().budget.limit = process_bytes; }
+
+std::shared_ptr<MemoryBudget> make_memory_budget(std::size_t bytes) {
+  return std::make_shared<MemoryBudget>(bytes);
 }
 
-bool memory_is_short() { return 2 * budget().used + uncounted_bytes > budget().limit; }
-
-void set_memory_limit(std::size_t process_bytes) { budget().limit = process_bytes; }
+bool memory_is_short() {
+  const auto& own = Resources::current().memory;
+  return process().budget.is_short() || (own && own->is_short());
+}
 
 MemoryCharge::MemoryCharge(MemoryCharge&& other) noexcept
-    : bytes_(std::exchange(other.bytes_, 0)) {}
+    : bytes_(std::exchange(other.bytes_, 0)), budget_(std::move(other.budget_)) {}
 
 MemoryCharge& MemoryCharge::operator=(MemoryCharge&& other) noexcept {
   std::swap(bytes_, other.bytes_);
+  std::swap(budget_, other.budget_);
   return *this;
 }
 
-MemoryCharge::~MemoryCharge() { budget().used -= bytes_; }
+MemoryCharge::~MemoryCharge() {
+  if (bytes_ == 0) return;
+  process().budget.used -= bytes_;
+  if (budget_) budget_->used -= bytes_;
+}
 
 void MemoryCharge::add(std::size_t bytes) {
-  budget().used += bytes;
-  if (budget().exceeded() && !make_room()) {
-    budget().used -= bytes;
-    throw ResourceError(fmt::format(
-        "this job needs more than the memory limit of {} MB; raise --memory, or search less "
-        "ground (closer stops, --max-cost, --within, a coarser DEM)",
-        budget().limit / megabyte));
+  if (bytes == 0) return;
+  if (bytes_ == 0) budget_ = Resources::current().memory;
+  MemoryCharge trial;  // Gives the bytes back if they do not fit.
+  trial.bytes_ = bytes;
+  trial.budget_ = budget_;
+  process().budget.used += bytes;
+  if (budget_) {
+    budget_->used += bytes;
+    make_room(*budget_);
   }
-  bytes_ += bytes;
+  make_room(process().budget);
+  bytes_ += std::exchange(trial.bytes_, 0);
 }
 
 FloatBuffer::FloatBuffer(std::size_t count)
@@ -105,14 +112,14 @@ FloatBuffer::FloatBuffer(std::size_t count)
 
 void FloatBuffer::Release::operator()(float* floats) const { return_pages(floats, bytes); }
 
-ShedOnDemand::ShedOnDemand(std::function<void()> shed) : shed_(std::move(shed)) {
-  const std::lock_guard lock(budget().mutex);
-  budget().caches.insert(this);
+ShedOnDemand::ShedOnDemand(Shed shed) : shed(std::move(shed)) {
+  const std::lock_guard lock(process().mutex);
+  process().caches.insert(this);
 }
 
 ShedOnDemand::~ShedOnDemand() {
-  const std::lock_guard lock(budget().mutex);
-  budget().caches.erase(this);
+  const std::lock_guard lock(process().mutex);
+  process().caches.erase(this);
 }
 
 }  // namespace switchback

@@ -7,15 +7,17 @@
 #include <mutex>
 #include <new>
 
+#include "base/platform.h"
+
 namespace switchback {
 namespace {
 
-constexpr std::size_t page = std::size_t{4} << 10;
 constexpr std::size_t region = std::size_t{32} << 20;
 /// Freed memory beyond this goes back to the system; up to it, the next search reuses it.
 constexpr std::size_t most_kept = 4 * region;
 
 std::size_t whole_pages(std::size_t bytes) {
+  static const std::size_t page = page_size();
   return std::max(page, (bytes + page - 1) / page * page);
 }
 
@@ -95,7 +97,7 @@ constexpr bool use_pool = true;
 }  // namespace
 
 void* take_pages(std::size_t bytes) {
-  if (!use_pool) return ::operator new (bytes, std::align_val_t{page});
+  if (!use_pool) return ::operator new (bytes, std::align_val_t{page_size()});
   bytes = whole_pages(bytes);
   if (void* used = pool().take_used(bytes)) return used;
   void* fresh = pool().take_fresh(bytes);
@@ -106,7 +108,7 @@ void* take_pages(std::size_t bytes) {
 }
 
 void return_pages(void* pages, std::size_t bytes) {
-  if (!use_pool) return ::operator delete (pages, std::align_val_t{page});
+  if (!use_pool) return ::operator delete (pages, std::align_val_t{page_size()});
   pool().give_back(static_cast<char*>(pages), whole_pages(bytes));
 }
 

@@ -1,6 +1,7 @@
 #include "base/parallel.h"
 
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
@@ -12,12 +13,28 @@
 #include <utility>
 #include <vector>
 
-#include "switchback/base/threads.h"
+#include "switchback/base/resources.h"
 
 namespace switchback {
 namespace {
 
 thread_local bool inside_job = false;
+thread_local const Resources* current_resources = nullptr;
+
+/// Gives a variable a value until the end of the scope.
+template <class Value>
+class Meanwhile {
+ public:
+  Meanwhile(Value& variable, Value value)
+      : variable_(&variable), before_(std::exchange(variable, value)) {}
+  Meanwhile(const Meanwhile&) = delete;
+  Meanwhile& operator=(const Meanwhile&) = delete;
+  ~Meanwhile() { *variable_ = before_; }
+
+ private:
+  Value* variable_;
+  Value before_;
+};
 
 /// Jobs that threads claim one at a time. Each thread has a run of them to itself, and helps with
 /// the others' runs when that is done.
@@ -31,13 +48,13 @@ class Jobs {
   }
 
   void work(std::size_t worker) {
-    const bool was_inside = std::exchange(inside_job, true);
+    const Meanwhile inside(inside_job, true);
+    const Meanwhile lent(current_resources, resources_);
     for (std::size_t turn = 0; turn < runs_.size(); ++turn) {
       Run& run = runs_[(worker + turn) % runs_.size()];
       for (std::size_t i = run.next++; i < std::min(run.end, first_failed_.load()); i = run.next++)
         attempt(i, worker);
     }
-    inside_job = was_inside;
   }
 
   void rethrow() const {
@@ -62,6 +79,7 @@ class Jobs {
   }
 
   const WorkerJob* job_;
+  const Resources* resources_ = current_resources;
   std::vector<Run> runs_;
   std::mutex mutex_;
   std::atomic<std::size_t> first_failed_ = std::numeric_limits<std::size_t>::max();
@@ -72,6 +90,7 @@ class Jobs {
 
 std::size_t thread_count() {
   if (inside_job) return 1;
+  if (Resources::current().threads > 0) return Resources::current().threads;
   return std::min<std::size_t>(
       tbb::this_task_arena::max_concurrency(),
       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
@@ -115,9 +134,25 @@ void share_out(std::size_t count, const Control& control,
   });
 }
 
+const Resources& Resources::current() {
+  static const Resources unlimited;
+  return current_resources == nullptr ? unlimited : *current_resources;
+}
+
+void Resources::enter(const std::function<void()>& work) const {
+  const auto lend = [&] {
+    const Meanwhile lent(current_resources, this);
+    work();
+  };
+  if (threads <= 0 || threads == current().threads || inside_job) return lend();
+  tbb::task_arena(std::min(threads, tbb::info::default_concurrency())).execute(lend);
+}
+
 void with_threads(int threads, const std::function<void()>& work) {
-  const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute(work);
+  if (threads < 1) throw InputError("there must be at least one thread");
+  Resources resources = Resources::current();
+  resources.threads = threads;
+  resources.run(work);
 }
 
 }  // namespace switchback

@@ -3,7 +3,6 @@
 #include "base/parallel.h"
 #include "gis/raster/raster_file.h"
 #include "switchback/io/writers.h"
-#include "terrain/block_cache.h"
 
 namespace switchback {
 

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "base/parallel.h"
-#include "terrain/block_cache.h"
 
 namespace switchback {
 namespace {

@@ -15,11 +15,12 @@ GridRoute any_route(const Terrain& terrain, SearchRequest request, MoveSet moves
 
 std::optional<Cell> nearest_reached(const CostField& reached, GridPoint goal,
                                     const Metric& metric) {
-  const double tile_radius = metric.length({16, 0}) + metric.length({0, 16});
+  constexpr int half = tile_side / 2;
+  const double tile_radius = metric.length({half, 0}) + metric.length({0, half});
   std::optional<Cell> nearest;
   std::tuple<double, int, int> least{infinity, 0, 0};
   for (const auto& entry : reached.pages()) {
-    const GridPoint middle = centre_of(entry.first.origin() + Cell{16, 16});
+    const GridPoint middle = centre_of(entry.first.origin() + Cell{half, half});
     if (metric.length(middle - goal) - tile_radius > std::get<0>(least)) continue;
     for_each_cell(entry.first.window(), [&](Cell cell) {
       if (entry.second.at(cell) == infinity) return;

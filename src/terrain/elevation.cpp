@@ -7,8 +7,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/block_cache.h"
 #include "switchback/base/error.h"
-#include "terrain/block_cache.h"
 
 namespace switchback {
 namespace {
@@ -75,7 +75,7 @@ void HeightArray::read(Window window, float* heights, std::ptrdiff_t stride) con
 }
 
 struct Elevation::Caches {
-  BlockCache<const HeightBlock> blocks;
+  BlockCache<Cell, const HeightBlock, GridHash> blocks;
   std::mutex metric_mutex;
   std::unordered_map<Cell, Metric, GridHash> metric_nodes;
 };

@@ -1,6 +1,6 @@
 #include "switchback/terrain/ground.h"
 
-#include "terrain/block_cache.h"
+#include "base/block_cache.h"
 #include "terrain/landform.h"
 
 namespace switchback {

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <mutex>
 
+#include "base/block_cache.h"
 #include "switchback/base/error.h"
-#include "terrain/block_cache.h"
 #include "terrain/tile_builder.h"
 
 namespace switchback {
@@ -46,7 +46,7 @@ class CachedLayer {
  private:
   std::shared_ptr<const Layer> layer_;
   GridSize size_;
-  BlockCache<const CoverBlock> blocks_;
+  BlockCache<Cell, const CoverBlock, GridHash> blocks_;
 };
 
 const TerrainRules& checked(const TerrainRules& rules) {
@@ -90,7 +90,7 @@ struct Terrain::State {
   std::shared_ptr<const Elevation> elevation;
   TerrainRules rules;
   Layers layers;
-  BlockCache<TileBlock> tiles;
+  BlockCache<Cell, TileBlock, GridHash> tiles;
 };
 
 Terrain::Terrain(std::shared_ptr<const Elevation> elevation, const TerrainRules& rules)

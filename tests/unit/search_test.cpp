@@ -3,7 +3,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "reference.h"
-#include "switchback/base/threads.h"
+#include "switchback/base/resources.h"
 #include "switchback/search/cell_search.h"
 #include "switchback/search/tile_search.h"
 

@@ -13,7 +13,13 @@ std::size_t available_memory();
 /// throws ResourceError.
 void set_memory_limit(std::size_t process_bytes);
 
-/// Counts bytes against the memory limit for as long as it lives.
+class MemoryBudget;
+
+/// A limit like the process's, for the work of one Resources. Both hold.
+std::shared_ptr<MemoryBudget> make_memory_budget(std::size_t bytes);
+
+/// Counts bytes against the memory limits for as long as it lives. The budget is that of the
+/// Resources that are current when it takes its first byte.
 class MemoryCharge {
  public:
   MemoryCharge() = default;
@@ -27,6 +33,7 @@ class MemoryCharge {
 
  private:
   std::size_t bytes_ = 0;
+  std::shared_ptr<MemoryBudget> budget_;
 };
 
 /// A large array of floats: aligned for vector loads, uninitialised, counted against the limit.

@@ -6,7 +6,7 @@
 namespace switchback {
 
 /// A* over tiles. The open set holds tiles, and vector sweeps settle the cells within one. It runs
-/// on the threads of the caller's oneTBB arena, and its result does not depend on their number.
+/// on the threads of the current Resources, and its result does not depend on their number.
 CostField search_tiles(const SearchSpace& space, const SearchRequest& request);
 
 /// Walks back through a field from the cheapest of `targets` to a seed.

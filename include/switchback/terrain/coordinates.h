@@ -125,7 +125,8 @@ struct GridSize {
 };
 
 /// Terrain and search state are held in square tiles of this many cells a side.
-inline constexpr int tile_side = 32;
+inline constexpr int tile_bits = 5;
+inline constexpr int tile_side = 1 << tile_bits;
 inline constexpr int tile_cells = tile_side * tile_side;
 
 struct TileIndex {
@@ -139,7 +140,7 @@ struct TileIndex {
   friend bool operator==(TileIndex, TileIndex) = default;
 };
 
-inline TileIndex tile_of(Cell cell) { return {cell.col >> 5, cell.row >> 5}; }
+inline TileIndex tile_of(Cell cell) { return {cell.col >> tile_bits, cell.row >> tile_bits}; }
 inline int col_in_tile(Cell cell) { return cell.col & (tile_side - 1); }
 inline int row_in_tile(Cell cell) { return cell.row & (tile_side - 1); }
 inline int index_in_tile(Cell cell) { return row_in_tile(cell) * tile_side + col_in_tile(cell); }
@@ -152,6 +153,23 @@ void for_each_tile(Window window, Visit&& visit) {
   const TileIndex last = tile_of({window.end_col() - 1, window.end_row() - 1});
   for (int row = first.row; row <= last.row; ++row) {
     for (int col = first.col; col <= last.col; ++col) visit(TileIndex{col, row});
+  }
+}
+
+/// The block of `shape` that holds `cell`. Both sides of `shape` are powers of two.
+inline Window block_around(Cell cell, GridSize shape) {
+  return {cell.col & -shape.cols, cell.row & -shape.rows, shape.cols, shape.rows};
+}
+
+/// Visits the blocks of `shape` that overlap a window.
+template <class Visit>
+void for_each_block(Window window, GridSize shape, Visit&& visit) {
+  if (window.empty()) return;
+  const Window first = block_around({window.col, window.row}, shape);
+  for (int row = first.row; row < window.end_row(); row += shape.rows) {
+    for (int col = first.col; col < window.end_col(); col += shape.cols) {
+      visit(Window{col, row, shape.cols, shape.rows});
+    }
   }
 }
 

@@ -8,7 +8,6 @@
 #include <map>
 
 #include "switchback/base/error.h"
-#include "terrain/block_cache.h"
 
 namespace switchback {
 namespace {

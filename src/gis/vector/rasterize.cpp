@@ -10,7 +10,6 @@
 #include "gis/gdal_support.h"
 #include "gis/vector/vector_file.h"
 #include "switchback/base/memory.h"
-#include "terrain/block_cache.h"
 
 namespace switchback {
 namespace {
