@@ -46,6 +46,26 @@ void copy_part(const float* source, std::ptrdiff_t stride, Window part, float* p
   copy_rows<Padded::halo / 2>(from, stride, part.rows, to);
 }
 
+void copy_bits(const Tile::RowBits& rows, Window part, TileGround::Bits& padded) {
+  const int shift = Padded::halo + (part.col & -tile_side);
+  for (int row = part.row; row < part.end_row(); ++row) {
+    const std::uint64_t bits = rows[row & (tile_side - 1)];
+    padded[Padded::halo + row] |= shift < 0 ? bits >> -shift : bits << shift;
+  }
+}
+
+/// A bit for each cell of a row from which the move has a piece wholly on a trail.
+std::uint32_t with_piece_on_trail(const Move& move, const TileGround::Bits& trails, int row) {
+  std::uint64_t any = 0;
+  for (const Move::Part& part : move.parts) {
+    std::uint64_t all = ~std::uint64_t{0};
+    for (const Move::Share& share : part.shares)
+      all &= trails[Padded::halo + row + share.cell.row] >> (Padded::halo + share.cell.col);
+    any |= all;
+  }
+  return static_cast<std::uint32_t>(any);
+}
+
 }  // namespace
 
 TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
@@ -64,7 +84,7 @@ TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const M
 void TileCosts::price_gathered(TileIndex index) {
   if (!fit_runs(index)) return price_cell_by_cell(index);
   price_moves(*ground_, kernel_moves_, pricer_.traveller().model, grades_, writable_plane(0));
-  if (pricer_.ground().tile(index).any_trail) reprice_trails(index);
+  if (ground_->any_trail) reprice_trails(index);
 }
 
 void TileCosts::gather(TileIndex index) {
@@ -72,7 +92,9 @@ void TileCosts::gather(TileIndex index) {
   const int cols = rows <= Padded::halo / 2 ? Padded::halo / 2 : Padded::halo;
   const Window wanted{-cols, -rows, tile_side + 2 * cols, tile_side + 2 * rows};
   if (ground_->any_blocked) ground_->blocked.fill(0);
+  if (ground_->any_trail) ground_->trails.fill(0);
   ground_->any_blocked = false;
+  ground_->any_trail = false;
   ground_->any_friction = false;
   std::array<std::pair<const Tile*, Window>, 9> parts;
   auto* next = parts.begin();
@@ -98,13 +120,10 @@ void TileCosts::gather_from(const Tile& tile, Window part) {
     ground_->any_friction = true;
     copy_part(tile.friction.data(), tile_side, part, ground_->friction.data());
   }
-  if (!tile.any_blocked) return;
-  ground_->any_blocked = true;
-  const int shift = Padded::halo + (part.col & -tile_side);
-  for (int row = part.row; row < part.end_row(); ++row) {
-    const std::uint64_t bits = tile.blocked[row & (tile_side - 1)];
-    ground_->blocked[Padded::halo + row] |= shift < 0 ? bits >> -shift : bits << shift;
-  }
+  if (tile.any_blocked) copy_bits(tile.blocked, part, ground_->blocked);
+  if (tile.any_trail) copy_bits(tile.trails, part, ground_->trails);
+  ground_->any_blocked |= tile.any_blocked;
+  ground_->any_trail |= tile.any_trail;
 }
 
 // The kernel takes each move's length to change linearly over a tile. Returns false where that
@@ -156,14 +175,14 @@ void TileCosts::price_cell_by_cell(TileIndex index) {
 
 // The kernel holds every piece to the terrain's max_slope, which does not apply along a trail.
 void TileCosts::reprice_trails(TileIndex index) {
-  const Tile::RowBits trails = pricer_.ground().tile(index).trails;
-  for (int row = 0; row < tile_side; ++row) {
-    for (std::uint32_t bits = trails[row]; bits != 0; bits &= bits - 1) {
-      const Cell cell = index.origin() + Cell{std::countr_zero(bits), row};
-      for (int move = 0; move < moves_->size(); ++move) {
-        float& cost = writable_plane(move)[index_in_tile(cell)];
-        if (cost != forbidden) continue;
-        cost = static_cast<float>(pricer_.move_cost(cell, moves_->moves()[move], direction_));
+  for (int i = 0; i < moves_->size(); ++i) {
+    const Move& move = moves_->moves()[i];
+    for (int row = 0; row < tile_side; ++row) {
+      for (auto bits = with_piece_on_trail(move, ground_->trails, row); bits != 0;
+           bits &= bits - 1) {
+        const Cell cell = index.origin() + Cell{std::countr_zero(bits), row};
+        float& cost = writable_plane(i)[index_in_tile(cell)];
+        if (cost == forbidden) cost = static_cast<float>(pricer_.move_cost(cell, move, direction_));
       }
     }
   }

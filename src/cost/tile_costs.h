@@ -18,13 +18,19 @@ struct Padded {
   static int offset_of(Cell cell) { return cell.row * stride + cell.col; }
 };
 
+static_assert(Padded::stride <= 64, "a padded row of bits is one word");
+static_assert(Padded::halo <= tile_side, "a halo lies in the 3 x 3 tiles around");
+
 /// The ground under a tile and its halo.
 struct TileGround {
   alignas(64) std::array<float, Padded::cells> heights;
   alignas(64) std::array<float, Padded::cells> friction;
   /// Bit `halo + col` of word `halo + row`.
-  alignas(64) std::array<std::uint64_t, Padded::stride> blocked;
+  using Bits = std::array<std::uint64_t, Padded::stride>;
+  alignas(64) Bits blocked;
+  Bits trails;
   bool any_blocked = false;
+  bool any_trail = false;
   bool any_friction = false;
 };
 

@@ -125,6 +125,24 @@ TEST(Search, StepsThatVanishInAFloatStillGiveAPath) {
   EXPECT_TRUE(agree(path.cost, world.dijkstra({2, 3}, {}, 8)[world.index({148, 60})])) << path.cost;
 }
 
+TEST(Search, ASteepPieceOnATrailIsOpenInAMoveThatStartsOffIt) {
+  class Trail final : public Layer {
+    [[nodiscard]] Cover read(Window window) const override {
+      Cover cover;
+      for_each_cell(window, [&](Cell cell) { cover.trails.push_back(cell.col >= 32 ? 1 : 0); });
+      return cover;
+    }
+  };
+  // Only the second half of the knight's move from column 31 climbs.
+  const Terrain terrain = terrain_of({34, 2}, 10, [](int col, int) {
+                            return col == 33 ? 20 : 0;
+                          }).with_layer(std::make_shared<Trail>());
+  const SearchSpace space(terrain, {CostModel::named("distance")}, MoveSet(16));
+  const double half = std::hypot(10, 5);
+  EXPECT_NEAR(search_tiles(space, {.seeds = {{{31, 0}}}}).at({33, 1}), half + std::hypot(half, 20),
+              1e-3);
+}
+
 TEST(Search, LongSumsDoNotDrift) {
   const Terrain strip = terrain_of({200'000, 1}, 0.7, [](int, int) { return 5; });
   const CostField field =
