@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cassert>
 #include <numeric>
 
 #include "switchback/base/error.h"
@@ -73,7 +74,10 @@ MoveSet::MoveSet(std::vector<Cell> steps, CornerRule corners) : corners_(corners
   for (const Cell step : steps) {
     moves_.push_back(make_move(step, corners));
     reach_ = std::max(reach_, reach_of(step));
+    // A search toward the seeds takes each move backward.
+    assert(std::ranges::count(steps, Cell{} - step) == 1);
   }
+  assert(reach_ <= max_reach);
 }
 
 MoveSet MoveSet::longest() {

@@ -18,6 +18,8 @@ namespace {
 #include "cost/vectors-inl.h"
 
 constexpr int vectors_per_row = tile_side / lane_count;
+static_assert(tile_side % lane_count == 0, "a row is whole vectors");
+static_assert(2 * lane_count <= tile_side, "spills from two sides store to different vectors");
 using Row = std::array<Vector, vectors_per_row>;
 
 HWY_INLINE std::uint32_t bits_of(Lanes lanes) {
@@ -113,7 +115,8 @@ HWY_NOINLINE Changes sweep(const Sweep& moves, int reach, std::uint32_t pending,
   };
   const auto in_tile = [](int row) { return static_cast<unsigned>(row) < tile_side; };
   Changes changes;
-  for (int row = way > 0 ? std::countr_zero(pending) + 1 : 30 - std::countl_zero(pending);
+  for (int row = way > 0 ? std::countr_zero(pending) + 1
+                         : tile_side - 2 - std::countl_zero(pending);
        in_tile(row); row += way) {
     if (!within_reach(row)) continue;
     Row previous = load_row(padded + (row - way) * Padded::stride);

@@ -9,6 +9,8 @@
 
 namespace switchback {
 
+static_assert(tile_side == std::numeric_limits<std::uint32_t>::digits, "a row of bits is one word");
+
 /// The rows and the columns of a tile that hold a changed cell, a bit each.
 struct Changes {
   std::uint32_t rows = 0;

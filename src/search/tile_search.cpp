@@ -1,5 +1,6 @@
 #include "switchback/search/tile_search.h"
 
+#include <cassert>
 #include <deque>
 #include <utility>
 
@@ -18,6 +19,17 @@ bool goes_before(const TileState& a, const TileState& b) {
 bool is_local_best(const TileState& tile) {
   return std::ranges::none_of(tile.around, [&](const TileState* other) {
     return other != nullptr && goes_before(*other, tile);
+  });
+}
+
+/// What makes a round free of races: a visit writes to the tiles around its own.
+[[maybe_unused]] bool are_apart(const std::vector<TileState*>& tiles) {
+  TileSet taken;
+  for (const TileState* tile : tiles) taken.insert(tile->index);
+  return std::ranges::none_of(tiles, [&](const TileState* tile) {
+    return std::ranges::any_of(tile->around, [&](const TileState* other) {
+      return other != nullptr && taken.contains(other->index);
+    });
   });
 }
 
@@ -80,6 +92,7 @@ class TileSearch {
   }
 
   void tell(TileState& tile, const News& news) {
+    assert(news.key >= news.least && news.least >= 0);  // No cost or estimate is negative or NaN.
     if (news.key == infinity) return;
     if (tile.news.key == infinity) open_.push_back(&tile);
     tile.news |= news;
@@ -111,6 +124,9 @@ class TileSearch {
       chosen_.push_back(tile);
       return true;
     });
+    assert(are_apart(chosen_));
+    // The first of the open set is a local best, so only the finish line ends the search.
+    assert(!chosen_.empty() || std::ranges::min(keys_) > finish_.key());
     // In order across the terrain, so that a thread meets the same tiles again in its cache.
     std::ranges::sort(chosen_, {}, [](const TileState* tile) {
       return std::pair(tile->index.row, tile->index.col);

@@ -1,6 +1,7 @@
 #include "search/tile_visit.h"
 
 #include <bit>
+#include <cassert>
 
 namespace switchback {
 
@@ -11,6 +12,7 @@ TileVisitor::TileVisitor(const SearchSpace& space, Direction direction, const He
 
 void TileVisitor::run(Visit& visit) {
   const TileState& tile = *visit.tile;
+  assert(tile.linked && visit.news.changes.rows != 0 && visit.news.changes.cols != 0);
   costs_.gather(tile.index);
   // Pricing is all arithmetic, so the costs so far can come from memory meanwhile.
   for (int row = 0; row < tile_side; ++row) {

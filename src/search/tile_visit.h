@@ -43,6 +43,8 @@ struct alignas(64) Visit {
   int sweeps = 0;
 };
 
+static_assert(2 * MoveSet::max_reach <= tile_side, "visits at once must not write the same cell");
+
 /// Carries out visits. Use one per thread. Visits to tiles that do not touch may run at once:
 /// they write to different halves of any tile between them.
 class alignas(64) TileVisitor {
