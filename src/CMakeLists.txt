@@ -31,7 +31,7 @@ set_source_files_properties(
 # Some sanitizers keep each of this file's thousands of temporaries, which takes minutes to compile.
 set_property(SOURCE cost/price_kernel.cpp APPEND PROPERTY COMPILE_OPTIONS ${SWITCHBACK_KERNEL_FLAGS})
 
-switchback_library(io text gis dem layers places export map study)
+switchback_library(io text gis dem layers places export map io study)
 target_link_libraries(
   switchback_io
   PUBLIC switchback::core

@@ -41,8 +41,8 @@ void write_costs(std::span<const OutputFile> files, std::span<const Content> kin
     if (kinds[i] == Content::raster)
       write_raster(files[i], setup.georeference(), *content.costs, content.cost_unit, part);
     if (kinds[i] == Content::areas)
-      write_cost_areas(files[i], setup.georeference(), *content.costs, content.isolines,
-                       content.cost_unit, part);
+      write_areas(files[i], setup.georeference(),
+                  cost_areas(*content.costs, content.isolines, part), content.cost_unit);
     if (kinds[i] == Content::map)
       write_map(files[i], setup.georeference(), space.terrain(), content, part);
   }

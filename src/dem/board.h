@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "switchback/dem/dem.h"
-#include "switchback/places/places.h"
+#include "switchback/route/route.h"
 
 namespace switchback {
 

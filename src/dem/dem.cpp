@@ -6,6 +6,7 @@
 #include "dem/board.h"
 #include "dem/dem_paths.h"
 #include "dem/mosaic.h"
+#include "gis/text_file.h"
 #include "text/strings.h"
 
 namespace switchback {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "gis/gdal_support.h"
+#include "gis/text_file.h"
 #include "gis/vector/vector_file.h"
 #include "switchback/base/error.h"
 #include "switchback/dem/dem.h"

@@ -2,6 +2,7 @@
 
 #include <iterator>
 
+#include "export/escaping.h"
 #include "export/route_formats.h"
 #include "text/strings.h"
 

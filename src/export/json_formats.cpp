@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/parallel.h"
+#include "export/escaping.h"
 #include "export/route_formats.h"
 #include "switchback/render/color.h"
 #include "switchback/text/summary.h"

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "export/escaping.h"
 #include "export/route_formats.h"
 #include "switchback/render/relief.h"
 #include "switchback/text/summary.h"

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "gis/raster/raster_file.h"
-#include "switchback/io/writers.h"
+#include "switchback/export/writers.h"
 
 namespace switchback {
 

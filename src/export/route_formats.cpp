@@ -1,82 +1,17 @@
-// What every route format shares, and the choice between them.
+// What every route format shares.
 
 #include "export/route_formats.h"
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <ogrsf_frmts.h>
-
-#include "gis/gdal_support.h"
-#include "text/strings.h"
 
 namespace switchback {
 namespace {
 
 constexpr double null = std::numeric_limits<double>::quiet_NaN();
 
-std::vector<std::string_view> extensions_for(Content kind) {
-  switch (kind) {
-    case Content::routes:
-      return {".geojson", ".json", ".gpx",  ".kml", ".gpkg",
-              ".shp",     ".csv",  ".czml", ".svg", ".png"};
-    case Content::raster:
-      return {".tif", ".tiff"};
-    case Content::areas:
-      return {".geojson", ".json", ".gpkg", ".shp", ".kml"};
-    case Content::matrix:
-      return {".csv"};
-    case Content::map:
-      break;
-  }
-  return {".png"};
-}
-
-/// A GeoPackage is often a whole project, and writing replaces all of it.
-void refuse_shared_package(const OutputFile& file) {
-  const Dataset existing = try_open_dataset(file.path(), GDAL_OF_VECTOR | GDAL_OF_RASTER);
-  if (!existing) return;
-  const std::string first = existing->GetLayerCount() == 1 ? existing->GetLayer(0)->GetName() : "";
-  if (existing->GetRasterCount() == 0 &&
-      (first == "routes" || first == "areas" || first == "walls"))
-    return;
-  throw InputError(
-      fmt::format("{}: holds other layers, which would be lost; choose another name", file.path()));
-}
-
 double rounded(double value) {
   return std::abs(value) < 1e9 ? std::round(value * 1e6) / 1e6 : value;
 }
 
 }  // namespace
-
-Content check_format(const OutputFile& file, const Georeference& dem,
-                     std::initializer_list<Content> kinds) {
-  const std::string extension = file.extension();
-  std::vector<std::string_view> known;
-  for (const Content kind : kinds) {
-    for (const std::string_view one : extensions_for(kind)) {
-      if (std::ranges::count(known, one) == 0) known.push_back(one);
-    }
-    if (std::ranges::count(known, extension) == 0) continue;
-    if (!dem.is_earth() && (extension == ".gpx" || extension == ".kml" || extension == ".czml")) {
-      throw InputError(
-          fmt::format("{}: this format needs longitude and latitude on Earth, which the DEM lacks; "
-                      "write .geojson or .gpkg, or give --dem-crs",
-                      file.path()));
-    }
-    if (constexpr double most_cells = 25e10;
-        kind == Content::raster && static_cast<double>(dem.size().cells()) > most_cells) {
-      throw InputError(
-          fmt::format("{}: the DEM's grid is past the limit of {:g} cells for a written raster; "
-                      "give only the files that you need",
-                      file.path(), most_cells));
-    }
-    if (extension == ".gpkg") refuse_shared_package(file);
-    return kind;
-  }
-  throw InputError(fmt::format("{}: the extension chooses the format; use one of {}", file.path(),
-                               fmt::join(known, " ")));
-}
 
 std::vector<Property> properties_of(const RouteFigures& figures, const CostModel& model) {
   return {{"cost", figures.cost},
@@ -128,7 +63,7 @@ Path positions_of(const Georeference& dem, const Route& route, Coordinates coord
 
 std::vector<Path> paths_of(const Georeference& dem, const Route& route, Coordinates coordinates) {
   const Path positions = positions_of(dem, route, coordinates);
-  const bool wraps = coordinates == Coordinates::user && dem.is_earth();
+  const bool wraps = coordinates != Coordinates::map && dem.is_earth();
   std::vector<Path> paths{{positions.front()}};
   for (std::size_t i = 1; i < positions.size(); ++i) {
     const Position last = paths.back().back();
@@ -149,25 +84,6 @@ std::vector<Path> paths_of(const Georeference& dem, const Route& route, Coordina
   }
   std::erase_if(paths, [](const Path& path) { return path.size() < 2; });
   return paths.empty() ? std::vector<Path>{{positions.front(), positions.front()}} : paths;
-}
-
-void write_routes(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
-                  std::span<const Plan> plans, const Control& control) {
-  check_format(file, dem, {Content::routes});
-  const std::string extension = file.extension();
-  if (extension == ".geojson" || extension == ".json") return file.write(to_geojson(dem, plans));
-  if (extension == ".csv") return file.write(to_vertex_csv(dem, plans));
-  if (extension == ".czml") return file.write(to_czml(dem, plans));
-  if (extension == ".svg") return file.write(to_profile_svg(plans));
-  if (extension == ".png") return write_map(file, dem, terrain, {.plans = plans}, control);
-  write_routes_through_gdal(file, dem, plans);
-}
-
-void save_route(const std::string& path, const Dem& dem, const Plan& plan) {
-  if (!plan.route) throw InputError(plan.failure.reason);
-  OutputFile file(path);
-  write_routes(file, *dem.georeference, dem.terrain, {&plan, 1});
-  file.commit();
 }
 
 }  // namespace switchback

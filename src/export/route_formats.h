@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "switchback/io/writers.h"
+#include "switchback/export/writers.h"
 
 namespace switchback {
 
@@ -23,8 +23,6 @@ std::vector<Property> properties_of(const RouteFigures& figures, const CostModel
 /// x, y and height.
 using Position = std::array<double, 3>;
 using Path = std::vector<Position>;
-
-enum class Coordinates : std::uint8_t { user, map };
 
 /// A position for each of the route's points.
 Path positions_of(const Georeference& dem, const Route& route,

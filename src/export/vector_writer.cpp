@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <ogrsf_frmts.h>
 
-#include <map>
 #include <utility>
 
 #include "switchback/render/color.h"
@@ -12,12 +11,6 @@
 
 namespace switchback {
 namespace {
-
-std::string driver_for(const std::string& extension) {
-  const std::map<std::string, std::string> drivers{
-      {".gpx", "GPX"}, {".kml", "LIBKML"}, {".gpkg", "GPKG"}, {".shp", "ESRI Shapefile"}};
-  return drivers.contains(extension) ? drivers.at(extension) : "GeoJSON";
-}
 
 std::unique_ptr<OGRGeometry> lines_from(const std::vector<Path>& paths, bool as_multi) {
   auto lines = std::make_unique<OGRMultiLineString>();
@@ -53,9 +46,8 @@ void add_stops(VectorWriter& writer, const Georeference& dem, std::span<const Pl
 VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem)
     : file_(&file),
       dem_(&dem),
-      driver_(driver_for(file.extension())),
-      coordinates_(driver_ == "GPKG" || driver_ == "ESRI Shapefile" ? Coordinates::map
-                                                                    : Coordinates::user),
+      driver_(format_of(file).driver),
+      coordinates_(format_of(file).coordinates),
       folder_(fmt::format("/vsimem/switchback-{}", fmt::ptr(this))) {
   register_gdal_drivers();
   GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(driver_.c_str());
@@ -150,7 +142,7 @@ void VectorWriter::finish() {
 void write_routes_through_gdal(const OutputFile& file, const Georeference& dem,
                                std::span<const Plan> plans) {
   VectorWriter writer(file, dem);
-  const bool is_gpx = file.extension() == ".gpx";
+  const bool is_gpx = format_of(file).driver == "GPX";
   std::vector<std::vector<Property>> properties = properties_of(plans);
   std::vector<std::vector<Path>> paths(plans.size());
   for (std::size_t i = 0; i < plans.size(); ++i) {
@@ -172,7 +164,7 @@ void write_routes_through_gdal(const OutputFile& file, const Georeference& dem,
                properties[i],
                fmt::format("PEN(c:#{:02X}{:02X}{:02X},w:4px)", color.red, color.green, color.blue));
   }
-  if (file.extension() == ".kml") add_stops(writer, dem, plans, "stops");
+  if (format_of(file).driver == "LIBKML") add_stops(writer, dem, plans, "stops");
   writer.finish();
 }
 

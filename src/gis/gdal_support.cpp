@@ -8,6 +8,7 @@
 #include <array>
 #include <mutex>
 
+#include "gis/text_file.h"
 #include "switchback/base/error.h"
 #include "switchback/gis/network.h"
 #include "text/strings.h"
@@ -77,6 +78,13 @@ void GdalDeleter::operator()(OGRCoordinateTransformation* transformation) const 
 void register_gdal_drivers() {
   static std::once_flag registered;
   std::call_once(registered, GDALAllRegister);
+}
+
+Dataset vectors_in_memory() {
+  register_gdal_drivers();
+  const char* driver = GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 11, 0) ? "MEM" : "Memory";
+  return Dataset(
+      GetGDALDriverManager()->GetDriverByName(driver)->Create("", 0, 0, 0, GDT_Unknown, nullptr));
 }
 
 Dataset try_open_dataset(const std::string& path, unsigned kinds) {

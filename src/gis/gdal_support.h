@@ -48,6 +48,8 @@ using Transformation = std::unique_ptr<OGRCoordinateTransformation, GdalDeleter>
 using Crs = std::shared_ptr<const OGRSpatialReference>;
 
 void register_gdal_drivers();
+/// An empty dataset for vector layers.
+Dataset vectors_in_memory();
 
 /// `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both. A .zip or .gz is looked into. Returns null if
 /// the file is none of those kinds.

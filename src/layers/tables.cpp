@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "gis/table.h"
+#include "gis/text_file.h"
 #include "switchback/base/error.h"
 #include "switchback/text/quantities.h"
 #include "text/strings.h"

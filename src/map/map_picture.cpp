@@ -2,7 +2,8 @@
 
 #include "gis/placement.h"
 #include "map/canvas.h"
-#include "switchback/io/writers.h"
+#include "switchback/export/formats.h"
+#include "switchback/map/map.h"
 #include "switchback/text/quantities.h"
 #include "switchback/text/summary.h"
 

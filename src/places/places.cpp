@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "dem/board.h"
+#include "gis/text_file.h"
 #include "gis/vector/rasterize.h"
 #include "gis/vector/vector_file.h"
 #include "text/strings.h"

@@ -5,6 +5,7 @@
 
 #include "gis/gdal_support.h"
 #include "gis/table.h"
+#include "gis/text_file.h"
 #include "switchback/places/places.h"
 #include "text/strings.h"
 

@@ -1,29 +1,13 @@
 #include "text/strings.h"
 
-#include <cpl_conv.h>
-#include <cpl_string.h>
-#include <cpl_vsi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <filesystem>
-#include <memory>
-
-#include "gis/gdal_support.h"
-#include "switchback/base/error.h"
 
 namespace switchback {
-namespace {
-
-std::string escaped(const std::string& text, int scheme) {
-  const std::unique_ptr<char, void (*)(void*)> result(CPLEscapeString(text.c_str(), -1, scheme),
-                                                      VSIFree);
-  return result.get();
-}
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -72,41 +56,6 @@ std::string excerpt(std::string_view text) {
   std::ranges::replace_if(
       shown, [](unsigned char c) { return c < ' '; }, ' ');
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
-}
-
-void require_file(const std::string& path) {
-  VSIStatBufL status;
-  if (VSIStatL(path.c_str(), &status) != 0)
-    throw InputError(fmt::format("{}: no such file; check the path", path));
-  if (VSI_ISREG(status.st_mode) && status.st_size == 0)
-    throw InputError(fmt::format("{}: the file is empty", path));
-}
-
-std::string read_text_file(const std::string& path) {
-  constexpr GIntBig most_bytes = 256 << 20;
-  const GdalErrors errors;
-  require_file(path);
-  GByte* bytes = nullptr;
-  vsi_l_offset size = 0;
-  if (VSIIngestFile(nullptr, path.c_str(), &bytes, &size, most_bytes) == FALSE) {
-    throw InputError(
-        fmt::format("{}: cannot be read as a text file of up to 256 MB{}", path, errors.detail()));
-  }
-  const std::unique_ptr<GByte, void (*)(void*)> owner(bytes, VSIFree);
-  std::string text(bytes, bytes + size);
-  if (text.find('\0') != std::string::npos || CPLIsUTF8(text.c_str(), -1) == FALSE) {
-    throw InputError(
-        fmt::format("{}: not UTF-8 text; save it as UTF-8 (\"CSV UTF-8\" in a spreadsheet)", path));
-  }
-  if (text.starts_with("\uFEFF")) text.erase(0, 3);
-  return text;
-}
-
-std::string xml_text(const std::string& text) { return escaped(text, CPLES_XML); }
-
-std::string csv_text(const std::string& text) {
-  const bool runs = text.find_first_of("=+-@\t\r") == 0 && !to_number(text);
-  return escaped(runs ? "'" + text : text, CPLES_CSV);
 }
 
 }  // namespace switchback

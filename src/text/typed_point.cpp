@@ -1,6 +1,8 @@
-#include <array>
+#include "switchback/text/typed_point.h"
 
-#include "switchback/places/places.h"
+#include <algorithm>
+#include <cmath>
+
 #include "text/strings.h"
 
 namespace switchback {

@@ -12,6 +12,7 @@
 #include "switchback/layers/tables.h"
 #include "switchback/terrain/ground.h"
 #include "switchback/text/quantities.h"
+#include "switchback/text/typed_point.h"
 
 namespace switchback {
 namespace {

@@ -8,25 +8,9 @@
 #include "switchback/analysis/surface.h"
 #include "switchback/gis/georeference.h"
 #include "switchback/route/route.h"
+#include "switchback/text/typed_point.h"
 
 namespace switchback {
-
-/// The stops of one route among many.
-struct Journey {
-  std::string name;
-  std::vector<Stop> stops;
-};
-
-/// A pair of coordinates as typed, before it is known what they are in.
-struct TypedPoint {
-  double x = 0;
-  double y = 0;
-  /// Hemisphere letters showed that x is a longitude and y a latitude.
-  bool is_lettered = false;
-};
-
-/// Reads "-121.76,46.85", "46.85N,121.76W" or "46°51'N 121°45'W". Unset if it is no such pair.
-std::optional<TypedPoint> parse_point(std::string_view text);
 
 /// Puts the user's points and lines on the DEM. Use it from one thread at a time. Every method
 /// throws InputError, naming the option or the file and line, and for a place outside the DEM.

@@ -17,6 +17,12 @@ struct Stop {
   std::string name{};
 };
 
+/// The stops of one route among many.
+struct Journey {
+  std::string name;
+  std::vector<Stop> stops;
+};
+
 /// A vertex of the line. There is one at every cut, so the line lies on the ground.
 struct RoutePoint {
   GridPoint at;

@@ -1,0 +1,34 @@
+#pragma once
+
+// The format of each file goes by its extension. Writers throw InputError for a format that cannot
+// hold the data, and ResourceError if writing fails. The caller commits the file.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "switchback/analysis/matrix.h"
+#include "switchback/export/formats.h"
+#include "switchback/gis/areas.h"
+#include "switchback/route/planner.h"
+
+namespace switchback {
+
+/// An RFC 7946 FeatureCollection, with a Feature for each plan.
+std::string to_geojson(const Georeference& dem, std::span<const Plan> plans);
+
+/// A tiled, compressed Float32 GeoTIFF on the DEM's grid.
+void write_raster(const OutputFile& file, const Georeference& dem, const CellValues& values,
+                  std::string_view unit, const Control& control = {});
+
+/// One valid multipolygon for each area.
+void write_areas(const OutputFile& file, const Georeference& dem, std::span<const CostArea> areas,
+                 std::string_view unit);
+
+/// Polygons that block just these cells when read as a barrier.
+void write_walls(const OutputFile& file, const Georeference& dem, const CellSet& cells);
+
+/// The columns from, to and cost.
+std::string to_csv(const CostMatrix& matrix);
+
+}  // namespace switchback

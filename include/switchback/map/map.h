@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "switchback/analysis/surface.h"
+#include "switchback/export/output_file.h"
+#include "switchback/gis/georeference.h"
+
+namespace switchback {
+
+/// What a map picture shows over the relief.
+struct MapContent {
+  std::span<const Plan> plans{};
+  const CostValues* costs = nullptr;
+  std::string_view cost_unit{};
+  std::vector<double> isolines{};
+  std::string title{};
+};
+
+/// A shaded PNG map, framed on its content, with a scale bar and a legend.
+void write_map(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
+               const MapContent& content, const Control& control = {});
+
+}  // namespace switchback

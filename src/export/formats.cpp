@@ -1,0 +1,92 @@
+#include "switchback/export/formats.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <ogrsf_frmts.h>
+
+#include "gis/gdal_support.h"
+#include "switchback/base/error.h"
+
+namespace switchback {
+namespace {
+
+const std::vector<Format>& formats() {
+  using enum Content;
+  static const std::vector<Format> table{
+      {".geojson", {routes, areas}, Writer::geojson, Coordinates::user, "GeoJSON"},
+      {".json", {routes, areas}, Writer::geojson, Coordinates::user, "GeoJSON"},
+      {".gpx", {routes}, Writer::gdal, Coordinates::lon_lat, "GPX"},
+      {".kml", {routes, areas}, Writer::gdal, Coordinates::lon_lat, "LIBKML"},
+      {".gpkg", {routes, areas}, Writer::gdal, Coordinates::map, "GPKG"},
+      {".shp", {routes, areas}, Writer::gdal, Coordinates::map, "ESRI Shapefile"},
+      {".csv", {routes, matrix}, Writer::csv},
+      {".czml", {routes}, Writer::czml, Coordinates::lon_lat},
+      {".svg", {routes}, Writer::svg},
+      {".png", {routes, map}, Writer::png},
+      {".tif", {raster}, Writer::gdal, Coordinates::map, "GTiff"},
+      {".tiff", {raster}, Writer::gdal, Coordinates::map, "GTiff"},
+  };
+  return table;
+}
+
+[[noreturn]] void refuse_extension(const OutputFile& file, std::initializer_list<Content> kinds) {
+  throw InputError(fmt::format("{}: the extension chooses the format; use one of {}", file.path(),
+                               extensions_for(kinds)));
+}
+
+/// A GeoPackage is often a whole project, and writing replaces all of it.
+void refuse_shared_package(const OutputFile& file) {
+  const Dataset existing = try_open_dataset(file.path(), GDAL_OF_VECTOR | GDAL_OF_RASTER);
+  if (!existing) return;
+  const std::string first = existing->GetLayerCount() == 1 ? existing->GetLayer(0)->GetName() : "";
+  if (existing->GetRasterCount() == 0 &&
+      (first == "routes" || first == "areas" || first == "walls"))
+    return;
+  throw InputError(
+      fmt::format("{}: holds other layers, which would be lost; choose another name", file.path()));
+}
+
+}  // namespace
+
+const Format& format_of(const OutputFile& file) {
+  const auto format = std::ranges::find(formats(), file.extension(), &Format::extension);
+  if (format == formats().end()) refuse_extension(file, {Content::routes, Content::raster});
+  return *format;
+}
+
+std::string extensions_for(std::initializer_list<Content> kinds) {
+  std::vector<std::string_view> extensions;
+  for (const Content kind : kinds) {
+    for (const Format& format : formats()) {
+      if (std::ranges::count(format.holds, kind) > 0 &&
+          std::ranges::count(extensions, format.extension) == 0)
+        extensions.push_back(format.extension);
+    }
+  }
+  return fmt::to_string(fmt::join(extensions, " "));
+}
+
+Content check_format(const OutputFile& file, const Georeference& dem,
+                     std::initializer_list<Content> kinds) {
+  const auto format = std::ranges::find(formats(), file.extension(), &Format::extension);
+  if (format == formats().end()) refuse_extension(file, kinds);
+  const Content* kind = std::ranges::find_first_of(kinds, format->holds);
+  if (kind == kinds.end()) refuse_extension(file, kinds);
+  if (format->coordinates == Coordinates::lon_lat && !dem.is_earth()) {
+    throw InputError(
+        fmt::format("{}: this format needs longitude and latitude on Earth, which the DEM lacks; "
+                    "write .geojson or .gpkg, or give --dem-crs",
+                    file.path()));
+  }
+  if (constexpr double most_cells = 25e10;
+      *kind == Content::raster && static_cast<double>(dem.size().cells()) > most_cells) {
+    throw InputError(
+        fmt::format("{}: the DEM's grid is past the limit of {:g} cells for a written raster; "
+                    "give only the files that you need",
+                    file.path(), most_cells));
+  }
+  if (format->driver == "GPKG") refuse_shared_package(file);
+  return *kind;
+}
+
+}  // namespace switchback
