@@ -1,6 +1,7 @@
 #include "switchback/text/quantities.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <initializer_list>
 #include <numbers>
@@ -141,6 +142,23 @@ double parse_factor(std::string_view text, std::string_view option) {
   if (!(factor >= 1e-6 && factor <= 1e9))
     refuse(option, text, "a number above 0, from 0.000001 to 1000000000");
   return factor;
+}
+
+int parse_count(std::string_view text, std::string_view option, int least, int most) {
+  const std::optional<double> count = to_number(text);
+  if (!count || *count != std::floor(*count) || *count < least || *count > most)
+    refuse(option, text, fmt::format("a whole number from {} to {}", least, most));
+  return static_cast<int>(*count);
+}
+
+std::size_t parse_choice(std::string_view text, std::string_view option,
+                         const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, lower_case(text));
+  if (found == names.end()) {
+    throw InputError(
+        fmt::format("{} is {}; use one of {}", option, excerpt(text), fmt::join(names, ", ")));
+  }
+  return found - names.begin();
 }
 
 std::string format_distance(double metres) {

@@ -3,12 +3,15 @@
 #include <cstdint>
 #include <vector>
 
+#include "switchback/base/names.h"
 #include "switchback/cost/leg.h"
 
 namespace switchback {
 
 /// How many blocked side cells a diagonal step may pass between: none, one or two.
 enum class CornerRule : std::uint8_t { never, one, always };
+inline constexpr Names<CornerRule, 3> corner_rules{
+    {{CornerRule::never, "never"}, {CornerRule::one, "one"}, {CornerRule::always, "always"}}};
 
 /// A leg from one cell centre to another. All positions are relative to its first cell.
 struct Move {

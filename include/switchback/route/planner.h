@@ -14,6 +14,18 @@ namespace switchback {
 class LegPlanner;
 
 enum class SearchKind : std::uint8_t { tiles, cells };
+inline constexpr Names<SearchKind, 2> search_kinds{
+    {{SearchKind::tiles, "tiles"}, {SearchKind::cells, "cells"}}};
+
+/// The values of RouteOptions::neighbors.
+inline constexpr Names<std::optional<int>, 7> neighbor_choices{
+    {{std::nullopt, "any", "any direction"},
+     {4, "4"},
+     {8, "8"},
+     {16, "16"},
+     {32, "32"},
+     {48, "48"},
+     {80, "80"}}};
 
 struct RouteOptions {
   Traveller traveller{};

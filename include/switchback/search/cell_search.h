@@ -13,6 +13,16 @@ namespace switchback {
 CellPath search_cells(const SearchSpace& space, const SearchRequest& request);
 
 enum class TieRule : std::uint8_t { higher_g, lower_g, newest_first };
+inline constexpr Names<TieRule, 3> tie_rules{{{TieRule::higher_g, "higher-g", "higher g"},
+                                              {TieRule::lower_g, "lower-g", "lower g"},
+                                              {TieRule::newest_first, "newest", "newest first"}}};
+
+/// The values of ReplayOptions::heuristic.
+inline constexpr Names<std::optional<Norm>, 4> heuristics{
+    {{Norm::euclidean, "euclidean", "Euclidean"},
+     {Norm::octile, "octile"},
+     {Norm::manhattan, "manhattan", "Manhattan"},
+     {std::nullopt, "none"}}};
 
 /// The textbook choices, for watching A* at work.
 struct ReplayOptions {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "switchback/base/names.h"
+
 namespace switchback {
 
 /// "12%" or "7deg", as rise over run. 90deg is infinity. A bare number is refused.
@@ -29,6 +31,17 @@ double parse_percent(std::string_view text, std::string_view option);
 std::size_t parse_size(std::string_view text, std::string_view option);
 /// A finite number above 0, or a fraction such as "5/3".
 double parse_factor(std::string_view text, std::string_view option);
+
+/// A whole number in the range.
+int parse_count(std::string_view text, std::string_view option, int least, int most);
+/// The position of the text among `names`, in any letter case.
+std::size_t parse_choice(std::string_view text, std::string_view option,
+                         const std::vector<std::string>& names);
+template <class Value, std::size_t count>
+Value parse_choice(std::string_view text, std::string_view option,
+                   const Names<Value, count>& table) {
+  return table.at(parse_choice(text, option, names_in(table))).value;
+}
 
 /// "2 h 05 min", "3.4 km", "1204 J/kg".
 std::string format_cost(double cost, std::string_view unit);

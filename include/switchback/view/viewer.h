@@ -17,6 +17,11 @@ namespace switchback::view {
 
 /// What the ground is coloured by.
 enum class Surface : std::uint8_t { elevation, slope, blocked, contours, imagery };
+inline constexpr Names<Surface, 5> surfaces{{{Surface::elevation, "elevation", "Elevation"},
+                                             {Surface::slope, "slope", "Slope"},
+                                             {Surface::blocked, "blocked", "Blocked ground"},
+                                             {Surface::contours, "contours", "Contours"},
+                                             {Surface::imagery, "imagery", "Imagery"}}};
 
 struct CameraSettings {
   double heading_deg = 0;  ///< Clockwise from grid north.

@@ -9,9 +9,8 @@ namespace switchback::view {
 std::string Replay::Choice::name() const {
   return fmt::format(
       "{}{}, {}, {}", neighbors,
-      neighbors == 8 ? fmt::format(" {}", corner_names.at(static_cast<std::size_t>(corners))) : "",
-      heuristic_names.at(options.heuristic ? static_cast<std::size_t>(*options.heuristic) : 3),
-      tie_names.at(static_cast<std::size_t>(options.ties)));
+      neighbors == 8 ? fmt::format(" {}", row_of(corner_rules, corners).label()) : "",
+      row_of(heuristics, options.heuristic).label(), row_of(tie_rules, options.ties).label());
 }
 
 void Replay::restart(const Editor& editor, std::int64_t steps, bool every_heuristic) {
@@ -25,8 +24,8 @@ void Replay::restart(const Editor& editor, std::int64_t steps, bool every_heuris
     const SearchSpace space(place_stops(terrain, ends, options.snap_m, notes), options.traveller,
                             chosen.moves());
     Recorded recorded;
-    for (const auto heuristic : std::initializer_list<std::optional<Norm>>{
-             Norm::euclidean, Norm::octile, Norm::manhattan, std::nullopt}) {
+    for (const auto& row : heuristics) {
+      const std::optional<Norm> heuristic = row.value;
       if (heuristic != chosen.options.heuristic && !every_heuristic) continue;
       Choice tried = chosen;
       tried.options.heuristic = heuristic;

@@ -30,9 +30,6 @@ class Replay {
   static constexpr Color closed_color{110, 160, 235, 185};
   static constexpr Color current_color{255, 70, 50, 255};
   static constexpr Color path_color{255, 205, 40, 255};
-  static constexpr std::array heuristic_names{"Euclidean", "octile", "Manhattan", "none"};
-  static constexpr std::array tie_names{"higher g", "lower g", "newest first"};
-  static constexpr std::array corner_names{"never", "one", "always"};
 
   Choice choice;
   bool playing = false;

@@ -53,8 +53,8 @@ void apply_keys(Workspace& work) {
   if (pressed('a')) work.set_watching(!work.is_watching);
   if (pressed('h')) work.show_panel = !work.show_panel;
   if (pressed('q')) work.close();
-  for (char key = '1'; key <= '5'; ++key) {
-    if (pressed(key)) work.set_surface(static_cast<Surface>(key - '1'));
+  for (std::size_t i = 0; i < surfaces.size(); ++i) {
+    if (pressed(static_cast<char>('1' + i))) work.set_surface(surfaces.at(i).value);
   }
   if (work.is_watching) apply_replay_keys(work.replay);
 }

@@ -6,7 +6,6 @@ namespace switchback::view {
 namespace {
 
 void draw_view_section(Workspace& work) {
-  constexpr std::array surfaces{"Elevation", "Slope", "Blocked ground", "Contours", "Imagery"};
   if (!work.settings.dem.is_board) {
     if (Surface surface = work.scene.patches.look().surface;
         choose("Surface", surface, surfaces, work.settings.imagery ? 5 : 4)) {

@@ -40,11 +40,7 @@ bool choose_model(const Workspace& work, CostModel& model) {
 }
 
 bool choose_neighbors(RouteOptions& options) {
-  constexpr std::array names{"any direction", "4", "8", "16", "32", "48", "80"};
-  constexpr std::array<std::optional<int>, 7> counts{std::nullopt, 4, 8, 16, 32, 48, 80};
-  auto index = std::ranges::find(counts, options.neighbors) - counts.begin();
-  if (!choose("Neighbours", index, names)) return false;
-  options.neighbors = counts.at(index);
+  if (!choose("Neighbours", options.neighbors, neighbor_choices)) return false;
   if (options.neighbors != 8) options.corners = CornerRule::never;
   return true;
 }

@@ -8,17 +8,11 @@ namespace {
 
 void draw_choices(Workspace& work) {
   Replay::Choice& choice = work.replay.choice;
-  bool is_eight = choice.neighbors == 8;
-  bool changed = choose("Neighbours", is_eight, std::array{"4", "8"});
-  choice.neighbors = is_eight ? 8 : 4;
-  if (is_eight) changed = choose("Cut corners", choice.corners, Replay::corner_names) || changed;
-  constexpr int no_heuristic = 3;
-  int heuristic =
-      choice.options.heuristic ? static_cast<int>(*choice.options.heuristic) : no_heuristic;
-  changed = choose("Heuristic", heuristic, Replay::heuristic_names) || changed;
-  choice.options.heuristic =
-      heuristic == no_heuristic ? std::nullopt : std::optional(static_cast<Norm>(heuristic));
-  changed = choose("Ties go to", choice.options.ties, Replay::tie_names) || changed;
+  bool changed = choose("Neighbours", choice.neighbors, Names<int, 2>{{{4, "4"}, {8, "8"}}});
+  if (choice.neighbors == 8)
+    changed = choose("Cut corners", choice.corners, corner_rules) || changed;
+  changed = choose("Heuristic", choice.options.heuristic, heuristics) || changed;
+  changed = choose("Ties go to", choice.options.ties, tie_rules) || changed;
   if (can_overestimate(choice.options, choice.moves()))
     paragraph("This heuristic can overestimate, so the path may not be the cheapest.", alarm);
   if (changed)

@@ -2,8 +2,10 @@
 
 #include <imgui.h>
 
+#include <span>
 #include <string>
 
+#include "switchback/base/names.h"
 #include "switchback/render/color.h"
 
 namespace switchback::view {
@@ -36,14 +38,17 @@ inline void swatch(Color color) {
   ImGui::SameLine();
 }
 
-/// A drop-down list for an enumeration or an index. Returns true if it changed.
-template <class Value, class Names>
-bool choose(const char* label, Value& value, const Names& names, std::size_t count = 0) {
-  int index = static_cast<int>(value);
-  const bool changed = ImGui::Combo(label, &index, names.data(),
-                                    static_cast<int>(count > 0 ? count : names.size()), 12);
-  value = static_cast<Value>(index);
-  return changed;
+/// A drop-down list of the first `offered` rows of a table. Returns true if the value changed.
+template <class Value, std::size_t count>
+bool choose(const char* label, Value& value, const Names<Value, count>& table,
+            std::size_t offered = count) {
+  const Value before = value;
+  if (!ImGui::BeginCombo(label, std::string(row_of(table, value).label()).c_str())) return false;
+  for (const Named<Value>& row : std::span(table).first(offered)) {
+    if (ImGui::Selectable(std::string(row.label()).c_str(), row.value == before)) value = row.value;
+  }
+  ImGui::EndCombo();
+  return value != before;
 }
 
 }  // namespace switchback::view
