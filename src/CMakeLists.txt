@@ -38,6 +38,14 @@ target_link_libraries(
   PRIVATE GDAL::GDAL fmt::fmt PkgConfig::switchback_io_libraries
           $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
+foreach(table nlcd worldcover)
+  file(READ ${PROJECT_SOURCE_DIR}/data/${table}.csv ${table})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+                                         ${PROJECT_SOURCE_DIR}/data/${table}.csv)
+endforeach()
+configure_file(layers/class_tables.h.in layers/class_tables.h @ONLY)
+target_include_directories(switchback_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 if(SWITCHBACK_VIEWER)
   switchback_library(view view)
   target_link_libraries(

@@ -6,6 +6,7 @@
 
 #include "gis/table.h"
 #include "gis/text_file.h"
+#include "layers/class_tables.h"
 #include "switchback/base/error.h"
 #include "switchback/text/quantities.h"
 #include "text/strings.h"
@@ -68,7 +69,14 @@ ClassTable::ClassTable(std::string_view text, std::string path) : path_(std::mov
   if (factors_.empty()) throw InputError(fmt::format("{}: lists no classes", path_));
 }
 
-ClassTable ClassTable::read(const std::string& path) { return {read_text_file(path), path}; }
+ClassTable ClassTable::read(const std::string& path) {
+  std::error_code error;
+  for (const auto& [name, text] : class_tables) {
+    if (lower_case(path) == name && !std::filesystem::is_regular_file(path, error))
+      return {text, fmt::format("the built-in table {}", name)};
+  }
+  return {read_text_file(path), path};
+}
 
 std::optional<float> ClassTable::factor_of(std::string_view value) const {
   const auto found = factors_.find(class_key(value));

@@ -19,6 +19,7 @@ class ClassTable {
  public:
   /// A factor may be the word "blocked". Throws InputError, naming the line.
   ClassTable(std::string_view text, std::string path);
+  /// A file; or "nlcd" or "worldcover", which are built in.
   static ClassTable read(const std::string& path);
 
   /// Infinity if the class is blocked; unset if it is not listed. Letter case is ignored.
