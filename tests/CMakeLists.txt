@@ -13,9 +13,10 @@ function(switchback_test_program name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-switchback_test_program(
-  unit_tests unit/terrain_test.cpp unit/cost_test.cpp unit/search_test.cpp unit/route_test.cpp
-  unit/analysis_test.cpp unit/parser_test.cpp)
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
+list(FILTER unit_sources EXCLUDE REGEX viewer_test)
+switchback_test_program(unit_tests ${unit_sources})
+target_compile_definitions(unit_tests PRIVATE SWITCHBACK_DATA="${PROJECT_SOURCE_DIR}/data")
 target_link_libraries(unit_tests PRIVATE GTest::gtest_main rapidcheck hwy::hwy)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=100")

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "switchback/layers/layers.h"
+#include "switchback/study/commands.h"
 
 namespace CLI {
 class App;
@@ -12,40 +11,23 @@ class App;
 
 namespace switchback::app {
 
-/// An option's text, if it was given.
-using Text = std::optional<std::string>;
-
-/// The options that describe the terrain and the traveller, as typed. Every command takes them.
-struct SharedArguments {
-  std::vector<std::string> dems;
-  Text model, speed, critical_grade, neighbors, cut_corners, search, snap;
-  Text max_grade, max_climb, max_descent, max_slope, min_elevation, max_elevation;
-  bool allow_sea = false;
-  bool avoid_level = false;
-  LayerFiles layers;
-  Text clearance, off_trail;
-  Text crs, dem_crs, z_unit, threads, memory;
-  bool allow_network = false;
+/// A command line as it was typed: the study's options and the command's own, together.
+struct Arguments {
+  std::vector<std::string> dem;
+  Options options;
 };
 
-/// The stops of a route, as typed.
-struct StopArguments {
-  Text from, to, points;
-  std::vector<std::string> vias;
-  bool round_trip = false;
-};
+/// "--max-grade" for max_grade.
+std::string as_flag(const std::string& name);
+/// The options as words for a shell, each after a space.
+std::string as_words(const Options& options);
+std::string for_shell(const std::string& word);
 
-void add_shared_options(CLI::App& command, SharedArguments& arguments);
-void add_stop_options(CLI::App& command, StopArguments& arguments);
+/// Declares the DEM, the command's options and a study's. `call` is how the command is typed.
+void declare(CLI::App& parser, const Command& command, const std::string& call,
+             const Spelling& spelling, Arguments& arguments);
 
-/// Options that take one value, once or any number of times.
-void add_option(CLI::App& command, const std::string& names, const std::string& value, Text& text,
-                const std::string& help, const std::string& group = "Options");
-void add_option(CLI::App& command, const std::string& names, const std::string& value,
-                std::vector<std::string>& texts, const std::string& help,
-                const std::string& group = "Options");
-
-/// Returns false if it printed the help or the version. Throws InputError for wrong usage.
+/// Returns false if it printed the help or the version. Throws OptionError for wrong usage.
 bool parse_arguments(CLI::App& program, int argc, char** argv);
 
 }  // namespace switchback::app

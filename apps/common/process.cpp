@@ -1,18 +1,24 @@
 #include "common/process.h"
 
 #include <fmt/format.h>
+#include <gdal.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <new>
 #include <thread>
 
+#include "switchback/switchback.h"
+
 namespace switchback::app {
 namespace {
+
+enum ExitStatus : int { done = 0, no_route = 1, bad_input = 2, failed = 3 };
 
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
@@ -20,6 +26,20 @@ using namespace std::chrono_literals;
 std::atomic<bool> bar_is_shown = false;
 
 void write_error_stream(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+/// In place of any progress bar.
+void print_message(std::string_view text) {
+  if (bar_is_shown.exchange(false)) write_error_stream("\r\x1b[K");
+  write_error_stream(text);
+}
+
+void print_result(std::string_view text) {
+  print_message("");
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw ResourceError(fmt::format("standard output could not be written ({}); use -o FILE",
+                                    std::generic_category().message(errno)));
+  }
+}
 
 /// Shows nothing in a pipe, or during the first second.
 std::function<void(double)> progress_bar() {
@@ -60,18 +80,21 @@ void watch_signals(std::string_view name, const std::stop_source& stop) {
 
 }  // namespace
 
-int run_program(std::string_view name, const std::function<int(const Control&)>& body) {
+int run_program(std::string_view name, const Spelling& spelling,
+                const std::function<Outcome(const Control&)>& body) {
   // A closed pipe or a file size limit then shows as a failed write.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  const auto fail = [name](ExitStatus status, std::string_view message) {
-    print_message(fmt::format("{}: {}\n", name, message));
+  const auto fail = [&](ExitStatus status, std::string_view message) {
+    print_message(fmt::format("{}: {}\n", name, spelling(message)));
     return status;
   };
   try {
     const std::stop_source stop;
     watch_signals(name, stop);
-    return body({stop.get_token(), progress_bar()});
+    const Outcome outcome = body({stop.get_token(), progress_bar()});
+    if (!outcome.failure.empty()) return fail(no_route, outcome.failure);
+    return outcome.is_complete ? done : no_route;
   } catch (const InputError& error) {
     return fail(bad_input, error.what());
   } catch (const std::bad_alloc&) {
@@ -83,33 +106,28 @@ int run_program(std::string_view name, const std::function<int(const Control&)>&
   }
 }
 
-void print_result(std::string_view text) {
-  print_message("");
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw ResourceError(fmt::format("standard output could not be written ({}); use -o FILE",
-                                    std::generic_category().message(errno)));
+const Console& console() {
+  static const Console streams{print_result, print_message};
+  return streams;
+}
+
+Study open_study(const Arguments& arguments, const Command& command, const Spelling& spelling) {
+  constexpr GIntBig gdal_cache = 16 << 20;  // The terrain keeps what it reads.
+  const Options& options = arguments.options;
+  for (const std::string& path : arguments.dem) {
+    if (std::error_code error; parse_point("0," + path) && !std::filesystem::exists(path, error)) {
+      throw OptionError(fmt::format(
+          "{} is no file; write a point with no space after its comma, or in quotes", path));
+    }
   }
-}
-
-void print_message(std::string_view text) {
-  if (bar_is_shown.exchange(false)) write_error_stream("\r\x1b[K");
-  write_error_stream(text);
-}
-
-void commit(std::vector<OutputFile>& files, const Control& control) {
-  control.check();
-  for (OutputFile& file : files) {
-    file.commit();
-    print_message(fmt::format("Wrote {}\n", file.path()));
-  }
-}
-
-void print_notes(const std::vector<std::string>& notes) {
-  constexpr std::size_t most_shown = 20;
-  for (std::size_t i = 0; i < std::min(notes.size(), most_shown); ++i)
-    print_message(fmt::format("Note: {}.\n", notes[i]));
-  if (notes.size() > most_shown)
-    print_message(fmt::format("And {} more notes.\n", notes.size() - most_shown));
+  GDALSetCacheMax64(gdal_cache);
+  if (options.has("memory")) set_memory_limit(available_memory());  // The study's own is the bound.
+  const bool names_url = std::ranges::any_of(arguments.dem, is_url) ||
+                         std::ranges::any_of(options.inputs(study_options()), is_url) ||
+                         std::ranges::any_of(options.inputs(command.options), is_url);
+  if (!options.is_on("allow_network") && !names_url) forbid_network();
+  if (!options.is_on("allow_network") && names_url) require_self_contained_files();
+  return Study({arguments.dem, options.among(study_options())}, spelling);
 }
 
 }  // namespace switchback::app

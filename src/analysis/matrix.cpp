@@ -8,17 +8,6 @@
 #include "switchback/search/tile_search.h"
 
 namespace switchback {
-namespace {
-
-Plan route_along(const SearchSpace& space, const CellPath& path, Direction direction,
-                 const Stop& from, const Stop& to) {
-  const Polyline line = centres_of(path, direction);
-  Route route = measure(space.terrain(), space.traveller(), {line}, space.moves().corners());
-  route.stops = {{line.front(), from.name}, {line.back(), to.name}};
-  return {std::move(route), {}, name_between(from, to)};
-}
-
-}  // namespace
 
 CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::vector<Stop> to,
                        bool with_routes, const Control& control) {
@@ -56,7 +45,7 @@ CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::ve
           with_routes ? trace_path(own, field, {target}, request.control) : CellPath{};
       if (path.cells.size() < 2) continue;
       matrix.routes[pair] =
-          route_along(own, path, request.direction, matrix.from[origin], matrix.to[destination]);
+          plan_along(own, path, request.direction, matrix.from[origin], matrix.to[destination]);
       route_charges[seed].add(matrix.routes[pair].route->bytes());
     }
   };

@@ -57,9 +57,10 @@ void make_room(const MemoryBudget& budget) {
   }
   if (!budget.is_exceeded()) return;
   throw ResourceError(
-      fmt::format("this job needs more than the memory limit of {} MB; raise --memory, or search "
-                  "less ground (closer stops, --max-cost, --within, a coarser DEM)",
-                  budget.limit >> 20));
+      fmt::format("this job needs more than the memory limit of {} MB; raise `memory`, or search "
+                  "less ground (closer stops, `max_cost`, `within`, a coarser DEM)",
+                  budget.limit >> 20),
+      ErrorCode::memory_limit);
 }
 
 }  // namespace

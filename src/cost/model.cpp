@@ -51,8 +51,8 @@ CostModel CostModel::named(std::string_view name) {
   const std::vector<std::string> known = names();
   const auto found = std::ranges::find(known, name);
   if (found == known.end()) {
-    throw InputError(fmt::format("there is no model '{}'; use {}, or a .csv table of speeds", name,
-                                 fmt::join(known, ", ")));
+    throw OptionError(fmt::format("there is no model '{}'; use {}, or a .csv table of speeds", name,
+                                  fmt::join(known, ", ")));
   }
   return {static_cast<std::size_t>(found - known.begin()), {}};
 }
@@ -84,9 +84,9 @@ CostModel CostModel::from_table(std::string name, std::vector<SpeedRow> rows) {
 
 CostModel CostModel::with_level_speed(double metres_per_second) const {
   if (!is_time()) {
-    throw InputError(fmt::format("--speed scales a time model, and '{}' is in {}", name_, unit_));
+    throw OptionError(fmt::format("`speed` scales a time model, and '{}' is in {}", name_, unit_));
   }
-  check_speed(metres_per_second, "--speed");
+  check_speed(metres_per_second, "`speed`");
   CostModel scaled = *this;
   scaled.scale_ /= metres_per_second * pace(0);
   return scaled;
@@ -94,11 +94,11 @@ CostModel CostModel::with_level_speed(double metres_per_second) const {
 
 CostModel CostModel::with_critical_grade(double grade) const {
   if (name_ != Wheeled::name) {
-    throw InputError(fmt::format("--critical-grade needs --model wheeled, not '{}'", name_));
+    throw OptionError(fmt::format("`critical_grade` needs `model` wheeled, not '{}'", name_));
   }
   if (!(grade >= 0.001 && grade <= 100)) {
-    throw InputError(
-        fmt::format("--critical-grade is {:g}%; it must be from 0.1% to 10000%", grade * 100));
+    throw OptionError(
+        fmt::format("`critical_grade` is {:g}%; it must be from 0.1% to 10000%", grade * 100));
   }
   CostModel changed = *this;
   changed.parameters_.critical_grade = grade;

@@ -17,13 +17,13 @@ double direction_of(Cell step) { return std::atan2(step.row, step.col); }
 
 std::vector<Cell> steps_for(int neighbors, CornerRule corners) {
   if (corners != CornerRule::never && neighbors != 8) {
-    throw InputError("--cut-corners one and always need --neighbors 8");
+    throw OptionError("`cut_corners` one and always need `neighbors` 8");
   }
   if (neighbors == 4) return {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
   constexpr std::array counts{8, 16, 32, 48, 80};
   const auto* const count = std::ranges::find(counts, neighbors);
   if (count == counts.end()) {
-    throw InputError(fmt::format("--neighbors is {}; use 4, 8, 16, 32, 48 or 80", neighbors));
+    throw OptionError(fmt::format("`neighbors` is {}; use 4, 8, 16, 32, 48 or 80", neighbors));
   }
   std::vector<Cell> steps;
   for_each_cell(window_of({}).grown(static_cast<int>(count - counts.begin()) + 1), [&](Cell step) {

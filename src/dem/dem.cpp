@@ -52,7 +52,7 @@ void settle_crs(RasterFile& file, const DemOptions& options, const Crs& given) {
   if (cell < 0.09 && file.extent().could_be_degrees()) {
     throw InputError(
         fmt::format("{}: has no coordinate system, and its cells of {:.3g} look like degrees; give "
-                    "--dem-crs EPSG:4326, or --dem-crs local if they are metres",
+                    "`dem_crs` EPSG:4326, or `dem_crs` local if they are metres",
                     file.path, cell));
   }
 }
@@ -62,7 +62,7 @@ HeightUnit declared_height_unit(const RasterFile& file) {
   if (!unit.empty() && unit != "unknown" && unit != "unspecified") {
     if (const auto known = HeightUnit::named(unit)) return *known;
     throw InputError(fmt::format(
-        "{}: its values are in {}, which is no known height unit; give --z-unit m, ft or us-ft",
+        "{}: its values are in {}, which is no known height unit; give `z_unit` m, ft or us-ft",
         file.path, excerpt(file.unit)));
   }
   const char* name = nullptr;
@@ -75,7 +75,7 @@ HeightUnit declared_height_unit(const RasterFile& file) {
       std::abs(file.crs->GetLinearUnits(&name) - 0.3048) < 0.001) {
     throw InputError(
         fmt::format("{}: its map is in feet and it does not say what its heights are in; give "
-                    "--z-unit m, ft or us-ft",
+                    "`z_unit` m, ft or us-ft",
                     file.path));
   }
   return {.is_assumed = true};
@@ -114,7 +114,7 @@ std::shared_ptr<const Georeference> common_grid(std::vector<Input>& inputs,
         !file.crs != !first.crs) {
       throw InputError(fmt::format(
           "{} and {} cannot form a mosaic: both need georeferencing, and a coordinate system or "
-          "none (see --dem-crs)",
+          "none (see `dem_crs`)",
           first.path, file.path));
     }
     if (is_same_crs(file.crs, finest.crs) && file.offset_on(*finest.transform)) continue;
@@ -171,14 +171,14 @@ Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
   if (extension_of(paths.front()) == ".map") {
     if (paths.size() > 1 || !options.crs.empty() || options.height_unit) {
       throw InputError(fmt::format(
-          "{}: a board stands alone, with no other file, --dem-crs or --z-unit", paths.front()));
+          "{}: a board stands alone, with no other file, `dem_crs` or `z_unit`", paths.front()));
     }
     return parse_board(read_text_file(paths.front()), paths.front());
   }
   const GdalErrors ignored;
   const Crs given = options.crs.empty() || lower_case(options.crs) == "local"
                         ? nullptr
-                        : parse_crs(options.crs, "--dem-crs");
+                        : parse_crs(options.crs, "`dem_crs`");
   std::vector<Input> inputs;
   for (const std::string& path : expand_dem_paths(paths)) {
     Dataset opened = open_dataset(path, GDAL_OF_RASTER, "an elevation raster");

@@ -75,7 +75,7 @@ Content check_format(const OutputFile& file, const Georeference& dem,
   if (format->coordinates == Coordinates::lon_lat && !dem.is_earth()) {
     throw InputError(
         fmt::format("{}: this format needs longitude and latitude on Earth, which the DEM lacks; "
-                    "write .geojson or .gpkg, or give --dem-crs",
+                    "write .geojson or .gpkg, or give `dem_crs`",
                     file.path()));
   }
   if (constexpr double most_cells = 25e10;

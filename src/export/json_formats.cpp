@@ -85,7 +85,7 @@ void add_details(Json& properties, const Georeference& dem, const Route& route,
   for (const Violation& violation : route.violations) {
     properties["violations"].push_back(
         {{"kind", violation.obstacle == Obstacle::none ? "grade" : "blocked"},
-         {"what", describe(violation)},
+         {"what", violation.what},
          {"at", place(violation.at)},
          {"distance_m", violation.distance_m},
          {"length_m", violation.length_m}});

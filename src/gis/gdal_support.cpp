@@ -58,10 +58,11 @@ std::string GdalErrors::detail() const {
 void GdalErrors::check_read(const std::string& path, CPLErr result) const {
   if (!failed_ && result < CE_Failure) return;
   if (out_of_memory_)
-    throw ResourceError(fmt::format("{}: not enough memory to read it{}", path, detail()));
+    throw ResourceError(fmt::format("{}: not enough memory to read it{}", path, detail()),
+                        ErrorCode::memory_limit);
   throw InputError(fmt::format(
       "{}: cannot be read{}; it may be damaged or cut short, or name a file that is missing{}",
-      path, detail(), is_network_forbidden() ? " or remote (see --allow-network)" : ""));
+      path, detail(), is_network_forbidden() ? " or remote (see `allow_network`)" : ""));
 }
 
 void GdalErrors::check_write(const std::string& path, bool succeeded) const {
@@ -100,7 +101,7 @@ Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view w
   const bool restricted = drivers_allowed_for(path) != nullptr;
   throw InputError(fmt::format(
       "{}: cannot be opened as {}{}; {}", path, wanted, errors.detail(),
-      restricted ? "beside a URL, a local file that can name other sources needs --allow-network"
+      restricted ? "beside a URL, a local file that can name other sources needs `allow_network`"
                  : "check that it exists, is whole and is in a format that GDAL reads"));
 }
 
@@ -120,7 +121,7 @@ Crs parse_crs(const std::string& text, std::string_view option) {
                            OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) !=
           OGRERR_NONE ||
       (crs.IsProjected() == 0 && crs.IsGeographic() == 0)) {
-    throw InputError(
+    throw OptionError(
         fmt::format("{} {} is not a map's coordinate system; give a code such as EPSG:32611, WKT "
                     "or a PROJ string",
                     option, excerpt(text)));

@@ -113,7 +113,7 @@ Georeference::Georeference(GridSize size, std::optional<GeoTransform> transform,
           std::round(2 * std::numbers::pi / projection.radians_per_unit * 1e6) / 1e6;
       if (!(std::abs(to_map(size.centre()).y) <= projection.full_turn / 4)) {
         throw InputError(fmt::format(
-            "its coordinates cannot be degrees, as '{}' says; give the right system with --dem-crs",
+            "its coordinates cannot be degrees, as '{}' says; give the right system with `dem_crs`",
             crs->GetName()));
       }
     } else {
@@ -126,7 +126,7 @@ Georeference::Georeference(GridSize size, std::optional<GeoTransform> transform,
   if (GDALInvGeoTransform(to_map_.data(), to_grid_.data()) == FALSE ||
       !std::isfinite(to_map_[0] + to_map_[3]) || !(cell_metres >= 1e-6 && cell_metres <= 1e7)) {
     throw InputError(
-        "its cells have no usable size on the ground; check its georeferencing, or give --dem-crs");
+        "its cells have no usable size on the ground; check its georeferencing, or give `dem_crs`");
   }
 }
 
@@ -166,7 +166,7 @@ GridPoint Georeference::to_grid(MapPoint point) const {
 
 std::vector<LonLat> Georeference::to_lon_lat(std::span<const GridPoint> points) const {
   if (!is_earth())
-    throw InputError("the DEM has no place on Earth, so no longitude and latitude; give --dem-crs");
+    throw InputError("the DEM has no place on Earth, so no longitude and latitude; give `dem_crs`");
   Columns columns;
   for (const GridPoint point : points) {
     columns.x.push_back(to_map(point).x);
@@ -184,7 +184,7 @@ std::vector<LonLat> Georeference::to_lon_lat(std::span<const GridPoint> points) 
 
 GridPoint Georeference::to_grid(LonLat point) const {
   if (!is_earth())
-    throw InputError("the DEM has no place on Earth, so no longitude and latitude; give --dem-crs");
+    throw InputError("the DEM has no place on Earth, so no longitude and latitude; give `dem_crs`");
   Columns columns{{point.lon}, {point.lat}};
   const std::lock_guard lock(projection_->mutex);
   columns.transform(projection_->wgs84_way(false));

@@ -45,7 +45,8 @@ void forbid_network() {
   if (!done || seccomp_load(filter.get()) != 0) {
     throw ResourceError(
         "this system cannot shut files off from the network (no seccomp); if you trust them, give "
-        "--allow-network");
+        "`allow_network`",
+        ErrorCode::unavailable);
   }
   forbidden = true;
 }

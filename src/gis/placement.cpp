@@ -32,7 +32,7 @@ Placement::Placement(std::shared_ptr<const Georeference> dem, Crs declared, cons
       declared ? "lies wholly outside the DEM"
       : dem_->is_earth()
           ? "has no usable coordinate system, and its coordinates miss the DEM; give it one"
-          : "misses the DEM, whose own coordinates it must use unless you give --dem-crs",
+          : "misses the DEM, whose own coordinates it must use unless you give `dem_crs`",
       extent.min_x, extent.max_x, extent.min_y, extent.max_y, dem_->describe_extent()));
 }
 

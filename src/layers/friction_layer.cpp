@@ -40,7 +40,7 @@ FrictionLayer::FrictionLayer(const FrictionFile& file, std::shared_ptr<const Geo
     open_raster(notes);
   } else {
     throw InputError(fmt::format(
-        "{}: --factor is for vector files; a raster holds its own factors, or takes --classes",
+        "{}: `factor` is for vector files; a raster holds its own factors, or takes `classes`",
         path()));
   }
 }
@@ -49,12 +49,12 @@ void FrictionLayer::open_raster(std::vector<std::string>& notes) {
   const RasterReader& raster = *file_.raster;
   if (raster.file().has_palette && !classes_) {
     throw InputError(fmt::format(
-        "{}: holds classes, not multipliers; give --classes TABLE.csv after it", path()));
+        "{}: holds classes, not multipliers; give `classes` TABLE.csv after it", path()));
   }
   if (!classes_ && GDALDataTypeIsInteger(raster.file().type) != FALSE && raster.file().scale == 1) {
     notes.push_back(
         fmt::format("the whole numbers in {} are taken as cost multipliers; if they are classes, "
-                    "give --classes TABLE.csv",
+                    "give `classes` TABLE.csv",
                     path()));
   }
   if (!classes_ && raster.fineness() > 1)
@@ -82,14 +82,14 @@ void FrictionLayer::open_raster(std::vector<std::string>& notes) {
 void FrictionLayer::open_vectors(const std::string& factor) {
   if (factor.empty() || (classes_ && is_factor(factor))) {
     throw InputError(
-        fmt::format("{}: a vector file needs --factor after it, with {}the name of an attribute",
+        fmt::format("{}: a vector file needs `factor` after it, with {}the name of an attribute",
                     path(), classes_ ? "" : "a number or "));
   }
   std::vector<std::string> unlisted;
   for (const std::string& value :
        is_factor(factor) ? std::vector<std::string>{""} : file_.vectors->attribute_values()) {
     if (is_factor(factor)) {
-      factor_by_attribute_[value] = factor_in(factor, "--factor");
+      factor_by_attribute_[value] = factor_in(factor, "`factor`");
     } else if (!classes_) {
       factor_by_attribute_[value] =
           factor_in(value, fmt::format("{}: a feature's {}", path(), excerpt(factor)));

@@ -16,24 +16,15 @@ class FileLayers final : public Layer {
   FileLayers(const LayerFiles& files, const std::shared_ptr<const Georeference>& dem,
              std::vector<std::string>& notes)
       : files_(files), dem_(dem) {
-    for (const std::string& path : files.avoid)
-      avoid_.emplace_back(path, dem, Resampling::any_nonzero);
-    const Window whole = dem->size().window();
-    for (const std::string& path : files.within) {
-      const LayerFile& file = within_.emplace_back(path, dem, Resampling::nearest);
-      if (file.vectors && !file.vectors->meets(whole, 2))
-        throw InputError(fmt::format(
-            "{}: has no polygon on the DEM, and --within takes polygons or a raster", path));
-    }
-    for (const FrictionFile& file : files.friction) friction_.emplace_back(file, dem, notes);
-    for (const std::string& path : files.trails) {
-      const LayerFile& file = trails_.emplace_back(path, dem, Resampling::nearest);
-      if (file.raster || !file.vectors->meets(whole, 1)) {
-        throw InputError(fmt::format(
-            "{}: has no line on the DEM, and --trails takes lines; for a raster, use --friction",
-            path));
-      }
-    }
+    concerning("avoid", [&] {
+      for (const std::string& path : files.avoid)
+        avoid_.emplace_back(path, dem, Resampling::any_nonzero);
+    });
+    concerning("within", [&] { open_allowed_areas(); });
+    concerning("friction", [&] {
+      for (const FrictionFile& file : files.friction) friction_.emplace_back(file, dem, notes);
+    });
+    concerning("trails", [&] { open_trails(); });
   }
 
   [[nodiscard]] double least_friction() const override {
@@ -82,6 +73,26 @@ class FileLayers final : public Layer {
   }
 
  private:
+  void open_allowed_areas() {
+    for (const std::string& path : files_.within) {
+      const LayerFile& file = within_.emplace_back(path, dem_, Resampling::nearest);
+      if (file.vectors && !file.vectors->meets(dem_->size().window(), 2))
+        throw InputError(fmt::format(
+            "{}: has no polygon on the DEM, and `within` takes polygons or a raster", path));
+    }
+  }
+
+  void open_trails() {
+    for (const std::string& path : files_.trails) {
+      const LayerFile& file = trails_.emplace_back(path, dem_, Resampling::nearest);
+      if (file.raster || !file.vectors->meets(dem_->size().window(), 1)) {
+        throw InputError(fmt::format(
+            "{}: has no line on the DEM, and `trails` takes lines; for a raster, use `friction`",
+            path));
+      }
+    }
+  }
+
   [[nodiscard]] Trails read_trails(Window window, int margin) const {
     Trails trails;
     if (trails_.empty()) return trails;
@@ -114,19 +125,19 @@ std::shared_ptr<const Layer> open_layers(const LayerFiles& files,
                                          std::vector<std::string>& notes) {
   if (!(files.clearance_m >= 0) || cells_spanned(dem->metric_at(dem->size().centre()),
                                                  files.clearance_m) > most_clearance_cells) {
-    throw InputError(fmt::format("--clearance of {:g} m is not within the limit of {} cells",
-                                 files.clearance_m, most_clearance_cells));
+    throw OptionError(fmt::format("`clearance` of {:g} m is not within the limit of {} cells",
+                                  files.clearance_m, most_clearance_cells));
   }
   if (!(files.off_trail >= 1e-6 && files.off_trail <= 1e9))
-    throw InputError("--off-trail must be a number above 0");
+    throw OptionError("`off_trail` must be a number above 0");
   for (const std::string& path : files.opened_by_trails) {
     const auto listed = std::ranges::count(files.avoid, path) +
                         std::ranges::count(files.within, path) +
                         std::ranges::count(files.friction, path, &FrictionFile::path);
     if (listed == 0 || files.trails.empty()) {
-      throw InputError(
-          fmt::format("--trails-open {} needs --trails, and the same path after --avoid, --within "
-                      "or --friction",
+      throw OptionError(
+          fmt::format("`trails_open` {} needs `trails`, and the same path after `avoid`, `within` "
+                      "or `friction`",
                       path));
     }
   }

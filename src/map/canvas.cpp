@@ -15,7 +15,7 @@ Canvas::Canvas(const Picture& picture, int footer, Color background)
           cairo_surface_destroy),
       cairo_(cairo_create(surface_.get()), cairo_destroy) {
   if (cairo_status(cairo_.get()) != CAIRO_STATUS_SUCCESS)
-    throw ResourceError("there is no memory for the map picture");
+    throw ResourceError("there is no memory for the map picture", ErrorCode::memory_limit);
   use(background);
   cairo_paint(cairo_.get());
   cairo_surface_flush(surface_.get());

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <ogr_spatialref.h>
 
+#include <mutex>
+
 #include "gis/gdal_support.h"
 #include "gis/table.h"
 #include "gis/text_file.h"
@@ -45,6 +47,7 @@ TypedPoint point_in(const Table& table, const Table::Row& row, std::size_t x, st
 }  // namespace
 
 struct PlaceReader::TypedCrs {
+  std::mutex mutex;
   Transformation to_dem;  ///< Null for the DEM's own.
 };
 
@@ -53,9 +56,9 @@ PlaceReader::PlaceReader(std::shared_ptr<const Georeference> dem, const std::str
   if (crs.empty()) return;
   crs_ = std::make_unique<TypedCrs>();
   if (lower_case(crs) == "dem") return;
-  const Crs typed = parse_crs(crs, "--crs");
+  const Crs typed = parse_crs(crs, "`crs`");
   if (dem_->is_flat())
-    throw InputError("--crs needs a DEM with a coordinate system; give --dem-crs too");
+    throw OptionError("`crs` needs a DEM with a coordinate system; give `dem_crs` too");
   crs_->to_dem = transformation_between(typed, dem_->crs());
 }
 
@@ -64,15 +67,16 @@ PlaceReader::~PlaceReader() = default;
 GridPoint PlaceReader::point(std::string_view text, std::string_view role) const {
   const auto typed = parse_point(text);
   if (!typed) {
-    throw InputError(fmt::format("{} is {}; give {}", role, excerpt(text),
-                                 dem_->is_earth()
-                                     ? "longitude,latitude, as in -121.76,46.85 or 46.85N,121.76W"
-                                     : "x,y in the DEM's coordinates"));
+    throw OptionError(fmt::format("{} is {}; give {}", role, excerpt(text),
+                                  dem_->is_earth()
+                                      ? "longitude,latitude, as in -121.76,46.85 or 46.85N,121.76W"
+                                      : "x,y in the DEM's coordinates"));
   }
   return locate(*typed, role);
 }
 
 GridPoint PlaceReader::locate(const TypedPoint& point, std::string_view role) const {
+  const auto lock = crs_ ? std::unique_lock(crs_->mutex) : std::unique_lock<std::mutex>();
   const GridPoint nowhere{infinity, infinity};
   const auto in_degrees = [&](double lon, double lat) {
     return dem_->is_earth() && std::abs(lon) <= 360 && std::abs(lat) <= 90
@@ -106,11 +110,11 @@ GridPoint PlaceReader::locate(const TypedPoint& point, std::string_view role) co
   } else if (inside(in_map(point.y, point.x))) {
     hint = "; did you swap x and y?";
   } else if (inside(in_map(point.x, point.y))) {
-    hint = "; if these are the DEM's own coordinates, add --crs dem";
+    hint = "; if these are the DEM's own coordinates, add `crs` dem";
   } else if (crs_ && !is_degrees) {
-    hint = "; the point was read in the system of --crs";
+    hint = "; the point was read in the system of `crs`";
   } else if (dem_->is_earth() && !is_degrees) {
-    hint = "; these are not degrees, so name their system with --crs";
+    hint = "; these are not degrees, so name their system with `crs`";
   }
   throw StopError(fmt::format("{}: {:.12g},{:.12g} is outside the DEM, which covers {}{}", role,
                               point.x, point.y, dem_->describe_extent(), hint));

@@ -1,5 +1,6 @@
 #include "route/grid_search.h"
 
+#include "switchback/route/stops.h"
 #include "switchback/search/cell_search.h"
 #include "switchback/search/tile_search.h"
 
@@ -69,6 +70,14 @@ std::vector<Terminal> terminals_at(const std::vector<Cell>& cells) {
   terminals.reserve(cells.size());
   for (const Cell cell : cells) terminals.push_back({cell});
   return terminals;
+}
+
+Plan plan_along(const SearchSpace& space, const CellPath& path, Direction direction,
+                const Stop& from, const Stop& to) {
+  const Polyline line = centres_of(path, direction);
+  Route route = measure(space.terrain(), space.traveller(), {line}, space.moves().corners());
+  route.stops = {{line.front(), from.name}, {line.back(), to.name}};
+  return {std::move(route), {}, name_between(from, to)};
 }
 
 }  // namespace switchback

@@ -25,4 +25,8 @@ SearchRequest request_between(std::vector<Terminal> seeds, std::vector<Terminal>
                               Control control);
 std::vector<Terminal> terminals_at(const std::vector<Cell>& cells);
 
+/// The route along a path that was found, from the cell of one stop to that of another.
+Plan plan_along(const SearchSpace& space, const CellPath& path, Direction direction,
+                const Stop& from, const Stop& to);
+
 }  // namespace switchback

@@ -30,6 +30,13 @@ int count_switchbacks(const Polyline& line, MetricReader& metric) {
   return count;
 }
 
+std::string describe(const Violation& violation) {
+  if (violation.obstacle != Obstacle::none) return std::string(describe(violation.obstacle));
+  return fmt::format("a {} of {:.1f}%, steeper than allowed",
+                     violation.steepest_grade > 0 ? "climb" : "descent",
+                     std::abs(violation.steepest_grade) * 100);
+}
+
 void add_leg(RouteFigures& total, const RouteFigures& leg) {
   total.cost += leg.cost;
   total.length_m += leg.length_m;
@@ -75,6 +82,7 @@ class Surveyor {
       if (std::isnan(point->height_m)) point->height_m = next;
       next = point->height_m;
     }
+    for (Violation& violation : route_.violations) violation.what = describe(violation);
     return std::move(route_);
   }
 

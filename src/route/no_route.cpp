@@ -37,11 +37,11 @@ std::string grade_advice(const Terrain& terrain, const RouteOptions& options) {
   const bool by_limit =
       traveller.max_climb < by_model.highest || -traveller.max_descent > by_model.lowest;
   const std::string advice =
-      by_limit ? "the grade limit is the cause: raise --max-grade (or --max-climb, --max-descent)"
+      by_limit ? "the grade limit is the cause: raise `max_grade` (or `max_climb`, `max_descent`)"
                : fmt::format("the model '{}' allows only grades from {:g}% to {:g}%: use another",
                              traveller.model.name(), by_model.lowest * 100, by_model.highest * 100);
   const bool few_moves = options.neighbors && needs_wide_moves(traveller, terrain.rules());
-  return few_moves ? advice + ", or allow more directions with --neighbors any" : advice;
+  return few_moves ? advice + ", or allow more directions with `neighbors` any" : advice;
 }
 
 /// The terrain without each of its limits in turn, and then without all of them.
@@ -89,7 +89,7 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options, Sear
       return fmt::format("the way is closed by {}, as at {}", describe(violation.obstacle),
                          terrain.geography().describe(violation.at));
     }
-    return "every way has a step steeper than --max-slope: raise it";
+    return "every way has a step steeper than `max_slope`: raise it";
   }
   return gave_up ? "" : "cells with no height cut it off";
 }

@@ -24,7 +24,7 @@ void note_level_ground(const Terrain& terrain, Route& route) {
   if (metres <= 1000) return;
   route.notes.push_back(
       fmt::format("{:.1f} km of the route is on perfectly level ground, which is often water; "
-                  "--avoid-level keeps off lakes",
+                  "`avoid_level` keeps off lakes",
                   metres / 1000));
 }
 

@@ -58,10 +58,14 @@ void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap
   if (obstacle == Obstacle::none) return;
   const std::optional<Cell> open = nearest_open_cell(ground, stop.point, snap_m);
   if (!open) {
-    throw StopError(fmt::format(
-        "{} ({}) is on {}; {}", role, geography.describe(stop.point), describe(obstacle),
-        snap_m > 0 ? fmt::format("there is no open cell within {:g} m", snap_m)
-                   : "move it, or give --snap DISTANCE to take the nearest open cell"));
+    StopError error(
+        fmt::format("{} ({}) is on {}; {}", role, geography.describe(stop.point),
+                    describe(obstacle),
+                    snap_m > 0 ? fmt::format("there is no open cell within {:g} m", snap_m)
+                               : "move it, or give `snap` DISTANCE to take the nearest open cell"),
+        ErrorCode::stop_blocked);
+    error.set_option("snap");
+    throw StopError(error);
   }
   notes.push_back(fmt::format("{} was on {} and moved {:.1f} m, to {}", role, describe(obstacle),
                               ground.metric().distance(stop.point, centre_of(*open)),

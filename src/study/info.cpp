@@ -1,8 +1,7 @@
-#include <fmt/format.h>
+// What a study says about its DEM.
 
-#include "switchback/render/height_grid.h"
 #include "switchback/search/tile_search.h"
-#include "switchback/text/summary.h"
+#include "switchback/study/study.h"
 
 namespace switchback {
 namespace {
@@ -67,37 +66,19 @@ std::optional<std::pair<Cell, Cell>> find_joined_cells(const SearchSpace& space,
 
 }  // namespace
 
-std::string describe_dem(const Dem& dem, const Terrain& terrain, const RouteOptions& options,
-                         const std::string& command, const Control& control) {
-  const Georeference& place = *dem.georeference;
-  const GridSize size = place.size();
-  const std::vector<Window> patches = patches_of(size);
-  HeightRange range;
-  for (const Window patch : patches) {
-    control.check();
-    for (const float height : terrain.elevation().read(patch)) range.add(height);
-  }
-  const Metric metric = place.metric_at(size.centre());
-  std::string text = fmt::format(
-      "Size        {} x {} cells\nCRS         {}\nExtent      {}\nCell size   {:.4g} x {:.4g} "
-      "m{}\nHeight unit {}\n",
-      size.cols, size.rows, place.crs_name(), place.describe_extent(), std::sqrt(metric.col_col),
-      std::sqrt(metric.row_row), place.is_flat() ? "" : " on the ground, at the centre",
-      dem.height_unit.name + (dem.height_unit.is_assumed ? " (assumed; see --z-unit)" : ""));
-  text += fmt::format(
-      "Heights     {}{}\n",
-      range.empty() ? "none" : fmt::format("{:.1f} to {:.1f} m", range.lowest, range.highest),
-      size.cells() > most_read_cells ? " (sampled)" : "");
-  const SearchSpace space(terrain, options.traveller,
-                          MoveSet(options.neighbors.value_or(16), options.corners));
-  const auto stops = find_joined_cells(space, patches, control);
-  if (!stops)
-    return text +
-           "\nNo open ground was found; if it is all too steep, raise --max-slope or check "
-           "--z-unit.\n";
-  return text + fmt::format("\nTry:\n  {} --from {} --to {} -o route.geojson\n", command,
-                            place.describe(centre_of(stops->first)),
-                            place.describe(centre_of(stops->second)));
+DemInfo Study::info(const Control& control) const {
+  return resources_.run([&] {
+    DemInfo info{.heights = {}, .is_sampled = terrain_.size().cells() > most_read_cells};
+    const std::vector<Window> patches = patches_of(terrain_.size());
+    for (const Window patch : patches) {
+      control.check();
+      for (const float height : terrain_.elevation().read(patch)) info.heights.add(height);
+    }
+    const MoveSet moves(options_.neighbors.value_or(16), options_.corners);
+    info.suggested_stops =
+        find_joined_cells({terrain_, options_.traveller, moves}, patches, control);
+    return info;
+  });
 }
 
 }  // namespace switchback

@@ -11,25 +11,25 @@ std::string_view describe(Obstacle obstacle) {
     case Obstacle::wall:
       return "a wall";
     case Obstacle::barrier:
-      return "a barrier (--avoid)";
+      return "a barrier (`avoid`)";
     case Obstacle::outside_area:
-      return "ground outside the allowed area (--within)";
+      return "ground outside the allowed area (`within`)";
     case Obstacle::blocked_class:
-      return "blocked land cover (--friction)";
+      return "blocked land cover (`friction`)";
     case Obstacle::uncovered:
       return "ground that the friction raster does not cover";
     case Obstacle::elevation:
-      return "ground below --min-elevation or above --max-elevation";
+      return "ground below `min_elevation` or above `max_elevation`";
     case Obstacle::cliff:
-      return "a cliff (steeper than --max-slope)";
+      return "a cliff (steeper than `max_slope`)";
     case Obstacle::board_water:
       return "water, which does not connect to land";
     case Obstacle::board_land:
       return "land, which does not connect to water";
     case Obstacle::level:
-      return "level ground taken for a lake (--avoid-level)";
+      return "level ground taken for a lake (`avoid_level`)";
     case Obstacle::sea:
-      return "the sea (see --allow-sea)";
+      return "the sea (see `allow_sea`)";
   }
   return "blocked ground";
 }

@@ -35,7 +35,8 @@ class CachedLayer {
       const Cover& cover = block->cover;
       for (const std::size_t count :
            {cover.obstacles.size(), cover.friction.size(), cover.trails.size()}) {
-        if (count != 0 && count != window.cells()) throw Error("a layer did not fill its window");
+        if (count != 0 && count != window.cells())
+          throw InputError("a layer did not fill its window");
       }
       block->charge.add(cover.obstacles.size() + cover.trails.size() +
                         cover.friction.size() * sizeof(float));
@@ -55,8 +56,8 @@ const TerrainRules& checked(const TerrainRules& rules) {
         fmt::format("the steepest slope is {}; it cannot be below 0", rules.max_slope));
   }
   if (!(rules.min_elevation <= rules.max_elevation)) {
-    throw InputError(fmt::format("--min-elevation ({} m) is above --max-elevation ({} m)",
-                                 rules.min_elevation, rules.max_elevation));
+    throw OptionError(fmt::format("`min_elevation` ({} m) is above `max_elevation` ({} m)",
+                                  rules.min_elevation, rules.max_elevation));
   }
   return rules;
 }

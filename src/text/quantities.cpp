@@ -21,7 +21,7 @@ const Units lengths{{"", 1},      {"m", 1},       {"km", 1000},
                     {"cm", 0.01}, {"ft", 0.3048}, {"mi", 1609.344}};
 
 [[noreturn]] void refuse(std::string_view option, std::string_view text, std::string_view wanted) {
-  throw InputError(fmt::format("{} is {}; give {}", option, excerpt(text), wanted));
+  throw OptionError(fmt::format("{} is {}; give {}", option, excerpt(text), wanted));
 }
 
 std::optional<double> with_unit(std::string_view text, Units units) {
@@ -56,7 +56,7 @@ std::optional<double> duration(std::string_view text) {
 
 double parse_grade(std::string_view text, std::string_view option) {
   if (const auto bare = to_number(text)) {
-    throw InputError(
+    throw OptionError(
         fmt::format("{0} {1:g} needs a unit: write {1:g}% or {1:g}deg", option, *bare));
   }
   if (const auto grade = with_unit(text, {{"%", 0.01}}); grade && *grade >= 0) return *grade;
@@ -155,7 +155,7 @@ std::size_t parse_choice(std::string_view text, std::string_view option,
                          const std::vector<std::string>& names) {
   const auto found = std::ranges::find(names, lower_case(text));
   if (found == names.end()) {
-    throw InputError(
+    throw OptionError(
         fmt::format("{} is {}; use one of {}", option, excerpt(text), fmt::join(names, ", ")));
   }
   return found - names.begin();

@@ -23,13 +23,6 @@ std::string one_line(const RouteFigures& figures, const CostModel& model) {
 
 std::string headline(const Route& route) { return one_line(route.total, route.model); }
 
-std::string describe(const Violation& violation) {
-  if (violation.obstacle != Obstacle::none) return std::string(describe(violation.obstacle));
-  return fmt::format("a {} of {:.1f}%, steeper than allowed",
-                     violation.steepest_grade > 0 ? "climb" : "descent",
-                     std::abs(violation.steepest_grade) * 100);
-}
-
 std::string summarize(const Route& route, const Geography& geography) {
   constexpr std::size_t most_listed = 10;
   const RouteFigures& total = route.total;
@@ -49,7 +42,7 @@ std::string summarize(const Route& route, const Geography& geography) {
                         violations.size(), violations.size() == 1 ? "" : "s");
   for (std::size_t i = 0; i < std::min(violations.size(), most_listed); ++i) {
     text += fmt::format("  after {}, at {}: {} for {}\n", format_distance(violations[i].distance_m),
-                        geography.describe(violations[i].at), describe(violations[i]),
+                        geography.describe(violations[i].at), violations[i].what,
                         format_distance(violations[i].length_m));
   }
   if (violations.size() > most_listed)

@@ -54,7 +54,8 @@ Display::Display(int width, int height, bool off_screen) : graphics_(std::make_u
   if (!graphics_->context) {
     throw ResourceError(
         "there is no display with OpenGL to draw on; to make a picture without one, run: xvfb-run "
-        "-a switchback-view DEM --screenshot FILE.png");
+        "-a switchback-view DEM `screenshot` FILE.png",
+        ErrorCode::unavailable);
   }
 }
 

@@ -104,7 +104,7 @@ void FrameLoop::draw() {
   draw_annotations(work_);
   Gui::end_frame();
 
-  work_.scene.assemble(work_.wash(), work_.is_watching || work_.settings.dem.is_board);
+  work_.scene.assemble(work_.wash(), work_.is_watching || work_.settings.study.dem().is_board);
   add_routes();
   viewer_->getCamera()->setViewMatrix(work_.scene.camera.view());
   viewer_->getCamera()->setProjectionMatrix(work_.scene.camera.projection());
@@ -119,7 +119,7 @@ void FrameLoop::add_routes() {
   if (work_.is_watching) return;
   const auto add = [this](const Plan& plan, Color casing) {
     const std::optional<Color> core =
-        work_.settings.dem.is_board ? std::optional(Replay::path_color) : std::nullopt;
+        work_.settings.study.dem().is_board ? std::optional(Replay::path_color) : std::nullopt;
     if (plan.route)
       ribbons_.add(drape(plan.route->points, work_.scene), work_.scene.camera, casing, core);
   };

@@ -27,7 +27,8 @@ std::string take_screenshot(Display& display, ViewerSettings settings, const Out
       osgDB::Registry::instance()->getReaderWriterForExtension("png");
   std::ostringstream png;
   if (writer == nullptr || !writer->writeImage(*loop.capture(), png).success()) {
-    throw ResourceError(file.path() + ": OpenSceneGraph's PNG plugin is missing or failed");
+    throw ResourceError(file.path() + ": OpenSceneGraph's PNG plugin is missing or failed",
+                        ErrorCode::unavailable);
   }
   file.write(png.str());
   return loop.workspace().editor.plan().failure.reason;

@@ -50,8 +50,7 @@ void measure_viewer(const std::string& path) {
   const Clock::time_point start = Clock::now();
   Display display(1280, 800, false);
   const Dem dem = open_dem({path});
-  ViewerSettings settings(dem, dem.terrain);
-  settings.options.snap_m = 1000;
+  ViewerSettings settings(Study(dem, {{"snap", "1km"}}));
   FrameLoop loop(display, settings, {});
   loop.settle({});
   loop.draw();

@@ -2,8 +2,10 @@
 
 #include "dem/board.h"
 #include "switchback/layers/tables.h"
+#include "switchback/route/planner.h"
 #include "switchback/terrain/ground.h"
 #include "switchback/text/quantities.h"
+#include "switchback/text/typed_point.h"
 
 namespace switchback {
 namespace {

@@ -84,7 +84,7 @@ TEST(FreeRoute, SwitchesBackInAFewLongLegs) {
     options.neighbors = limit == 0.10 ? 16 : 80;
     const Plan on_grid = Planner(plane(0.3), options).plan({{{60, 5}}, {{60, 55}}});
     EXPECT_FALSE(on_grid.route.has_value());
-    EXPECT_NE(on_grid.failure.reason.find("--max-grade"), std::string::npos)
+    EXPECT_NE(on_grid.failure.reason.find("`max_grade`"), std::string::npos)
         << on_grid.failure.reason;
   }
 }
@@ -145,9 +145,9 @@ TEST(NoRoute, SaysHowNearItCameAndWhatIsInTheWay) {
   EXPECT_NE(cut.find("within 110 m of the goal, at 14,10"), std::string::npos) << cut;
   EXPECT_NE(cut.find("no height"), std::string::npos) << cut;
   const auto step = [](int col, int) { return col > 15 ? 100 : 0; };
-  EXPECT_NE(reason(terrain_of({30, 20}, 10, step)).find("--max-slope"), std::string::npos);
+  EXPECT_NE(reason(terrain_of({30, 20}, 10, step)).find("`max_slope`"), std::string::npos);
   const auto ridge = [](int col, int) { return 10 - std::abs(col - 15); };
-  EXPECT_NE(reason(terrain_of({30, 20}, 10, ridge, {.max_elevation = 8})).find("--max-elevation"),
+  EXPECT_NE(reason(terrain_of({30, 20}, 10, ridge, {.max_elevation = 8})).find("`max_elevation`"),
             std::string::npos);
 }
 

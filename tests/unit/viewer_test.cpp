@@ -14,7 +14,7 @@ ViewerSettings settings_for(GridSize size, double cell, double northing, Height 
       size, GeoTransform{500'000, cell, 0, northing, 0, -cell}, nullptr);
   const Terrain terrain(std::make_shared<const Elevation>(
       std::make_shared<HeightArray>(size, test::heights_of(size, height)), place));
-  ViewerSettings settings({terrain, place}, terrain);
+  ViewerSettings settings(Study(Dem{terrain, place}));
   settings.show_panel = false;
   return settings;
 }

@@ -12,7 +12,7 @@
 
 namespace switchback {
 
-/// Puts the user's points and lines on the DEM. Use it from one thread at a time. Every method
+/// Puts the user's points and lines on the DEM. Safe to share between threads. Every method
 /// throws InputError, naming the option or the file and line, and for a place outside the DEM.
 ///
 /// Files are CSV, or any vector format that GDAL reads; "file.gpkg:name" picks a layer.
@@ -22,7 +22,7 @@ class PlaceReader {
   explicit PlaceReader(std::shared_ptr<const Georeference> dem, const std::string& crs = {});
   ~PlaceReader();
 
-  /// `role` names the point in errors: "--from".
+  /// `role` names the point in errors: "`from`".
   [[nodiscard]] GridPoint point(std::string_view text, std::string_view role) const;
   /// The points of a file in order, or the vertices of its lines if it has no points.
   [[nodiscard]] std::vector<Stop> stops(const std::string& path) const;

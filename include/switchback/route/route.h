@@ -52,6 +52,8 @@ struct Violation {
   /// What it crosses; none if it is too steep instead.
   Obstacle obstacle = Obstacle::none;
   double steepest_grade = 0;  ///< Signed.
+  /// In words: "a climb of 34.0%, steeper than allowed".
+  std::string what{};
 };
 
 /// How an alternative compares with the best route.

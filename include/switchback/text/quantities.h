@@ -1,6 +1,6 @@
 #pragma once
 
-// Numbers with units, as people type them. Each parser throws InputError, naming `option`.
+// Numbers with units, as people type them. Each parser throws OptionError, naming `option`.
 
 #include <cstddef>
 #include <string>

@@ -7,11 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "switchback/dem/dem.h"
-#include "switchback/export/output_file.h"
 #include "switchback/layers/overlays.h"
-#include "switchback/route/planner.h"
 #include "switchback/search/cell_search.h"
+#include "switchback/study/commands.h"
 
 namespace switchback::view {
 
@@ -33,11 +31,9 @@ struct CameraSettings {
 
 /// What the viewer opens with.
 struct ViewerSettings {
-  ViewerSettings(Dem opened, Terrain ruled) : dem(std::move(opened)), terrain(std::move(ruled)) {}
+  explicit ViewerSettings(Study opened) : study(std::move(opened)) {}
 
-  Dem dem;
-  Terrain terrain;
-  RouteOptions options;
+  Study study;
   std::string title;
   std::vector<Stop> stops;
   /// Routes to show beside the one that is planned.
@@ -65,6 +61,8 @@ struct ViewerSettings {
 class Display {
  public:
   Display(int width, int height, bool off_screen);
+  /// As the options of command() ask.
+  explicit Display(const Options& options);
   ~Display();
 
   struct Graphics;
@@ -80,5 +78,11 @@ void show(Display& display, ViewerSettings settings, const Control& control = {}
 /// Renders one fully loaded frame as a PNG. Returns why there is no route, if there is none.
 std::string take_screenshot(Display& display, ViewerSettings settings, const OutputFile& file,
                             const Control& control = {});
+
+/// The viewer's options and their help. It is run by run_viewer(), since it needs a display.
+const Command& command();
+/// Shows the study, or takes the screenshot that the options ask for.
+Outcome run_viewer(Display& display, const Study& study, const Options& options,
+                   const Console& console, const Control& control = {});
 
 }  // namespace switchback::view

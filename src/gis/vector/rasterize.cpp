@@ -107,7 +107,7 @@ Mask cells_wholly_inside(const Shapes& polygons, Window window) {
     if (outside && valid) outside.reset(outside->Difference(valid.get()));
   }
   if (outside) outside.reset(outside->Buffer(-1e-4, 1));
-  errors.check_read("--within", outside ? CE_None : CE_Failure);
+  errors.check_read("`within`", outside ? CE_None : CE_Failure);
   Mask mask = outside->IsEmpty() != 0 ? Mask(window.cells()) : rasterize({outside.get()}, window);
   for (std::uint8_t& cell : mask) cell ^= 1U;
   return mask;

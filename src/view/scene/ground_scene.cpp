@@ -43,10 +43,10 @@ void main() {
 }  // namespace
 
 GroundScene::GroundScene(const ViewerSettings& settings, GroundLook look, const Control& control)
-    : frame(*settings.dem.georeference),
-      overview(settings.terrain, frame.compass(), control),
+    : frame(*settings.study.dem().georeference),
+      overview(settings.study.terrain(), frame.compass(), control),
       patches(overview, std::move(look)),
-      size_(settings.terrain.size()),
+      size_(settings.study.terrain().size()),
       diagonal_(
           (frame.to_scene({-1, -1}, 0) - frame.to_scene(centre_of({size_.cols, size_.rows}), 0))
               .length()),

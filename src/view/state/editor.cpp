@@ -5,16 +5,14 @@
 #include <filesystem>
 
 #include "switchback/io/writers.h"
-#include "switchback/route/stops.h"
 
 namespace switchback::view {
 
 Editor::Editor(const ViewerSettings& settings)
     : settings_(&settings),
-      places_(settings.dem.georeference),
-      options_(settings.options),
-      unwalled_(settings.terrain),
-      terrain_(settings.terrain),
+      places_(settings.study.dem().georeference),
+      unwalled_(settings.study.terrain()),
+      study_(settings.study),
       stops_(settings.stops),
       isochrones_(settings.isochrones) {
   replan(true);
@@ -23,9 +21,9 @@ Editor::Editor(const ViewerSettings& settings)
 
 // A stop is exactly what the panel shows, so typing those numbers gives the same route.
 GridPoint Editor::as_typed(GridPoint point) const {
-  if (settings_->dem.is_board) return centre_of(cell_at(point));
+  if (settings_->study.dem().is_board) return centre_of(cell_at(point));
   try {
-    return places_.point(terrain_.geography().describe(point), "the stop");
+    return places_.point(terrain().geography().describe(point), "the stop");
   } catch (const InputError&) {
     return point;  // Rounding took it over the rim.
   }
@@ -74,7 +72,7 @@ void Editor::paint(GridPoint from, GridPoint to, double radius, bool erase) {
     const GridPoint centre = from + (to - from) * (static_cast<double>(i) / steps);
     for_each_cell(window_of(cell_at(centre))
                       .grown(static_cast<int>(radius) + 1)
-                      .clipped_to(terrain_.size().window()),
+                      .clipped_to(terrain().size().window()),
                   [&](Cell cell) {
                     if (cell != cell_at(centre) && grid_length(centre_of(cell) - centre) > radius)
                       return;
@@ -94,7 +92,7 @@ void Editor::clear_walls() {
 }
 
 void Editor::set_options(const RouteOptions& options) {
-  options_ = options;
+  study_ = study_.with(options);
   replan(true);
 }
 
@@ -112,34 +110,31 @@ void Editor::set_isochrones(std::vector<double> levels) {
 }
 
 void Editor::rebuild_terrain() {
-  terrain_ = walls_.empty() ? unwalled_ : unwalled_.with_layer(std::make_shared<Walls>(walls_));
+  study_ = study_.with(walls_.empty() ? unwalled_
+                                      : unwalled_.with_layer(std::make_shared<Walls>(walls_)));
   replan(true);
 }
 
 void Editor::replan(bool start_or_ground_changed) {
   ++revision_;
-  planning_.request(
-      [terrain = terrain_, options = options_, stops = stops_](const Control& control) {
-        return stops.size() < 2 ? Plan{} : Planner(terrain, options).plan(stops, control);
-      });
+  planning_.request([study = study_, stops = stops_](const Control& control) {
+    return stops.size() < 2 ? Plan{} : study.plan(stops, control);
+  });
   if (!start_or_ground_changed || (isochrones_.empty() && !isochrone_costs_ && !spreading_.busy()))
     return;
-  spreading_.request([terrain = terrain_, options = options_, stops = stops_,
-                      levels = isochrones_](const Control& control) {
-    if (stops.empty() || levels.empty()) return std::shared_ptr<const CostValues>();
-    std::vector<std::string> notes;
-    std::vector<Stop> start{stops.front()};
-    const SearchSpace space =
-        analysis_space(place_stops(terrain, start, options.snap_m, notes), options);
-    const CostValues costs = cost_surface(space, {{"", {cell_at(start.front().point)}}},
-                                          {.max_cost = 1.05 * levels.back()}, control);
-    return std::make_shared<const CostValues>(costs.with_fringe());
-  });
+  spreading_.request(
+      [study = study_, stops = stops_, levels = isochrones_](const Control& control) {
+        if (stops.empty() || levels.empty()) return std::shared_ptr<const CostValues>();
+        const SurfaceResult surface = study.spread({{"", {cell_at(stops.front().point)}}},
+                                                   {.max_cost = 1.05 * levels.back()}, control);
+        return std::make_shared<const CostValues>(surface.costs.with_fringe());
+      });
 }
 
 Editor::News Editor::poll() {
   if (auto outcome = planning_.take()) {
-    plan_ = std::move(outcome->result).value_or(Plan{std::nullopt, {outcome->error, nullptr}});
+    plan_ = std::move(outcome->result)
+                .value_or(Plan{std::nullopt, {study_.spell(outcome->error), nullptr}});
     news_.plan = true;
   }
   if (auto outcome = spreading_.take()) {
@@ -158,12 +153,12 @@ std::string Editor::walls_path(const std::string& path) {
 }
 
 std::string Editor::save(const std::string& path) {
-  const Georeference& dem = *settings_->dem.georeference;
+  const Georeference& dem = *settings_->study.dem().georeference;
   const bool with_walls = !walls_.empty() || saved_walls_path_ == walls_path(path);
   if (!plan_.route && !with_walls) throw InputError("there is no route and no wall to save");
   const std::vector<std::string> inputs = files_behind(settings_->inputs);
   std::vector<OutputFile> files;
-  if (plan_.route) write_routes(files.emplace_back(path, inputs), dem, terrain_, {&plan_, 1});
+  if (plan_.route) write_routes(files.emplace_back(path, inputs), dem, terrain(), {&plan_, 1});
   if (with_walls) write_walls(files.emplace_back(walls_path(path), inputs), dem, walls_);
   for (OutputFile& file : files) file.commit();
   saved_revision_ = revision_;

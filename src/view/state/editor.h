@@ -25,14 +25,14 @@ class Editor {
   void clear_walls();
   [[nodiscard]] const CellSet& walls() const { return walls_; }
 
-  [[nodiscard]] const RouteOptions& options() const { return options_; }
+  [[nodiscard]] const RouteOptions& options() const { return study_.options(); }
   void set_options(const RouteOptions& options);
   void set_rules(const TerrainRules& rules);
   [[nodiscard]] const std::vector<double>& isochrones() const { return isochrones_; }
   void set_isochrones(std::vector<double> levels);
 
   /// With the rules and the walls.
-  [[nodiscard]] const Terrain& terrain() const { return terrain_; }
+  [[nodiscard]] const Terrain& terrain() const { return study_.terrain(); }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const std::shared_ptr<const CostValues>& isochrone_costs() const {
     return isochrone_costs_;
@@ -64,9 +64,8 @@ class Editor {
 
   const ViewerSettings* settings_;
   PlaceReader places_;
-  RouteOptions options_;
   Terrain unwalled_;
-  Terrain terrain_;
+  Study study_;
   std::vector<Stop> stops_;
   CellSet walls_;
   std::vector<double> isochrones_;

@@ -8,11 +8,11 @@ namespace switchback::view {
 namespace {
 
 GroundLook first_look(const ViewerSettings& settings, bool fine_filtering) {
-  GroundLook look{settings.terrain, settings.surface, settings.dem.is_board, settings.imagery,
-                  settings.costs.values};
+  GroundLook look{settings.study.terrain(), settings.surface, settings.study.dem().is_board,
+                  settings.imagery, settings.costs.values};
   look.fine_filtering = fine_filtering;
   if (look.costs) {
-    const GridSize size = settings.terrain.size();
+    const GridSize size = settings.study.terrain().size();
     const double cells = std::max(1.0, std::max(size.cols, size.rows) / 1024.0);
     const Picture whole{static_cast<int>(size.cols / cells) + 1,
                         static_cast<int>(size.rows / cells) + 1,
@@ -48,8 +48,8 @@ Workspace::Workspace(ViewerSettings opened, bool fine_filtering, const Control& 
       approved_path_(settings.save_path) {
   scene.camera.heading_deg = settings.camera.heading_deg;
   scene.camera.pitch_deg = settings.camera.pitch_deg;
-  replay.choice = {settings.options.neighbors == 4 ? 4 : 8, settings.options.corners,
-                   settings.replay};
+  replay.choice = {settings.study.options().neighbors == 4 ? 4 : 8,
+                   settings.study.options().corners, settings.replay};
   if (!settings.replay_steps) return;
   is_watching = true;
   replay.restart(editor, *settings.replay_steps);
@@ -81,7 +81,7 @@ bool Workspace::update(double seconds) {
   try {
     changed = scene.update() || changed;
   } catch (const Error& error) {
-    message = error.what();
+    message = settings.study.spell(error.what());
     if (read_error_.empty()) read_error_ = message;
     scene.update();
   }
@@ -132,7 +132,7 @@ const CellWash* Workspace::wash() const {
 
 void Workspace::set_surface(Surface surface) {
   if (surface == Surface::imagery && !settings.imagery) {
-    message = "There is no imagery; start with --imagery FILE.";
+    message = settings.study.spell("There is no imagery; start with `imagery` FILE.");
     return;
   }
   GroundLook look = scene.patches.look();
@@ -154,7 +154,8 @@ void Workspace::frame_routes() {
   std::ranges::for_each(kept, add);
   add(editor.plan());
   for (const Stop& stop : editor.stops()) points.push_back(stop.point);
-  const bool is_small_board = settings.dem.is_board && settings.terrain.size().cells() <= 10'000;
+  const bool is_small_board =
+      settings.study.dem().is_board && settings.study.terrain().size().cells() <= 10'000;
   scene.frame_on(points.size() < 2 || is_small_board ? std::vector<GridPoint>{} : points);
 }
 
@@ -210,7 +211,7 @@ void Workspace::finish_saving() {
     approved_path_ = save_path;
     is_closed = closes;
   } catch (const Error& error) {
-    message = fmt::format("Not saved: {}", error.what());
+    message = fmt::format("Not saved: {}", settings.study.spell(error.what()));
   }
 }
 

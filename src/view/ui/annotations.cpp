@@ -149,7 +149,8 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
                          isoline_color(lines.size()));
     legend.keys("From the start", lines);
   }
-  if (work.settings.terrain.has_layers() && !look.is_board && look.surface != Surface::blocked)
+  if (work.settings.study.terrain().has_layers() && !look.is_board &&
+      look.surface != Surface::blocked)
     legend.keys("Layers", cover_legend());
   const HeightRange heights = work.scene.overview.style().range;
   if (look.costs && !look.cost_range.empty()) {
@@ -178,7 +179,7 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
 }
 
 void draw_north_arrow(ImDrawList& list, const Workspace& work) {
-  const Georeference& dem = *work.settings.dem.georeference;
+  const Georeference& dem = *work.settings.study.dem().georeference;
   const double angle = dem.true_north_at(work.scene.frame.to_grid(work.scene.camera.target)) -
                        osg::DegreesToRadians(work.scene.camera.heading_deg);
   const ImVec2 centre{ImGui::GetIO().DisplaySize.x - 40, 40};
@@ -195,7 +196,7 @@ void draw_north_arrow(ImDrawList& list, const Workspace& work) {
 std::string describe_cursor(const Workspace& work) {
   if (!work.under_cursor) return "Point at the ground for its position, height and slope";
   const GridPoint point = *work.under_cursor;
-  const bool is_board = work.settings.dem.is_board;
+  const bool is_board = work.settings.study.dem().is_board;
   std::string text =
       work.editor.terrain().geography().describe(is_board ? centre_of(cell_at(point)) : point);
   try {
@@ -206,9 +207,11 @@ std::string describe_cursor(const Workspace& work) {
       text += fmt::format("    {:.1f} m    slope {:.0f}° ({:.0f}%)", ground.height(point),
                           std::atan(slope) * 180 / std::numbers::pi, slope * 100);
     }
-    return obstacle == Obstacle::none ? text : fmt::format("{}    {}", text, describe(obstacle));
+    return obstacle == Obstacle::none
+               ? text
+               : fmt::format("{}    {}", text, work.settings.study.spell(describe(obstacle)));
   } catch (const Error& error) {
-    return error.what();
+    return work.settings.study.spell(error.what());
   }
 }
 
@@ -220,7 +223,7 @@ void draw_annotations(const Workspace& work) {
   if (work.is_watching) draw_search_numbers(list, work);
   draw_markers(list, work);
   draw_legends(list, work);
-  if (!work.settings.dem.is_board) draw_north_arrow(list, work);
+  if (!work.settings.study.dem().is_board) draw_north_arrow(list, work);
   if (work.show_panel || work.under_cursor)
     draw_label(list, pixel(camera.left + 14, camera.height - 11), describe_cursor(work), {0, 1});
   const std::string& failure = work.editor.plan().failure.reason;

@@ -6,7 +6,7 @@ namespace switchback::view {
 namespace {
 
 void draw_view_section(Workspace& work) {
-  if (!work.settings.dem.is_board) {
+  if (!work.settings.study.dem().is_board) {
     if (Surface surface = work.scene.patches.look().surface;
         choose("Surface", surface, surfaces, work.settings.imagery ? 5 : 4)) {
       work.set_surface(surface);

@@ -26,7 +26,7 @@ void draw_tools(Workspace& work) {
 bool choose_model(const Workspace& work, CostModel& model) {
   if (!ImGui::BeginCombo("Model", model.name().c_str(), ImGuiComboFlags_HeightLarge)) return false;
   // The model from the command line keeps its speed, critical grade or table.
-  const CostModel& given = work.settings.options.traveller.model;
+  const CostModel& given = work.settings.study.options().traveller.model;
   std::vector<std::string> names = CostModel::names();
   if (std::ranges::count(names, given.name()) == 0) names.push_back(given.name());
   bool changed = false;
@@ -61,7 +61,7 @@ void draw_options(Workspace& work) {
   RouteOptions options = work.editor.options();
   bool changed = choose_model(work, options.traveller.model);
   changed = choose_neighbors(options) || changed;
-  if (!work.settings.dem.is_board) {
+  if (!work.settings.study.dem().is_board) {
     changed = choose_grade("Max climb", options.traveller.max_climb) || changed;
     changed = choose_grade("Max descent", options.traveller.max_descent) || changed;
     TerrainRules rules = work.editor.terrain().rules();

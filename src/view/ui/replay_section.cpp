@@ -63,7 +63,8 @@ void draw_scores(Workspace& work) {
 
 void draw_replay_section(Workspace& work) {
   draw_choices(work);
-  if (!work.replay.problem().empty()) return paragraph(work.replay.problem(), alarm);
+  if (!work.replay.problem().empty())
+    return paragraph(work.settings.study.spell(work.replay.problem()), alarm);
   draw_player(work.replay);
   draw_scores(work);
 }

@@ -90,7 +90,7 @@ void draw_route_section(Workspace& work) {
   if (!plan.failure.reason.empty()) paragraph(plan.failure.reason, alarm);
   if (const Route* route = work.selected_route()) {
     draw_figures(*route);
-    if (!work.settings.dem.is_board) draw_profile(work, *route);
+    if (!work.settings.study.dem().is_board) draw_profile(work, *route);
     for (const std::string& note : route->notes) paragraph("Note: " + note + ".");
     if (!route->violations.empty())
       paragraph(fmt::format("Breaks a limit or crosses blocked ground in {} places.",

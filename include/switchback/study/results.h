@@ -1,0 +1,54 @@
+#pragma once
+
+// What a Study's methods return. `notes` are what the user should know about this result, beside
+// the study's own notes and each route's.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "switchback/analysis/matrix.h"
+#include "switchback/analysis/surface.h"
+#include "switchback/render/height_grid.h"
+
+namespace switchback {
+
+struct RouteResult {
+  /// One; or the alternatives, the best first; or one for each pair or track.
+  std::vector<Plan> plans;
+  std::vector<std::string> notes{};
+};
+
+struct SurfaceResult {
+  SearchSpace space;
+  /// Where they ended up.
+  std::vector<Source> sources;
+  CostValues costs;
+  /// The costs of the isochrones that were asked for.
+  std::vector<double> levels{};
+  std::vector<std::string> notes{};
+};
+
+struct CorridorResult {
+  SearchSpace space;
+  Corridor corridor;
+  /// The best route, or why there is none.
+  Plan best;
+  std::vector<std::string> notes{};
+};
+
+struct MatrixResult {
+  SearchSpace space;
+  CostMatrix matrix;
+  std::vector<std::string> notes{};
+};
+
+struct DemInfo {
+  HeightRange heights;
+  /// True if `heights` come from patches of a large DEM.
+  bool is_sampled = false;
+  /// Two cells with a route between them, unless no open ground was found.
+  std::optional<std::pair<Cell, Cell>> suggested_stops{};
+};
+
+}  // namespace switchback

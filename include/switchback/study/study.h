@@ -1,0 +1,99 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "switchback/base/resources.h"
+#include "switchback/dem/dem.h"
+#include "switchback/gis/areas.h"
+#include "switchback/places/places.h"
+#include "switchback/study/options.h"
+#include "switchback/study/results.h"
+
+namespace switchback {
+
+/// All that a study is built from. It is only text, so it can be stored or sent.
+struct StudySpec {
+  /// As for open_dem().
+  std::vector<std::string> dem;
+  /// Any of study_options().
+  Options options{};
+};
+
+/// One terrain and one traveller, and the questions that can be asked of them: the door that every
+/// front end uses. Cheap to copy and safe to share between threads. Its threads and its memory
+/// budget are its own, and its copies'.
+///
+/// A method with a command's name takes the options of that command in commands(), and writes no
+/// file. Notes and reasons in results follow the study's Spelling; messages of errors do not.
+class Study {
+ public:
+  explicit Study(const StudySpec& spec, Spelling spelling = {});
+  /// On heights that are open already, or in memory.
+  explicit Study(const Dem& dem, const Options& options = {}, Spelling spelling = {});
+
+  [[nodiscard]] RouteResult route(const Options& options, const Control& control = {}) const;
+  [[nodiscard]] RouteResult measure(const Options& options) const;
+  [[nodiscard]] SurfaceResult surface(const Options& options, const Control& control = {}) const;
+  [[nodiscard]] CorridorResult corridor(const Options& options, const Control& control = {}) const;
+  [[nodiscard]] MatrixResult matrix(const Options& options, const Control& control = {}) const;
+  [[nodiscard]] DemInfo info(const Control& control = {}) const;
+
+  /// The stops that stop_options() give.
+  [[nodiscard]] std::vector<Stop> stops(const Options& options) const;
+  /// route() and surface(), for places that are on the grid already.
+  [[nodiscard]] Plan plan(std::vector<Stop> stops, const Control& control = {}) const;
+  [[nodiscard]] SurfaceResult spread(std::vector<Source> sources, const SurfaceOptions& options,
+                                     const Control& control = {}) const;
+
+  [[nodiscard]] std::vector<CostArea> isochrones(const SurfaceResult& surface,
+                                                 const Control& control = {}) const;
+  /// For each cell, the number of the cheapest source, counting from 1.
+  [[nodiscard]] std::unique_ptr<CellValues> nearest_source(const SurfaceResult& surface,
+                                                           const Control& control = {}) const;
+
+  /// Variations share what was read. The terrain must be of the same DEM.
+  [[nodiscard]] Study with(Terrain terrain) const;
+  [[nodiscard]] Study with(const RouteOptions& options) const;
+
+  [[nodiscard]] const Dem& dem() const { return dem_; }
+  [[nodiscard]] const Georeference& georeference() const { return *dem_.georeference; }
+  /// With the rules and layers.
+  [[nodiscard]] const Terrain& terrain() const { return terrain_; }
+  [[nodiscard]] const RouteOptions& options() const { return options_; }
+  [[nodiscard]] const PlaceReader& places() const { return *places_; }
+  [[nodiscard]] const Resources& resources() const { return resources_; }
+  /// What the user should know about how the files were read.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+  /// Every path that the spec gave to read.
+  [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
+  [[nodiscard]] std::string spell(std::string_view text) const { return spelling_(text); }
+
+ private:
+  Study(Resources resources, const std::function<Dem()>& open, const Options& options,
+        Spelling spelling);
+
+  [[nodiscard]] RouteResult plan_pairs(const Options& options, const Control& control) const;
+  [[nodiscard]] Plan plan_to_nearest(const Options& options, std::vector<std::string>& notes,
+                                     const Control& control) const;
+  /// Checks the stops as a route's are, and gives the graph that they make of the terrain.
+  [[nodiscard]] SearchSpace space_for(std::vector<Stop>& stops,
+                                      const std::vector<std::string>& roles,
+                                      std::vector<std::string>& notes) const;
+  void refuse_free_directions() const;
+  void respell(std::vector<std::string>& notes) const;
+  void respell(Plan& plan) const;
+
+  Resources resources_;
+  Spelling spelling_;
+  Dem dem_;
+  Terrain terrain_;
+  RouteOptions options_;
+  bool names_neighbors_;
+  std::shared_ptr<const PlaceReader> places_;
+  std::vector<std::string> notes_;
+  std::vector<std::string> inputs_;
+};
+
+}  // namespace switchback

@@ -1,0 +1,162 @@
+// A study's surfaces, corridors and matrices.
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "route/grid_search.h"
+#include "switchback/route/stops.h"
+#include "switchback/search/tile_search.h"
+#include "switchback/study/commands.h"
+#include "switchback/text/quantities.h"
+
+namespace switchback {
+namespace {
+
+std::vector<Source> read_sources(const PlaceReader& places, const std::vector<std::string>& given) {
+  std::vector<Source> sources;
+  for (const std::string& text : given) {
+    std::error_code error;
+    if (parse_point(text) ||
+        (text.find(',') != std::string::npos && !std::filesystem::exists(text, error))) {
+      sources.push_back({"", {cell_at(places.point(text, "`from`"))}});
+    } else {
+      std::ranges::move(places.sources(text), std::back_inserter(sources));
+    }
+  }
+  return sources;
+}
+
+/// Appends the points of an option's file. Those with no name take their number.
+void read_points(const PlaceReader& places, const Options& options, std::string_view option,
+                 std::vector<Stop>& stops, std::vector<std::string>& roles) {
+  const std::string path = options.text(option).value();
+  int number = 0;
+  for (Stop& stop : concerning(option, [&] { return places.stops(path); })) {
+    ++number;
+    if (stop.name.empty()) stop.name = std::to_string(number);
+    roles.push_back(fmt::format("{}: point '{}'", path, stop.name));
+    stops.push_back(std::move(stop));
+  }
+}
+
+}  // namespace
+
+void Study::refuse_free_directions() const {
+  if (names_neighbors_ && !options_.neighbors)
+    throw OptionError("`neighbors` any is for routes; here give 4, 8, 16, 32, 48 or 80");
+}
+
+SearchSpace Study::space_for(std::vector<Stop>& stops, const std::vector<std::string>& roles,
+                             std::vector<std::string>& notes) const {
+  const Terrain terrain = place_stops(terrain_, stops, options_.snap_m, notes, roles);
+  respell(notes);
+  return analysis_space(terrain, options_);
+}
+
+SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& options,
+                            const Control& control) const {
+  return resources_.run([&] {
+    std::vector<Stop> stops;
+    std::vector<std::string> roles;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      if (!sources[i].is_point) continue;
+      stops.push_back({centre_of(sources[i].cells.at(0))});
+      roles.push_back(sources[i].name.empty() ? fmt::format("source {}", i + 1)
+                                              : fmt::format("source '{}'", sources[i].name));
+    }
+    std::vector<std::string> notes;
+    SearchSpace space = space_for(stops, roles, notes);
+    auto placed = stops.begin();
+    for (Source& source : sources) {
+      if (source.is_point) source.cells = {cell_at((placed++)->point)};
+    }
+    CostValues costs = cost_surface(space, sources, options, control);
+    return SurfaceResult{
+        std::move(space), std::move(sources), std::move(costs), {}, std::move(notes)};
+  });
+}
+
+SurfaceResult Study::surface(const Options& options, const Control& control) const {
+  options.check(command_named("surface").options);
+  refuse_free_directions();
+  if (!options.has("from"))
+    throw OptionError("give one or more sources with `from`: points, or files of features");
+  const std::string_view unit = options_.traveller.model.unit();
+  SurfaceOptions chosen{options.is_on("reverse") ? Direction::toward_seeds : Direction::from_seeds};
+  if (const auto most = options.text("max_cost"))
+    chosen.max_cost = parse_cost(*most, unit, "`max_cost`");
+  std::vector<double> levels;
+  if (const auto costs = options.text("isochrones"))
+    levels = parse_costs(*costs, unit, "`isochrones`");
+  if (!levels.empty() && levels.back() > chosen.max_cost)
+    throw OptionError("`isochrones` goes beyond `max_cost`; raise that or leave it out");
+  const auto read = [&] { return read_sources(*places_, options.all("from")); };
+  SurfaceResult result =
+      spread(resources_.run([&] { return concerning("from", read); }), chosen, control);
+  result.levels = std::move(levels);
+  return result;
+}
+
+std::vector<CostArea> Study::isochrones(const SurfaceResult& surface,
+                                        const Control& control) const {
+  return resources_.run([&] { return cost_areas(surface.costs, surface.levels, control); });
+}
+
+std::unique_ptr<CellValues> Study::nearest_source(const SurfaceResult& surface,
+                                                  const Control& control) const {
+  return resources_.run([&] {
+    return switchback::nearest_source(surface.space, surface.sources, surface.costs, control);
+  });
+}
+
+CorridorResult Study::corridor(const Options& options, const Control& control) const {
+  options.check(command_named("corridor").options);
+  refuse_free_directions();
+  if (!options.has("from") || !options.has("to")) throw OptionError("give `from` and `to`");
+  const double within = options.parsed("within_pct", parse_percent).value_or(infinity);
+  return resources_.run([&] {
+    std::vector<Stop> ends = stops(options);
+    std::vector<std::string> notes;
+    const SearchSpace space = space_for(ends, {"the start", "the goal"}, notes);
+    const Cell goal = cell_at(ends[1].point);
+    CorridorResult result{space,
+                          find_corridor(space, cell_at(ends[0].point), goal, within, control),
+                          {},
+                          std::move(notes)};
+    if (result.corridor.best_cost < infinity) {
+      const CellPath path =
+          trace_path(space, result.corridor.costs.field(), {{goal}}, control.silent());
+      result.best = plan_along(space, path, Direction::from_seeds, ends[0], ends[1]);
+    } else {
+      RouteOptions same_moves = options_;
+      same_moves.neighbors = space.moves().size();
+      result.best = with(space.terrain()).with(same_moves).plan(ends, control.silent());
+    }
+    return result;
+  });
+}
+
+MatrixResult Study::matrix(const Options& options, const Control& control) const {
+  options.check(command_named("matrix").options);
+  refuse_free_directions();
+  if (!options.has("points")) throw OptionError("give the points with `points` FILE");
+  return resources_.run([&] {
+    std::vector<Stop> stops;
+    std::vector<std::string> roles;
+    read_points(*places_, options, "points", stops, roles);
+    const std::ptrdiff_t origins = std::ssize(stops);
+    if (options.has("to_points")) read_points(*places_, options, "to_points", stops, roles);
+    std::vector<std::string> notes;
+    const SearchSpace space = space_for(stops, roles, notes);
+    const auto first_destination = stops.begin() + (options.has("to_points") ? origins : 0);
+    return MatrixResult{
+        space,
+        cost_matrix({terrain_, space.traveller(), space.moves()},
+                    {stops.begin(), stops.begin() + origins}, {first_destination, stops.end()},
+                    options.has("routes"), control),
+        std::move(notes)};
+  });
+}
+
+}  // namespace switchback

@@ -1,0 +1,142 @@
+// surface, corridor and matrix: their outputs and summaries.
+
+#include <fmt/format.h>
+
+#include "study/job.h"
+#include "switchback/text/quantities.h"
+
+namespace switchback {
+namespace {
+
+/// How many of the files take that kind of content from a field of costs.
+std::ptrdiff_t count_of(Content kind, std::span<const OutputFile> files, const Job& job) {
+  return std::ranges::count(files, kind, [&](const OutputFile& file) {
+    return check_format(file, job.study.georeference(),
+                        {Content::raster, Content::areas, Content::map});
+  });
+}
+
+void write_each(std::span<const OutputFile> files, const Job& job, const SearchSpace& space,
+                const MapContent& content, const Control& control) {
+  const double share = 1.0 / static_cast<double>(files.size());
+  double done = 0;
+  for (const OutputFile& file : files) {
+    write_costs(file, job.study.georeference(), space.terrain(), content,
+                control.part(done, done + share));
+    done += share;
+  }
+}
+
+/// "tobler, 32 neighbours".
+std::string describe(const SearchSpace& space) {
+  return fmt::format("{}, {} neighbours", space.traveller().model.name(), space.moves().size());
+}
+
+/// The outputs, and then the file of `other` if that was given.
+std::vector<OutputFile> reserve_with(const Job& job, std::string_view other, Content kind) {
+  std::vector<std::string> paths = job.options.all("output");
+  const std::optional<std::string> last = job.options.text(other);
+  if (last) paths.push_back(*last);
+  std::vector<OutputFile> files = job.reserve(paths);
+  if (last) check_format(files.back(), job.study.georeference(), {kind});
+  return files;
+}
+
+}  // namespace
+
+Outcome run_surface(const Job& job) {
+  const bool with_nearest = job.options.has("nearest");
+  if (job.options.has("from") && !job.options.has("output") && !with_nearest)
+    throw OptionError("give an output: `output` cost.tif");
+  std::vector<OutputFile> files = reserve_with(job, "nearest", Content::raster);
+  const std::span<const OutputFile> outputs(files.data(), job.options.all("output").size());
+  const std::string_view unit = job.study.options().traveller.model.unit();
+  const std::ptrdiff_t rasters = count_of(Content::raster, outputs, job);
+  Options options = job.options;
+  if (const auto isochrones = options.text("isochrones")) {
+    const double last = parse_costs(*isochrones, unit, "`isochrones`").back();
+    if (rasters == std::ssize(outputs))
+      throw OptionError("`isochrones` needs a vector output too: add `output` isochrones.geojson");
+    if (rasters == 0 && !with_nearest && !options.has("max_cost"))
+      options.add("max_cost", fmt::to_string(last));
+  } else if (count_of(Content::areas, outputs, job) > 0) {
+    throw OptionError("a vector output needs `isochrones`, such as 30min,1h,2h");
+  }
+
+  const SurfaceResult surface = job.study.surface(options, job.control.part(0, 0.7));
+  job.say_notes(job.study.notes());
+  job.say_notes(surface.notes);
+  const std::vector<Source>& sources = surface.sources;
+  const std::string title = fmt::format("{} {} {} source{} ({})", unit == "s" ? "Time" : "Cost",
+                                        options.is_on("reverse") ? "to" : "from", sources.size(),
+                                        sources.size() == 1 ? "" : "s", describe(surface.space));
+  write_each(
+      outputs, job, surface.space,
+      {.costs = &surface.costs, .cost_unit = unit, .isolines = surface.levels, .title = title},
+      job.control.part(0.7, with_nearest ? 0.8 : 1));
+  if (with_nearest) {
+    write_raster(files.back(), job.study.georeference(),
+                 *job.study.nearest_source(surface, job.control.part(0.8, 0.95)), "source number",
+                 job.control.part(0.95, 1));
+  }
+  job.console.message(fmt::format("{}, in {}\n", title, unit));
+  for (std::size_t i = 0; with_nearest && sources.size() <= 20 && i < sources.size(); ++i) {
+    if (!sources[i].name.empty())
+      job.console.message(fmt::format("Source {}: {}\n", i + 1, sources[i].name));
+  }
+  job.commit(files);
+  return {};
+}
+
+Outcome run_corridor(const Job& job) {
+  if (!job.options.has("output"))
+    throw OptionError("give `from`, `to` and an output: `output` corridor.tif");
+  const std::optional<double> within = job.options.parsed("within_pct", parse_percent);
+  std::vector<OutputFile> files = job.reserve(job.options.all("output"));
+  if (count_of(Content::areas, files, job) > 0 && !within)
+    throw OptionError("polygons need `within_pct`, such as 5");
+
+  const CorridorResult result = job.study.corridor(job.options, job.control.part(0, 0.8));
+  job.say_notes(job.study.notes());
+  job.say_notes(result.notes);
+  const Corridor& corridor = result.corridor;
+  if (corridor.best_cost == infinity) return {false, result.best.failure.reason};
+  const std::string_view unit = result.space.traveller().model.unit();
+  const std::string title = fmt::format(
+      "Best route {} ({}){}", format_cost(corridor.best_cost, unit), describe(result.space),
+      within ? fmt::format("; ground within {:g}% of it", *within * 100) : "");
+  const std::vector<double> edge =
+      within ? std::vector{corridor.costs.limit()} : std::vector<double>{};
+  write_each(files, job, result.space, {{&result.best, 1}, &corridor.costs, unit, edge, title},
+             job.control.part(0.8, 1));
+  job.console.message(title + "\n");
+  job.commit(files);
+  return {};
+}
+
+Outcome run_matrix(const Job& job) {
+  std::vector<OutputFile> files = reserve_with(job, "routes", Content::routes);
+  const std::span<const OutputFile> outputs(files.data(), job.options.all("output").size());
+  for (const OutputFile& file : outputs)
+    check_format(file, job.study.georeference(), {Content::matrix});
+
+  const MatrixResult result = job.study.matrix(job.options, job.control);
+  job.say_notes(job.study.notes());
+  job.say_notes(result.notes);
+  const CostMatrix& matrix = result.matrix;
+  const std::string table = to_csv(matrix);
+  for (const OutputFile& file : outputs) file.write(table);
+  if (job.options.has("routes")) {
+    write_routes(files.back(), job.study.georeference(), result.space.terrain(), matrix.routes,
+                 job.control.silent());
+  }
+  if (outputs.empty()) job.console.result(table);
+  job.console.message(fmt::format("{} x {} costs in {} ({}); {} pairs have no route\n",
+                                  matrix.from.size(), matrix.to.size(),
+                                  result.space.traveller().model.unit(), describe(result.space),
+                                  std::ranges::count(matrix.costs, infinity)));
+  job.commit(files);
+  return {};
+}
+
+}  // namespace switchback

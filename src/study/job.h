@@ -1,0 +1,31 @@
+#pragma once
+
+#include "switchback/io/writers.h"
+#include "switchback/study/commands.h"
+
+namespace switchback {
+
+/// One run of a command.
+struct Job {
+  const Study& study;
+  const Options& options;
+  const Console& console;
+  const Control& control;
+  /// Every path that the study and the command were given to read.
+  std::vector<std::string> inputs;
+
+  /// Throws InputError for a path that is given twice, cannot be written or is an input.
+  [[nodiscard]] std::vector<OutputFile> reserve(const std::vector<std::string>& paths) const;
+  /// Puts the files in place, once all are written, and names them.
+  void commit(std::vector<OutputFile>& files) const;
+  void say_notes(const std::vector<std::string>& notes) const;
+};
+
+Outcome run_route(const Job& job);
+Outcome run_measure(const Job& job);
+Outcome run_info(const Job& job);
+Outcome run_surface(const Job& job);
+Outcome run_corridor(const Job& job);
+Outcome run_matrix(const Job& job);
+
+}  // namespace switchback

@@ -1,0 +1,166 @@
+// Every option and command, declared once.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "study/job.h"
+
+namespace switchback {
+namespace {
+
+using enum OptionKind;
+constexpr bool repeats = true;
+
+OptionTable operator+(OptionTable table, const OptionTable& more) {
+  table.insert(table.end(), more.begin(), more.end());
+  return table;
+}
+
+OptionTable grouped(const std::string& group, OptionTable table) {
+  for (OptionInfo& row : table) row.group = group;
+  return table;
+}
+
+std::string one_of(const std::vector<std::string>& names) {
+  return fmt::to_string(fmt::join(names, "|"));
+}
+
+OptionTable traveller_options() {
+  return {
+      {"model", input, "NAME|FILE",
+       fmt::format("{}, or a CSV of grade_pct,speed_kmh", fmt::join(CostModel::names(), ", ")),
+       "tobler"},
+      {"speed", value, "SPEED", "Your speed on the level, such as 4km/h"},
+      {"critical_grade", value, "GRADE", "For `model` wheeled", "12%"},
+      {"max_grade", value, "GRADE", "Steepest climb or descent, such as 12% or 7deg"},
+      {"max_climb", value, "GRADE", "Steepest climb, where it differs"},
+      {"max_descent", value, "GRADE", "Steepest descent, where it differs"},
+      {"neighbors", value, one_of(names_in(neighbor_choices)), "Any direction, or so many moves"},
+      {"cut_corners", value, one_of(names_in(corner_rules)), "With 8 neighbors", "never"},
+  };
+}
+
+OptionTable ground_options() {
+  return {
+      {"max_slope", value, "GRADE", "Steeper cells are cliffs; 90deg turns it off", "45deg"},
+      {"allow_sea", flag, "", "Open level ground at 0 m"},
+      {"avoid_level", flag, "", "Block level ground at any height, as lakes"},
+      {"min_elevation", value, "HEIGHT", "Block lower ground"},
+      {"max_elevation", value, "HEIGHT", "Block higher ground"},
+      {"snap", value, "DISTANCE", "Move a stop on a blocked cell this far at most"},
+  };
+}
+
+OptionTable layer_options() {
+  return {
+      {"avoid", input, "FILE", "Polygons, lines, points or non-zero cells to keep out of", "",
+       repeats},
+      {"clearance", value, "DISTANCE", "Keep this far from every `avoid`"},
+      {"within", input, "FILE", "Stay inside these polygons or non-zero cells", "", repeats},
+      {"friction", input, "FILE", "Cost multipliers or land cover; several multiply", "", repeats},
+      {"classes", input, "TABLE", "For that `friction`: a CSV of value,factor; or nlcd, worldcover",
+       "", repeats},
+      {"factor", value, "N|NAME", "For a vector `friction`: one factor, or an attribute", "",
+       repeats},
+      {"trails", input, "FILE", "Lines to prefer", "", repeats},
+      {"off_trail", value, "FACTOR", "The cost of all other ground", "5/3"},
+      {"trails_open", input, "FILE", "A layer whose closed areas trails may pass through", "",
+       repeats},
+  };
+}
+
+OptionTable machine_options() {
+  return {
+      {"crs", value, "CRS|dem", "The system that points are given in, if not longitude,latitude"},
+      {"dem_crs", value, "CRS|local", "Supply or correct the DEM's system"},
+      {"z_unit", value, "m|ft|us-ft", "Supply or correct the DEM's height unit"},
+      {"threads", value, "N", "Fewer than all cores; results do not depend on it"},
+      {"memory", value, "SIZE", "A bound, such as 2GB, in place of most of what there is"},
+      {"allow_network", flag, "", "Let local files, such as a VRT, name remote sources"},
+  };
+}
+
+OptionInfo outputs(std::initializer_list<Content> kinds, const std::string& otherwise = {}) {
+  return {"output", output, "FILE", extensions_for(kinds) + otherwise, "", repeats};
+}
+
+std::vector<Command> make_commands() {
+  const std::string printed = "; with none, it is printed";
+  const Options ends{{"from", "-84.39,36.70"}, {"to", "-84.23,36.49"}};
+  return {
+      {"route", "Plan the cheapest route",
+       stop_options() +
+           OptionTable{{"pairs", input, "FILE",
+                        "Many routes: CSV of from_lon,from_lat,to_lon,to_lat; lines; or .scen"},
+                       {"to_nearest", input, "FILE", "Go to the cheapest feature of a file"},
+                       {"alternatives", value, "N", "Up to N routes that really differ"},
+                       {"search", value, one_of(names_in(search_kinds)),
+                        "The second is the slower reference", "tiles"},
+                       outputs({Content::routes}, printed)},
+       Options(ends).add("output", "route.geojson").add("output", "route.png"), run_route},
+      {"measure",
+       "Price an existing line",
+       {{"track", input, "FILE", "A recorded or drawn line: GPX, GeoJSON, KML, CSV"},
+        outputs({Content::routes}, printed)},
+       {{"track", "huts.csv"}, {"max_grade", "20%"}},
+       run_measure},
+      {"surface",
+       "The cost from sources to every cell",
+       {{"from", input, "P|FILE", "A source, or a file of them; repeat it for more", "", repeats},
+        {"reverse", flag, "", "The cost of travel to the sources"},
+        {"max_cost", value, "COST", "Stop there, such as 3h"},
+        {"isochrones", value, "COSTS", "Polygons for a vector output, such as 30min,1h,2h"},
+        {"nearest", output, "FILE", "A .tif of each cell's cheapest source, numbered from 1"},
+        outputs({Content::raster, Content::areas, Content::map})},
+       {{"from", "-84.25,36.59"},
+        {"isochrones", "1h,2h"},
+        {"output", "cost.tif"},
+        {"output", "isochrones.geojson"}},
+       run_surface},
+      {"corridor",
+       "The cost of the best route through each cell",
+       {{"from", point, "P", "The start: longitude,latitude"},
+        {"to", point, "P", "The goal"},
+        {"within_pct", value, "N", "Keep only the ground within N% of the best"},
+        outputs({Content::raster, Content::areas, Content::map})},
+       Options(ends).add("within_pct", "5").add("output", "corridor.tif"),
+       run_corridor},
+      {"matrix",
+       "The costs between all pairs of points",
+       {{"points", input, "FILE", "CSV, GeoJSON, GPX, KML or GeoPackage"},
+        {"to_points", input, "FILE", "Destinations, if they differ from `points`"},
+        {"routes", output, "FILE", "Write the routes too"},
+        outputs({Content::matrix}, printed)},
+       {{"points", "huts.csv"}, {"output", "matrix.csv"}},
+       run_matrix},
+      {"info", "Describe a DEM and suggest a route on it", {}, {}, run_info},
+  };
+}
+
+}  // namespace
+
+const OptionTable& study_options() {
+  static const OptionTable table =
+      grouped("Traveller", traveller_options()) + grouped("Ground", ground_options()) +
+      grouped("Layers (FILE:NAME picks a layer; each can be repeated)", layer_options()) +
+      grouped("Files and machine", machine_options());
+  return table;
+}
+
+const OptionTable& stop_options() {
+  static const OptionTable table{
+      {"from", point, "P", "The start: longitude,latitude"},
+      {"via", point, "P", "A stop on the way; repeat it for more", "", repeats},
+      {"to", point, "P", "The goal"},
+      {"points", input, "FILE", "The stops in order: CSV, GeoJSON, GPX, KML, GeoPackage"},
+      {"round_trip", flag, "", "Plan the way back to the start too"},
+  };
+  return table;
+}
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> table = make_commands();
+  return table;
+}
+
+}  // namespace switchback

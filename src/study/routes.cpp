@@ -1,0 +1,166 @@
+// A study's routes and measured lines.
+
+#include <fmt/format.h>
+
+#include "switchback/analysis/alternatives.h"
+#include "switchback/route/stops.h"
+#include "switchback/study/commands.h"
+#include "switchback/text/quantities.h"
+
+namespace switchback {
+namespace {
+
+bool has_any(const Options& options, std::initializer_list<std::string_view> names) {
+  return std::ranges::any_of(names, [&](std::string_view name) { return options.has(name); });
+}
+
+void require_both_ends(const Options& options, const std::vector<Stop>& stops) {
+  if (const auto path = options.text("points")) {
+    if (stops.size() < 2)
+      throw InputError(fmt::format("{}: a route needs two points or more", *path));
+  } else if (!options.has("from") ||
+             !(options.has("to") || (options.is_on("round_trip") && options.has("via")))) {
+    throw OptionError(
+        "give `from` and `to`, or `points`, or `pairs`; the info command suggests two stops");
+  }
+}
+
+}  // namespace
+
+std::vector<Stop> Study::stops(const Options& options) const {
+  constexpr std::size_t most_stops = 10'000;
+  const std::optional<std::string> path = options.text("points");
+  if (path && has_any(options, {"from", "via", "to"}))
+    throw OptionError("`points` gives all the stops; leave out `from`, `via` and `to`");
+  std::vector<Stop> list;
+  if (path)
+    list =
+        resources_.run([&] { return concerning("points", [&] { return places_->stops(*path); }); });
+  for (const char* name : {"from", "via", "to"}) {
+    for (const std::string& text : options.all(name))
+      list.push_back({places_->point(text, fmt::format("`{}`", name))});
+  }
+  if (list.size() > most_stops) {
+    throw InputError(fmt::format("{} gives {} stops, and a route can have {}",
+                                 path.value_or("`via`"), list.size(), most_stops));
+  }
+  if (options.is_on("round_trip") && list.size() > 1) list.push_back(list.front());
+  return list;
+}
+
+Plan Study::plan(std::vector<Stop> stops, const Control& control) const {
+  Plan plan =
+      resources_.run([&] { return Planner(terrain_, options_).plan(std::move(stops), control); });
+  respell(plan);
+  return plan;
+}
+
+RouteResult Study::route(const Options& options, const Control& control) const {
+  options.check(command_named("route").options);
+  RouteOptions chosen = options_;
+  if (const auto search = options.text("search"))
+    chosen.search = parse_choice(*search, "`search`", search_kinds);
+  if (chosen.search != options_.search) return with(chosen).route(options, control);
+
+  RouteResult result = resources_.run([&] {
+    if (options.has("pairs")) return plan_pairs(options, control);
+    const int count =
+        parse_count(options.text("alternatives").value_or("1"), "`alternatives`", 1, 20);
+    const Control first = control.part(0, 1.0 / count);
+    const Planner planner(terrain_, options_);
+    RouteResult found;
+    if (options.has("to_nearest")) {
+      found.plans.push_back(plan_to_nearest(options, found.notes, first));
+    } else {
+      const std::vector<Stop> list = stops(options);
+      require_both_ends(options, list);
+      found.plans.push_back(planner.plan(list, first));
+    }
+    std::optional<Route>& best = found.plans.front().route;
+    if (!best || !options.has("alternatives")) return found;
+    found.plans = find_alternatives(planner, std::move(*best), count, control);
+    if (std::ssize(found.plans) < count) {
+      found.notes.push_back(fmt::format("only {} of the {} routes asked for differ enough",
+                                        found.plans.size(), count));
+    }
+    return found;
+  });
+  respell(result.notes);
+  for (Plan& plan : result.plans) respell(plan);
+  return result;
+}
+
+RouteResult Study::plan_pairs(const Options& options, const Control& control) const {
+  if (has_any(options, {"from", "via", "to", "points", "to_nearest", "alternatives"})) {
+    throw OptionError(
+        "`pairs` gives all the stops; leave out `from`, `via`, `to`, `points`, "
+        "`to_nearest` and `alternatives`");
+  }
+  const std::vector<Journey> journeys =
+      concerning("pairs", [&] { return places_->journeys(options.text("pairs").value()); });
+  std::vector<std::vector<Stop>> lists;
+  for (const Journey& journey : journeys) {
+    lists.push_back(journey.stops);
+    if (options.is_on("round_trip")) lists.back().push_back(journey.stops.front());
+  }
+  std::vector<Plan> plans = Planner(terrain_, options_).plan_each(lists, control);
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    if (!journeys[i].name.empty()) plans[i].name = journeys[i].name;
+  }
+  return {std::move(plans)};
+}
+
+Plan Study::plan_to_nearest(const Options& options, std::vector<std::string>& notes,
+                            const Control& control) const {
+  if (!options.has("from") || has_any(options, {"to", "via", "points"}) ||
+      options.is_on("round_trip"))
+    throw OptionError(
+        "`to_nearest` takes one `from`, and no `to`, `via`, `points` or `round_trip`");
+  const std::string path = options.text("to_nearest").value();
+  std::vector<Source> features = concerning("to_nearest", [&] { return places_->sources(path); });
+  std::vector<Cell> goals;
+  Ground ground(terrain_);
+  for (Source& feature : features) {
+    Stop stop{centre_of(feature.cells.front())};
+    try {
+      if (feature.is_point)
+        place_stop(ground, stop, fmt::format("{}: point '{}'", path, feature.name), options_.snap_m,
+                   notes);
+    } catch (const StopError& error) {
+      notes.push_back(fmt::format("left out: {}", error.what()));
+    }
+    feature.cells.front() = cell_at(stop.point);
+    goals.insert(goals.end(), feature.cells.begin(), feature.cells.end());
+  }
+  Plan plan = Planner(terrain_, options_).plan_to_nearest(stops(options).front(), goals, control);
+  if (!plan.route) return plan;
+  Stop& goal = plan.route->stops.back();
+  const auto reached = std::ranges::find_if(features, [&](const Source& feature) {
+    return std::ranges::count(feature.cells, cell_at(goal.point)) > 0;
+  });
+  if (reached != features.end() && !reached->name.empty()) {
+    goal.name = reached->name;
+    plan.name = "To " + goal.name;
+  }
+  return plan;
+}
+
+RouteResult Study::measure(const Options& options) const {
+  options.check(command_named("measure").options);
+  const std::optional<std::string> path = options.text("track");
+  if (!path) throw OptionError("give the line to price with `track` FILE");
+  return resources_.run([&] {
+    RouteResult result;
+    for (const auto& track : concerning("track", [&] { return places_->tracks(*path); })) {
+      std::vector<std::string> notes;
+      const Terrain opened = terrain_for(
+          terrain_, {{track.lines.front().front()}, {track.lines.back().back()}}, notes);
+      Route route = switchback::measure(opened, options_.traveller, track.lines, options_.corners);
+      route.notes = std::move(notes);
+      respell(result.plans.emplace_back(Plan{std::move(route), {}, track.name}));
+    }
+    return result;
+  });
+}
+
+}  // namespace switchback
