@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <mutex>
 
 #include "gis/text_file.h"
@@ -17,12 +18,8 @@ namespace switchback {
 namespace {
 
 Dataset open_as_named(const std::string& path, unsigned kinds) {
-  static constexpr std::array<const char*, 3> point_columns{
-      "@X_POSSIBLE_NAMES=lon,long,longitude,lng,x,easting,point_x",
-      "@Y_POSSIBLE_NAMES=lat,latitude,y,northing,point_y", nullptr};
-  return Dataset(GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY,
-                                   drivers_allowed_for(path),
-                                   extension_of(path) == ".csv" ? point_columns.data() : nullptr));
+  return Dataset(
+      GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY, drivers_allowed_for(path)));
 }
 
 Dataset open_or_unpack(const std::string& path, unsigned kinds) {
@@ -79,6 +76,17 @@ void GdalDeleter::operator()(OGRCoordinateTransformation* transformation) const 
 void register_gdal_drivers() {
   static std::once_flag registered;
   std::call_once(registered, GDALAllRegister);
+}
+
+std::pair<std::string, std::string> split_layer_name(const std::string& path) {
+  std::error_code error;
+  if (std::filesystem::exists(path, error)) return {path, {}};
+  for (std::size_t colon = path.find(':'); colon != std::string::npos;
+       colon = path.find(':', colon + 1)) {
+    if (std::filesystem::exists(path.substr(0, colon), error))
+      return {path.substr(0, colon), path.substr(colon + 1)};
+  }
+  return {path, {}};
 }
 
 Dataset vectors_in_memory() {

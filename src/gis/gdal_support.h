@@ -51,6 +51,9 @@ void register_gdal_drivers();
 /// An empty dataset for vector layers.
 Dataset vectors_in_memory();
 
+/// Splits "file.gpkg:roads" into the file and the layer's name, if that is what it means.
+std::pair<std::string, std::string> split_layer_name(const std::string& path);
+
 /// `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both. A .zip or .gz is looked into. Returns null if
 /// the file is none of those kinds.
 Dataset try_open_dataset(const std::string& path, unsigned kinds);

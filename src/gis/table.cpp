@@ -4,17 +4,25 @@
 #include <cpl_string.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <ogrsf_frmts.h>
 
 #include <algorithm>
 #include <array>
 #include <memory>
 
 #include "gis/gdal_support.h"
+#include "gis/text_file.h"
 #include "switchback/base/error.h"
 #include "text/strings.h"
 
 namespace switchback {
 namespace {
+
+/// Drops the empty cells at its end. Returns false if it is blank or a comment.
+bool tidy(Table::Row& row) {
+  while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+  return row.cells.size() > 1 || (row.cells.size() == 1 && !row.cells[0].starts_with('#'));
+}
 
 /// Splits text into records with GDAL's CSV reader.
 class Records {
@@ -30,7 +38,7 @@ class Records {
 
   /// The next record that has something in it.
   std::optional<Table::Row> next() {
-    constexpr std::size_t longest_line = 1 << 20;
+    constexpr std::size_t longest_line = 16 << 20;
     while (true) {
       Table::Row row{line_, {}};
       const std::size_t from = VSIFTellL(file_.get());
@@ -48,9 +56,7 @@ class Records {
         return std::nullopt;
       }
       for (int i = 0; i < cells.size(); ++i) row.cells.emplace_back(trimmed(cells[i]));
-      while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-      const bool is_comment = row.cells.size() == 1 && row.cells[0].starts_with('#');
-      if (!row.cells.empty() && !is_comment) return row;
+      if (tidy(row)) return row;
     }
   }
 
@@ -89,49 +95,113 @@ std::string letters_and_digits(std::string_view name) {
   return plain;
 }
 
-}  // namespace
-
-Table::Table(std::string_view text, std::string path, const std::vector<ColumnNames>& required)
-    : path_(std::move(path)) {
-  for (const char separator : {',', ';', '\t', '|'}) {
-    if (!text.empty() && try_separator(text, separator, required)) return;
-  }
-  std::vector<std::string> wanted;
-  wanted.reserve(required.size());
-  for (const ColumnNames& names : required) wanted.push_back(names.front());
-  throw InputError(fmt::format(
-      "{}: has no header row with the columns {}, separated by commas, semicolons or tabs", path_,
-      fmt::join(wanted, ", ")));
+bool is_spreadsheet(const std::string& path) {
+  const std::string extension = extension_of(split_layer_name(path).first);
+  return extension == ".xlsx" || extension == ".ods" || extension == ".xls";
 }
 
-bool Table::try_separator(std::string_view text, char separator,
-                          const std::vector<ColumnNames>& required) {
+/// The next row of a sheet that has something in it.
+std::optional<Table::Row> next_in(OGRLayer& sheet) {
+  while (const OGRFeatureUniquePtr feature{sheet.GetNextFeature()}) {
+    Table::Row row{static_cast<int>(feature->GetFID()), {}};
+    for (int i = 0; i < feature->GetFieldCount(); ++i)
+      row.cells.emplace_back(trimmed(feature->GetFieldAsString(i)));
+    if (tidy(row)) return row;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_table(const std::string& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".csv" || extension == ".tsv" || extension == ".txt" || is_spreadsheet(path);
+}
+
+Table::Table(std::string path, std::vector<ColumnNames> required, ColumnNames instead)
+    : path_(std::move(path)), required_(std::move(required)), instead_(std::move(instead)) {}
+
+Table::Table(std::string_view text, std::string path, std::vector<ColumnNames> required,
+             ColumnNames instead)
+    : Table(std::move(path), std::move(required), std::move(instead)) {
+  for (const char separator : {',', ';', '\t', '|'}) {
+    if (text.empty()) break;
+    Records records(text, separator_ = separator);
+    if (!take([&] { return records.next(); })) continue;
+    if (const auto line = records.broken_at())
+      fail({*line, {}}, "a quote is never closed, or the line is over 16 MB");
+    return;
+  }
+  refuse_headless();
+}
+
+Table Table::read(const std::string& path, std::vector<ColumnNames> required, ColumnNames instead) {
+  if (!is_spreadsheet(path))
+    return {read_text_file(path), path, std::move(required), std::move(instead)};
+  const auto [file, wanted] = split_layer_name(path);
+  const GdalErrors errors;
+  const CPLConfigOptionSetter xlsx("OGR_XLSX_HEADERS", "DISABLE", false);
+  const CPLConfigOptionSetter ods("OGR_ODS_HEADERS", "DISABLE", false);
+  const CPLConfigOptionSetter xls("OGR_XLS_HEADERS", "DISABLE", false);
+  const Dataset book = open_dataset(file, GDAL_OF_VECTOR, "a spreadsheet");
+  const Table blank(path, std::move(required), std::move(instead));
+  std::vector<Table> tables;
+  std::vector<std::string> names;
+  for (OGRLayer* sheet : book->GetLayers()) {
+    if (!wanted.empty() && lower_case(wanted) != lower_case(sheet->GetName())) continue;
+    if (Table table = blank; table.take([&] { return next_in(*sheet); })) {
+      tables.push_back(std::move(table));
+      names.emplace_back(sheet->GetName());
+    }
+  }
+  errors.check_read(path);
+  if (tables.empty()) blank.refuse_headless();
+  if (tables.size() > 1) {
+    throw InputError(fmt::format("{}: has the sheets {}; name one, as in {}:{}", path,
+                                 fmt::join(names, ", "), file, names.front()));
+  }
+  return std::move(tables.front());
+}
+
+bool Table::has_columns() const {
+  const auto is_found = [this](const ColumnNames& names) { return find_column(names).has_value(); };
+  return is_found(instead_) || std::ranges::all_of(required_, is_found);
+}
+
+void Table::refuse_headless() const {
+  std::vector<std::string> wanted(required_.size());
+  std::ranges::transform(required_, wanted.begin(),
+                         [](const auto& names) { return names.front(); });
+  throw InputError(
+      fmt::format("{}: has no header row with the columns {}{}{}", path_, fmt::join(wanted, ", "),
+                  instead_.empty() ? "" : " (or " + instead_.front() + ")",
+                  is_spreadsheet(path_) ? "" : ", separated by commas, semicolons or tabs"));
+}
+
+bool Table::take(const std::function<std::optional<Row>()>& next_row) {
   constexpr int most_title_rows = 50;
   constexpr std::size_t most_rows = 1'000'000;
-  Records records(text, separator);
-  const auto is_found = [this](const ColumnNames& names) { return find_column(names).has_value(); };
-  std::optional<Row> header;
-  for (int skipped = 0; !header || !std::ranges::all_of(required, is_found); ++skipped) {
-    header = records.next();
+  header_.clear();
+  for (int skipped = 0; !has_columns(); ++skipped) {
+    const std::optional<Row> header = next_row();
     if (!header || skipped > most_title_rows) return false;
     header_ = header->cells;
   }
-  separator_ = separator;
-  while (std::optional<Row> row = records.next()) {
+  while (std::optional<Row> row = next_row()) {
     if (row->cells == header_) continue;
-    if (row->cells.size() > header_.size()) {
+    // A lone column needs no quotes round its commas.
+    if (header_.size() == 1) row->cells = {fmt::to_string(fmt::join(row->cells, ","))};
+    if (row->cells.size() > header_.size() && separator_ != 0) {
       fail(*row,
            fmt::format(
                "has {} values under {} column names; put any value that holds a '{}' in quotes",
-               row->cells.size(), header_.size(), separator));
+               row->cells.size(), header_.size(), separator_));
     }
     if (rows_.size() == most_rows)
       fail(*row, fmt::format("a table can have at most {} rows", most_rows));
     row->cells.resize(header_.size());
     rows_.push_back(std::move(*row));
   }
-  if (const auto line = records.broken_at())
-    fail({*line, {}}, "a quote is never closed, or the line is over 1 MB");
   return true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,8 +11,11 @@ namespace switchback {
 /// The spellings of one column's name, best first. Only their letters and digits count.
 using ColumnNames = std::vector<std::string>;
 
-/// A CSV file as spreadsheets save it. Its header is the first line that, split at commas,
-/// semicolons or tabs, has all the required columns.
+/// By its extension: delimited text, or a spreadsheet.
+bool is_table(const std::string& path);
+
+/// A table as people save it. Its header is the first row that has all the `required` columns, or
+/// the one column that serves `instead`. Text may be split at commas, semicolons, tabs or bars.
 class Table {
  public:
   struct Row {
@@ -20,7 +24,13 @@ class Table {
   };
 
   /// Throws InputError if there is no such header, or a row does not fit it.
-  Table(std::string_view text, std::string path, const std::vector<ColumnNames>& required);
+  Table(std::string_view text, std::string path, std::vector<ColumnNames> required,
+        ColumnNames instead = {});
+  /// From a text file, or a spreadsheet: "book.xlsx:name" picks a sheet.
+  static Table read(const std::string& path, std::vector<ColumnNames> required,
+                    ColumnNames instead = {});
+
+  [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
 
   /// Those below the header that are not blank or comments.
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
@@ -38,11 +48,18 @@ class Table {
   [[noreturn]] void fail(const Row& row, std::string_view problem) const;
 
  private:
-  bool try_separator(std::string_view text, char separator,
-                     const std::vector<ColumnNames>& required);
+  Table(std::string path, std::vector<ColumnNames> required, ColumnNames instead);
+
+  /// Takes the header and the rows below it. Returns false if there is no header.
+  bool take(const std::function<std::optional<Row>()>& next_row);
+  [[nodiscard]] bool has_columns() const;
+  [[noreturn]] void refuse_headless() const;
 
   std::string path_;
-  char separator_ = ',';
+  std::vector<ColumnNames> required_;
+  ColumnNames instead_;
+  /// 0 in a spreadsheet.
+  char separator_ = 0;
   std::vector<std::string> header_;
   std::vector<Row> rows_;
 };

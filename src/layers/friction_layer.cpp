@@ -29,10 +29,10 @@ float factor_in(const std::string& text, const std::string& what) {
 }  // namespace
 
 FrictionLayer::FrictionLayer(const FrictionFile& file, std::shared_ptr<const Georeference> dem,
-                             std::vector<std::string>& notes)
+                             const std::string& table_crs, std::vector<std::string>& notes)
     : dem_(std::move(dem)),
       classes_(file.classes.empty() ? std::nullopt : std::optional(ClassTable::read(file.classes))),
-      file_(file.path, dem_, classes_ ? Resampling::nearest : Resampling::mean,
+      file_(file.path, dem_, table_crs, classes_ ? Resampling::nearest : Resampling::mean,
             is_factor(file.factor) ? "" : file.factor) {
   if (file_.vectors) {
     open_vectors(file.factor);

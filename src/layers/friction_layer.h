@@ -10,7 +10,7 @@ namespace switchback {
 class FrictionLayer {
  public:
   FrictionLayer(const FrictionFile& file, std::shared_ptr<const Georeference> dem,
-                std::vector<std::string>& notes);
+                const std::string& table_crs, std::vector<std::string>& notes);
 
   [[nodiscard]] const std::string& path() const { return file_.path; }
   /// 0 if that would take reading a large raster.

@@ -10,7 +10,7 @@ namespace switchback {
 struct LayerFile {
   /// Throws InputError if it is neither, or has nothing inside the DEM.
   LayerFile(const std::string& path, const std::shared_ptr<const Georeference>& dem,
-            Resampling resampling, const std::string& attribute = {});
+            const std::string& table_crs, Resampling resampling, const std::string& attribute = {});
 
   /// The raster's cells that are neither 0 nor nodata.
   [[nodiscard]] Mask nonzero_cells(Window window) const;

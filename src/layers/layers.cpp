@@ -18,11 +18,12 @@ class FileLayers final : public Layer {
       : files_(files), dem_(dem) {
     concerning("avoid", [&] {
       for (const std::string& path : files.avoid)
-        avoid_.emplace_back(path, dem, Resampling::any_nonzero);
+        avoid_.emplace_back(path, dem, files.table_crs, Resampling::any_nonzero);
     });
     concerning("within", [&] { open_allowed_areas(); });
     concerning("friction", [&] {
-      for (const FrictionFile& file : files.friction) friction_.emplace_back(file, dem, notes);
+      for (const FrictionFile& file : files.friction)
+        friction_.emplace_back(file, dem, files.table_crs, notes);
     });
     concerning("trails", [&] { open_trails(); });
   }
@@ -75,7 +76,8 @@ class FileLayers final : public Layer {
  private:
   void open_allowed_areas() {
     for (const std::string& path : files_.within) {
-      const LayerFile& file = within_.emplace_back(path, dem_, Resampling::nearest);
+      const LayerFile& file =
+          within_.emplace_back(path, dem_, files_.table_crs, Resampling::nearest);
       if (file.vectors && !file.vectors->meets(dem_->size().window(), 2))
         throw InputError(fmt::format(
             "{}: has no polygon on the DEM, and `within` takes polygons or a raster", path));
@@ -84,7 +86,8 @@ class FileLayers final : public Layer {
 
   void open_trails() {
     for (const std::string& path : files_.trails) {
-      const LayerFile& file = trails_.emplace_back(path, dem_, Resampling::nearest);
+      const LayerFile& file =
+          trails_.emplace_back(path, dem_, files_.table_crs, Resampling::nearest);
       if (file.raster || !file.vectors->meets(dem_->size().window(), 1)) {
         throw InputError(fmt::format(
             "{}: has no line on the DEM, and `trails` takes lines; for a raster, use `friction`",

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "dem/board.h"
+#include "gis/table.h"
 #include "gis/text_file.h"
 #include "gis/vector/rasterize.h"
 #include "gis/vector/vector_file.h"
@@ -12,11 +13,6 @@
 
 namespace switchback {
 namespace {
-
-bool is_table(const std::string& path) {
-  const std::string extension = extension_of(path);
-  return extension == ".csv" || extension == ".tsv" || extension == ".txt";
-}
 
 /// The points and the lines of a vector file.
 struct Drawing {

@@ -100,7 +100,8 @@ LayerFiles layer_files_from(const Options& options) {
                    .within = options.all("within"),
                    .friction = friction_files_from(options),
                    .trails = options.all("trails"),
-                   .opened_by_trails = options.all("trails_open")};
+                   .opened_by_trails = options.all("trails_open"),
+                   .table_crs = options.text("crs").value_or("")};
   files.off_trail = options.parsed("off_trail", parse_factor).value_or(files.off_trail);
   return files;
 }

@@ -295,3 +295,25 @@ def test_a_table_of_points_is_a_barrier():
     assert "row 3" in refusal(
         "route", *ACROSS, "--avoid", text_file("p.csv", "x,y\n200,-200\nabc,-200\n")
     )
+
+
+@pytest.mark.parametrize(
+    "text, options",
+    [
+        ("lon,lat\n-84.3,36.6\n", []),
+        ("\ufeffHazards;;\r\n;;\r\nLATITUDE;Name;Longitude\r\n36,6;A;-84,3\r\n\r\n", []),
+        ("sep=;\nlon;lat\n-84.3;36.6\n", []),
+        ("y\tx\n36.6\t-84.3", []),
+        ("x|y\n-84.3|36.6", []),
+        ("Name, Lng (deg), Lat (deg)\nB, 84°18'W, 36.6N\n,,\n", []),
+        ("easting,northing\n{},{}\n", ["--crs", "EPSG:32617"]),
+    ],
+)
+def test_a_table_reads_alike_as_a_layer_and_as_points(text, options):
+    table = text_file("t.csv", text.format(*project(-84.3, 36.6, "EPSG:4326", "EPSG:32617")))
+    ends = [SAMPLE, "--from", "84.31W,36.61N", "--to", "84.29W,36.59N"]
+    drawn = shapes("t.geojson", "POINT(-84.3 36.6)")
+    expected = cost(*ends, "--avoid", drawn, "--clearance", "500m")
+    assert expected > cost(*ends)
+    assert cost(*ends, "--avoid", table, "--clearance", "500m", *options) == near(expected)
+    assert run("matrix", SAMPLE, "--points", table, *options).stdout.endswith(",0\n")

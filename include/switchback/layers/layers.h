@@ -32,6 +32,8 @@ struct LayerFiles {
   double off_trail = 5.0 / 3;
   /// Those of the paths above whose closed areas a trail may pass through.
   std::vector<std::string> opened_by_trails{};
+  /// The system of those files that are tables, as for a PlaceReader.
+  std::string table_crs{};
 
   [[nodiscard]] bool empty() const {
     return avoid.empty() && within.empty() && friction.empty() && trails.empty();

@@ -12,6 +12,8 @@
 
 namespace switchback {
 
+class PointLocator;
+
 /// Puts the user's points and lines on the DEM. Safe to share between threads. Every method
 /// throws InputError, naming the option or the file and line, and for a place outside the DEM.
 ///
@@ -39,14 +41,13 @@ class PlaceReader {
   [[nodiscard]] std::vector<Source> sources(const std::string& path) const;
 
  private:
-  struct TypedCrs;
-  [[nodiscard]] GridPoint locate(const TypedPoint& point, std::string_view role) const;
   [[nodiscard]] std::vector<Stop> table_stops(const std::string& path) const;
   [[nodiscard]] std::vector<Track> table_tracks(const std::string& path) const;
   [[nodiscard]] std::vector<Journey> table_journeys(const std::string& path) const;
 
   std::shared_ptr<const Georeference> dem_;
-  std::unique_ptr<TypedCrs> crs_;
+  std::string crs_;
+  std::unique_ptr<PointLocator> locator_;
 };
 
 }  // namespace switchback

@@ -6,10 +6,10 @@
 #include <ogrsf_frmts.h>
 
 #include <deque>
-#include <filesystem>
 #include <set>
 #include <unordered_map>
 
+#include "gis/vector/table_layer.h"
 #include "switchback/base/error.h"
 #include "text/strings.h"
 
@@ -27,13 +27,6 @@ Bounds envelope_of(const OGRGeometry& geometry) {
 
 /// With the allocations around its coordinates, and its place in the index.
 std::size_t bytes_of(const Feature& feature) { return feature.geometry->WkbSize() + 600; }
-
-bool has_any_value(const OGRFeature& feature) {
-  for (int i = 0; i < feature.GetFieldCount(); ++i) {
-    if (*feature.GetFieldAsString(i) != 0) return true;
-  }
-  return false;
-}
 
 class ToGrid final : public OGRDefaultGeometryVisitor {
  public:
@@ -88,17 +81,6 @@ struct VectorFile::Index {
   std::unique_ptr<CPLQuadTree, void (*)(CPLQuadTree*)> tree{nullptr, CPLQuadTreeDestroy};
 };
 
-std::pair<std::string, std::string> split_layer_name(const std::string& path) {
-  std::error_code error;
-  if (std::filesystem::exists(path, error)) return {path, {}};
-  for (std::size_t colon = path.find(':'); colon != std::string::npos;
-       colon = path.find(':', colon + 1)) {
-    if (std::filesystem::exists(path.substr(0, colon), error))
-      return {path.substr(0, colon), path.substr(colon + 1)};
-  }
-  return {path, {}};
-}
-
 std::unique_ptr<OGRPolygon> rectangle(const Bounds& b) {
   OGRLinearRing ring;
   for (const MapPoint corner : {MapPoint{b.min_x, b.min_y}, MapPoint{b.max_x, b.min_y},
@@ -121,12 +103,14 @@ void for_each_part(const OGRGeometry& geometry,
 }
 
 VectorFile::VectorFile(const std::string& path, std::shared_ptr<const Georeference> dem,
-                       const std::string& attribute)
+                       const std::string& attribute, const std::string& table_crs)
     : path_(path), dem_(std::move(dem)), attribute_(attribute), index_(std::make_unique<Index>()) {
   const GdalErrors ignored;
   const auto [file, layer_name] = split_layer_name(path);
-  dataset_ = open_dataset(file, GDAL_OF_VECTOR, "a file of points, lines or polygons");
-  choose_layers(layer_name);
+  dataset_ = is_table(path)
+                 ? open_table_layer(path, dem_, table_crs)
+                 : open_dataset(file, GDAL_OF_VECTOR, "a file of points, lines or polygons");
+  choose_layers(is_table(path) ? "" : layer_name);
   for (OGRLayer* layer : layers_) {
     OGRFeatureDefn& fields = *layer->GetLayerDefn();
     if (attribute.empty() || fields.GetFieldIndex(attribute.c_str()) >= 0) continue;
@@ -155,12 +139,7 @@ void VectorFile::choose_layers(const std::string& name) {
     names.emplace_back(layer->GetName());
     if (name.empty() || lower_case(name) == lower_case(names.back())) layers_.push_back(layer);
   }
-  if (names.empty()) {
-    throw InputError(
-        fmt::format("{}: holds no points, lines or polygons; save a table as CSV, with lon and lat "
-                    "or WKT named in its first row",
-                    path_));
-  }
+  if (names.empty()) throw InputError(fmt::format("{}: holds no points, lines or polygons", path_));
   const bool layers_are_folders = driver == "GPX" || driver == "KML" || driver == "LIBKML";
   if (layers_.empty() || (layers_.size() > 1 && !layers_are_folders)) {
     throw InputError(fmt::format("{}: has the layers {}; name one, as in {}:{}", path_,
@@ -205,9 +184,6 @@ void VectorFile::scan(const Bounds* within, const std::function<void(OGRFeature&
     for (const auto& feature : *layer) {
       if (feature->GetGeometryRef() != nullptr && feature->GetGeometryRef()->IsEmpty() == 0) {
         visit(*feature);
-      } else if (std::string_view(dataset_->GetDriverName()) == "CSV" && has_any_value(*feature)) {
-        throw InputError(
-            fmt::format("{}, row {}: has no usable coordinates", path_, feature->GetFID() + 1));
       }
     }
     errors.check_read(path_);

@@ -25,9 +25,6 @@ struct Feature {
 };
 using Features = std::vector<std::shared_ptr<const Feature>>;
 
-/// Splits "file.gpkg:roads" into the file and the layer's name, if that is what it means.
-std::pair<std::string, std::string> split_layer_name(const std::string& path);
-
 std::unique_ptr<OGRPolygon> rectangle(const Bounds& bounds);
 
 /// Calls `visit` for each point, line or polygon in a geometry.
@@ -38,9 +35,9 @@ void for_each_part(const OGRGeometry& geometry,
 class VectorFile {
  public:
   /// Throws InputError if it has no features, several layers and none named, no such attribute, or
-  /// misses the DEM.
+  /// misses the DEM. `table_crs` is for a file that is a table.
   VectorFile(const std::string& path, std::shared_ptr<const Georeference> dem,
-             const std::string& attribute = {});
+             const std::string& attribute = {}, const std::string& table_crs = {});
   ~VectorFile();
 
   [[nodiscard]] const std::string& path() const { return path_; }

@@ -1,0 +1,77 @@
+#include "gis/point_locator.h"
+
+#include <fmt/format.h>
+#include <ogr_spatialref.h>
+
+#include "switchback/base/error.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+constexpr GridPoint nowhere{infinity, infinity};
+
+}  // namespace
+
+PointLocator::PointLocator(std::shared_ptr<const Georeference> dem, const std::string& crs)
+    : dem_(std::move(dem)), has_crs_(!crs.empty()) {
+  if (crs.empty() || lower_case(crs) == "dem") return;
+  const Crs typed = parse_crs(crs, "`crs`");
+  if (dem_->is_flat())
+    throw OptionError("`crs` needs a DEM with a coordinate system; give `dem_crs` too");
+  to_dem_ = transformation_between(typed, dem_->crs());
+  crs_is_angular_ = to_dem_ && typed->IsGeographic() != 0;
+}
+
+bool PointLocator::is_degrees(const TypedPoint& point) const {
+  if (!dem_->is_earth()) return false;
+  if (has_crs_) return point.is_lettered && !crs_is_angular_;
+  return point.is_lettered || (std::abs(point.x) <= 180 && std::abs(point.y) <= 90);
+}
+
+GridPoint PointLocator::in_degrees(double lon, double lat) const {
+  return dem_->is_earth() && std::abs(lon) <= 360 && std::abs(lat) <= 90
+             ? dem_->to_grid(LonLat{lon, lat})
+             : nowhere;
+}
+
+GridPoint PointLocator::in_map(double x, double y) const {
+  const GdalErrors ignored;
+  const std::lock_guard lock(mutex_);
+  return to_dem_ && to_dem_->Transform(1, &x, &y) == FALSE ? nowhere
+                                                           : dem_->to_grid(MapPoint{x, y});
+}
+
+GridPoint PointLocator::find(const TypedPoint& point, std::string_view role) const {
+  if (point.is_lettered && !dem_->is_earth() && !crs_is_angular_ &&
+      (dem_->is_flat() || dem_->crs()->IsGeographic() == 0)) {
+    throw InputError(fmt::format("{} is in degrees, but this DEM takes its own coordinates: {}",
+                                 role, dem_->describe_extent()));
+  }
+  const GridPoint found =
+      is_degrees(point) ? in_degrees(point.x, point.y) : in_map(point.x, point.y);
+  if (has_crs_ || dem_->size().contains(found)) return found;
+  const GridPoint past_180 = in_degrees(point.x, point.y);
+  return dem_->size().contains(past_180) ? past_180 : found;
+}
+
+GridPoint PointLocator::place(const TypedPoint& point, std::string_view role) const {
+  const auto inside = [&](GridPoint at) { return dem_->size().contains(at); };
+  if (const GridPoint found = find(point, role); inside(found)) return found;
+  std::string_view hint;
+  if (inside(in_degrees(point.y, point.x))) {
+    hint = "; did you swap longitude and latitude?";
+  } else if (inside(in_map(point.y, point.x))) {
+    hint = "; did you swap x and y?";
+  } else if (inside(in_map(point.x, point.y))) {
+    hint = "; if these are the DEM's own coordinates, add `crs` dem";
+  } else if (has_crs_ && !is_degrees(point)) {
+    hint = "; the point was read in the system of `crs`";
+  } else if (dem_->is_earth() && !is_degrees(point)) {
+    hint = "; these are not degrees, so name their system with `crs`";
+  }
+  throw StopError(fmt::format("{}: {:.12g},{:.12g} is outside the DEM, which covers {}{}", role,
+                              point.x, point.y, dem_->describe_extent(), hint));
+}
+
+}  // namespace switchback

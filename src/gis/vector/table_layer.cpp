@@ -1,0 +1,89 @@
+#include "gis/vector/table_layer.h"
+
+#include <fmt/format.h>
+#include <ogrsf_frmts.h>
+
+#include <filesystem>
+
+#include "gis/text_file.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+std::unique_ptr<OGRGeometry> shape_in(const Table& table, const Table::Row& row,
+                                      std::size_t column) {
+  OGRGeometry* parsed = nullptr;
+  const char* text = row.cells[column].c_str();
+  OGRGeometryFactory::createFromWkt(&text, nullptr, &parsed);
+  std::unique_ptr<OGRGeometry> shape(parsed);
+  if (!shape || !trimmed(text).empty())
+    table.fail(row, fmt::format("{} is not a shape in WKT", excerpt(row.cells[column])));
+  return shape;
+}
+
+}  // namespace
+
+const ColumnNames x_names{"lon",     "longitude", "lng", "long",  "x",
+                          "easting", "point_x",   "col", "column"};
+const ColumnNames y_names{"lat", "latitude", "y", "northing", "point_y", "row"};
+const ColumnNames name_names{"name", "label", "title", "id"};
+const ColumnNames shape_names{"WKT", "geometry", "geom", "the_geom", "wkt_geom"};
+
+// Undoes the apostrophe that keeps a name from running as a formula.
+std::string name_in(const Table::Row& row, std::optional<std::size_t> column) {
+  const std::string name = column ? row.cells[*column] : "";
+  return name.starts_with('\'') && name.find_first_of("=+-@") == 1 ? name.substr(1) : name;
+}
+
+TypedPoint point_in(const Table& table, const Table::Row& row, std::size_t x, std::size_t y) {
+  const auto point = parse_point(Table::with_decimal_point(row.cells[x]) + ";" +
+                                 Table::with_decimal_point(row.cells[y]));
+  if (!point)
+    table.fail(row, fmt::format("{} and {} are not a pair of coordinates", excerpt(row.cells[x]),
+                                excerpt(row.cells[y])));
+  return *point;
+}
+
+Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Georeference>& dem,
+                         std::string crs) {
+  const Table table = Table::read(path, {x_names, y_names}, shape_names);
+  const std::string sidecar = std::filesystem::path(path).replace_extension(".prj");
+  if (std::error_code error; !dem->is_flat() && std::filesystem::exists(sidecar, error))
+    crs = read_text_file(sidecar);
+  const PointLocator locator(dem, crs);
+  const std::optional<std::size_t> shape = table.find_column(shape_names);
+  const Crs system = !shape || lower_case(crs) == "dem" ? dem->crs()
+                     : crs.empty()                      ? nullptr
+                                                        : parse_crs(crs, "`crs`");
+  Dataset dataset = vectors_in_memory();
+  OGRLayer& layer = *dataset->CreateLayer("table", const_cast<OGRSpatialReference*>(system.get()));
+  const auto name = table.find_column(name_names);
+  std::vector<std::string> fields = table.header();
+  fields.emplace_back("name");
+  for (const std::string& title : fields) {
+    OGRFieldDefn field(title.c_str(), OFTString);
+    layer.CreateField(&field);
+  }
+  const auto x = table.find_column(x_names);
+  const auto y = table.find_column(y_names);
+  for (const Table::Row& row : table.rows()) {
+    OGRFeature feature(layer.GetLayerDefn());
+    for (std::size_t i = 0; i < row.cells.size(); ++i)
+      feature.SetField(static_cast<int>(i), Table::with_decimal_point(row.cells[i]).c_str());
+    feature.SetField("name", name_in(row, name).c_str());
+    if (shape) {
+      feature.SetGeometryDirectly(shape_in(table, row, *shape).release());
+    } else {
+      const MapPoint at = dem->to_map(
+          locator.find(point_in(table, row, x.value(), y.value()), table.place_of(row)));
+      if (!std::isfinite(at.x + at.y))
+        table.fail(row, "the point cannot be placed on the DEM's map");
+      feature.SetGeometryDirectly(new OGRPoint(at.x, at.y));
+    }
+    if (layer.CreateFeature(&feature) != OGRERR_NONE) throw std::bad_alloc();
+  }
+  return dataset;
+}
+
+}  // namespace switchback
