@@ -38,6 +38,11 @@ target_link_libraries(
   PRIVATE GDAL::GDAL fmt::fmt PkgConfig::switchback_io_libraries
           $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
+if(switchback_seccomp_FOUND)
+  target_link_libraries(switchback_io PRIVATE PkgConfig::switchback_seccomp)
+  set_source_files_properties(gis/network.cpp PROPERTIES COMPILE_DEFINITIONS SWITCHBACK_SECCOMP)
+endif()
+
 foreach(table nlcd worldcover)
   file(READ ${PROJECT_SOURCE_DIR}/data/${table}.csv ${table})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS

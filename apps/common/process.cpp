@@ -125,8 +125,11 @@ Study open_study(const Arguments& arguments, const Command& command, const Spell
   const bool names_url = std::ranges::any_of(arguments.dem, is_url) ||
                          std::ranges::any_of(options.inputs(study_options()), is_url) ||
                          std::ranges::any_of(options.inputs(command.options), is_url);
-  if (!options.is_on("allow_network") && !names_url) forbid_network();
-  if (!options.is_on("allow_network") && names_url) require_self_contained_files();
+  try {
+    if (!options.is_on("allow_network") && !names_url) forbid_network();
+  } catch (const ResourceError&) {
+    // The study then checks each file itself, as it does beside a URL.
+  }
   return Study({arguments.dem, options.among(study_options())}, spelling);
 }
 

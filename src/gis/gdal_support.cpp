@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <mutex>
 
+#include "gis/local_sources.h"
 #include "gis/text_file.h"
 #include "switchback/base/error.h"
 #include "switchback/gis/network.h"
@@ -18,8 +19,8 @@ namespace switchback {
 namespace {
 
 Dataset open_as_named(const std::string& path, unsigned kinds) {
-  return Dataset(
-      GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY, drivers_allowed_for(path)));
+  const LocalSources guard(path);
+  return Dataset(GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY, guard.drivers()));
 }
 
 Dataset open_or_unpack(const std::string& path, unsigned kinds) {
@@ -106,11 +107,10 @@ Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view w
   if (Dataset dataset = open_or_unpack(path, kinds)) return dataset;
   // A name with a colon may be a URL or part of a file, such as NETCDF:"file.nc":height.
   if (path.find(':') == std::string::npos) require_file(path);
-  const bool restricted = drivers_allowed_for(path) != nullptr;
-  throw InputError(fmt::format(
-      "{}: cannot be opened as {}{}; {}", path, wanted, errors.detail(),
-      restricted ? "beside a URL, a local file that can name other sources needs `allow_network`"
-                 : "check that it exists, is whole and is in a format that GDAL reads"));
+  throw InputError(
+      fmt::format("{}: cannot be opened as {}{}; check that it exists, is whole and is in a format "
+                  "that GDAL reads",
+                  path, wanted, errors.detail()));
 }
 
 Crs copy_crs(const OGRSpatialReference* crs) {

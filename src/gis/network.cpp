@@ -1,7 +1,9 @@
 #include "switchback/gis/network.h"
 
+#ifdef SWITCHBACK_SECCOMP
 #include <seccomp.h>
 #include <sys/socket.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -16,7 +18,24 @@ namespace switchback {
 namespace {
 
 std::atomic<bool> forbidden = false;
-std::atomic<bool> self_contained_only = false;
+
+bool refuse_sockets() {
+#ifdef SWITCHBACK_SECCOMP
+  const std::unique_ptr<void, void (*)(scmp_filter_ctx)> filter(seccomp_init(SCMP_ACT_ALLOW),
+                                                                seccomp_release);
+  bool done = filter && seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_TSYNC, 1) == 0;
+  // Without this, older kernels also turn off store speculation, which slows the search.
+  if (done) seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_SSB, 1);
+  for (const scmp_datum_t family : {AF_INET, AF_INET6}) {
+    const scmp_arg_cmp is_family{0, SCMP_CMP_EQ, family, 0};
+    done = done && seccomp_rule_add_array(filter.get(), SCMP_ACT_ERRNO(EACCES), SCMP_SYS(socket), 1,
+                                          &is_family) == 0;
+  }
+  return done && seccomp_load(filter.get()) == 0;
+#else
+  return false;
+#endif
+}
 
 }  // namespace
 
@@ -32,34 +51,13 @@ bool is_url(const std::string& path) {
 }
 
 void forbid_network() {
-  const std::unique_ptr<void, void (*)(scmp_filter_ctx)> filter(seccomp_init(SCMP_ACT_ALLOW),
-                                                                seccomp_release);
-  bool done = filter && seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_TSYNC, 1) == 0;
-  // Without this, older kernels also turn off store speculation, which slows the search.
-  if (done) seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_SSB, 1);
-  for (const scmp_datum_t family : {AF_INET, AF_INET6}) {
-    const scmp_arg_cmp is_family{0, SCMP_CMP_EQ, family, 0};
-    done = done && seccomp_rule_add_array(filter.get(), SCMP_ACT_ERRNO(EACCES), SCMP_SYS(socket), 1,
-                                          &is_family) == 0;
-  }
-  if (!done || seccomp_load(filter.get()) != 0) {
-    throw ResourceError(
-        "this system cannot shut files off from the network (no seccomp); if you trust them, give "
-        "`allow_network`",
-        ErrorCode::unavailable);
+  if (!refuse_sockets()) {
+    throw ResourceError("this system cannot shut a process off from the network (no seccomp)",
+                        ErrorCode::unavailable);
   }
   forbidden = true;
 }
 
 bool is_network_forbidden() { return forbidden; }
-
-void require_self_contained_files() { self_contained_only = true; }
-
-const char* const* drivers_allowed_for(const std::string& path) {
-  static constexpr std::array<const char*, 13> self_contained{
-      "GTiff",          "SRTMHGT",    "AAIGrid", "USGSDEM", "DTED", "PNG",  "GPKG",
-      "ESRI Shapefile", "FlatGeobuf", "GeoJSON", "GPX",     "KML",  nullptr};
-  return self_contained_only && !is_url(path) ? self_contained.data() : nullptr;
-}
 
 }  // namespace switchback

@@ -1,5 +1,7 @@
 """Each failure gets one message and its exit status, and damages nothing."""
 
+import ctypes
+import errno
 import http.server
 import os
 import pty
@@ -338,6 +340,39 @@ def test_only_a_typed_url_reaches_the_network(server, monkeypatch):
     assert cost(server.url, *stops, "--friction", raster("f.tif", np.full((30, 30), 2))) > cost(
         "d.tif", *stops
     )
+
+
+def without_seccomp():
+    """Makes the kernel refuse any further filter, as one that lacks them does."""
+    seccomp = ctypes.CDLL("libseccomp.so.2")
+    seccomp.seccomp_init.restype = ctypes.c_void_p
+    allow, refuse = ctypes.c_uint32(0x7FFF0000), 0x50000 | errno.ENOSYS
+    rules = ctypes.c_void_p(seccomp.seccomp_init(allow))
+    for call in (b"seccomp", b"prctl"):
+        seccomp.seccomp_rule_add(rules, refuse, seccomp.seccomp_syscall_resolve_name(call), 0)
+    assert seccomp.seccomp_load(rules) == 0
+
+
+@unsanitized
+def test_without_seccomp_local_files_open_and_reach_no_network(server, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    bare = {"preexec_fn": without_seccomp}
+    stops = ["--from", "0,0", "--to", "200,-200"]
+
+    def naming(path, source):
+        element = f"<SimpleSource><SourceFilename>{source}</SourceFilename></SimpleSource>"
+        return empty_vrt(path, 30, 30, element)
+
+    run("route", naming("outer.vrt", naming("inner.vrt", "d.tif")), *stops, **bare)
+    service = f"<Service name='TMS'><ServerUrl>{server.url}</ServerUrl></Service>"
+    tiles = text_file("tiles.xml", f"<GDAL_WMS>{service}</GDAL_WMS>")
+    for source in (f"/vsicurl/{server.url}", server.url, f'NETCDF:"{server.url}":z', tiles):
+        inner = naming("inner.vrt", source)
+        for dem in (inner, naming("outer.vrt", inner)):
+            assert "--allow-network" in refusal("route", dem, *stops, **bare)
+    naming(str(raster("masked.tif", np.ones((30, 30)))) + ".msk", f"/vsicurl/{server.url}")
+    assert "--allow-network" in refusal("route", "d.tif", *stops, "--within", "masked.tif", **bare)
+    assert server.connections == 0
 
 
 def test_results_stay_apart_from_the_dem():

@@ -9,14 +9,9 @@ bool is_url(const std::string& path);
 
 /// From now on the whole process cannot open a network socket. A VRT, a WMS description or a
 /// netCDF reference can name any server, through several libraries, so only the kernel can stop
-/// them all. It cannot be undone. Throws ResourceError if the kernel refuses.
+/// them all. It cannot be undone. Throws ResourceError on a system without seccomp, where
+/// Resources::follows_remote_sources still holds.
 void forbid_network();
 bool is_network_forbidden();
-
-/// For a process that must read URLs but should not follow others: from now on, local files open
-/// only in formats that cannot name another source.
-void require_self_contained_files();
-/// A null-terminated list of GDAL drivers for this path, or null for all.
-const char* const* drivers_allowed_for(const std::string& path);
 
 }  // namespace switchback
