@@ -53,12 +53,15 @@ Outcome run_surface(const Job& job) {
   const std::string_view unit = job.study.options().traveller.model.unit();
   const std::ptrdiff_t rasters = count_of(Content::raster, outputs, job);
   Options options = job.options;
+  const bool is_bounded =
+      options
+          .parsed("max_cost", [unit](auto text, auto name) { return parse_cost(text, unit, name); })
+          .has_value();
   if (const auto isochrones = options.text("isochrones")) {
     const double last = parse_costs(*isochrones, unit, "`isochrones`").back();
     if (rasters == std::ssize(outputs))
       throw OptionError("`isochrones` needs a vector output too: add `output` isochrones.geojson");
-    if (rasters == 0 && !with_nearest && !options.has("max_cost"))
-      options.add("max_cost", fmt::to_string(last));
+    if (rasters == 0 && !with_nearest && !is_bounded) options.add("max_cost", fmt::to_string(last));
   } else if (count_of(Content::areas, outputs, job) > 0) {
     throw OptionError("a vector output needs `isochrones`, such as 30min,1h,2h");
   }
