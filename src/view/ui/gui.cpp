@@ -9,16 +9,56 @@
 #include <memory>
 #include <osg/Drawable>
 #include <osg/Texture2D>
+#include <set>
 
 namespace switchback::view {
 namespace {
 
 using Event = osgGA::GUIEventAdapter;
 
-/// Letters are their lower-case ASCII codes, and X's special keys lie from 256 up.
-int key_index(int key) {
-  if ((key & 0xFF00) == 0xFF00) return 256 + (key & 0xFF);
-  return key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key > 0 && key < 256 ? key : 0;
+/// A letter is its lower-case code.
+int plain_key(int key) { return key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key; }
+
+struct Keyboard {
+  std::set<int> held;
+  /// The key that went down in this frame, if one did.
+  int struck = 0;
+  bool is_repeat = false;
+};
+
+Keyboard& keyboard() {
+  static Keyboard one;
+  return one;
+}
+
+/// The keys that ImGui's own widgets use.
+constexpr std::array<std::pair<ImGuiKey, int>, 10> widget_keys{
+    {{ImGuiKey_Tab, Event::KEY_Tab},
+     {ImGuiKey_LeftArrow, Event::KEY_Left},
+     {ImGuiKey_RightArrow, Event::KEY_Right},
+     {ImGuiKey_Home, Event::KEY_Home},
+     {ImGuiKey_End, Event::KEY_End},
+     {ImGuiKey_Delete, Event::KEY_Delete},
+     {ImGuiKey_Backspace, Event::KEY_BackSpace},
+     {ImGuiKey_Enter, Event::KEY_Return},
+     {ImGuiKey_Escape, Event::KEY_Escape},
+     {ImGuiKey_A, 'a'}}};
+
+void tell_keys(const std::set<int>& held, ImGuiIO& io) {
+  const bool control = held.contains(Event::KEY_Control_L) || held.contains(Event::KEY_Control_R);
+  const bool shift = held.contains(Event::KEY_Shift_L) || held.contains(Event::KEY_Shift_R);
+#if IMGUI_VERSION_NUM >= 18900
+  io.AddKeyEvent(ImGuiMod_Ctrl, control);
+  io.AddKeyEvent(ImGuiMod_Shift, shift);
+  for (const auto& [name, key] : widget_keys) io.AddKeyEvent(name, held.contains(key));
+#else
+  io.KeyCtrl = control;
+  io.KeyShift = shift;
+  for (const auto& [name, key] : widget_keys) {
+    io.KeyMap[name] = name;
+    io.KeysDown[name] = held.contains(key);
+  }
+#endif
 }
 
 class GuiDrawable final : public osg::Drawable {
@@ -112,12 +152,15 @@ void apply_style(ImGuiStyle& style) {
 bool feed(const Event& event, ImGuiIO& io) {
   const Event::EventType type = event.getEventType();
   if (type == Event::KEYDOWN || type == Event::KEYUP) {
-    const int key = event.getUnmodifiedKey();
-    io.KeysDown[key_index(key)] = type == Event::KEYDOWN;
-    io.KeyCtrl = io.KeysDown[key_index(Event::KEY_Control_L)] ||
-                 io.KeysDown[key_index(Event::KEY_Control_R)];
-    io.KeyShift =
-        io.KeysDown[key_index(Event::KEY_Shift_L)] || io.KeysDown[key_index(Event::KEY_Shift_R)];
+    const int key = plain_key(event.getUnmodifiedKey());
+    Keyboard& keys = keyboard();
+    if (type == Event::KEYDOWN) {
+      keys.struck = key;
+      keys.is_repeat = !keys.held.insert(key).second;
+    } else {
+      keys.held.erase(key);
+    }
+    tell_keys(keys.held, io);
     if (type == Event::KEYDOWN && event.getKey() >= ' ' && event.getKey() < 256)
       io.AddInputCharacter(event.getKey());
     return true;
@@ -142,24 +185,20 @@ bool feed(const Event& event, ImGuiIO& io) {
 
 }  // namespace
 
+bool is_pressed(int key, bool counts_repeats) {
+  return keyboard().struck == key && (counts_repeats || !keyboard().is_repeat);
+}
+
 Gui::Gui() : camera_(new osg::Camera) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-  for (const auto& [name, key] :
-       std::initializer_list<std::pair<ImGuiKey, int>>{{ImGuiKey_Tab, Event::KEY_Tab},
-                                                       {ImGuiKey_LeftArrow, Event::KEY_Left},
-                                                       {ImGuiKey_RightArrow, Event::KEY_Right},
-                                                       {ImGuiKey_Home, Event::KEY_Home},
-                                                       {ImGuiKey_End, Event::KEY_End},
-                                                       {ImGuiKey_Delete, Event::KEY_Delete},
-                                                       {ImGuiKey_Backspace, Event::KEY_BackSpace},
-                                                       {ImGuiKey_Enter, Event::KEY_Return},
-                                                       {ImGuiKey_Escape, Event::KEY_Escape},
-                                                       {ImGuiKey_A, 'a'}}) {
-    io.KeyMap[name] = key_index(key);
-  }
+#if IMGUI_VERSION_NUM >= 18900
+  io.ConfigInputTrickleEventQueue = false;  // begin_frame() does that, for every version.
+#endif
+  keyboard() = {};
+  tell_keys({}, io);
   apply_style(ImGui::GetStyle());
 
   camera_->setReferenceFrame(osg::Transform::ABSOLUTE_RF);
@@ -180,6 +219,7 @@ void Gui::begin_frame(int width, int height, double seconds) {
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = {static_cast<float>(width), static_cast<float>(height)};
   io.DeltaTime = static_cast<float>(std::clamp(seconds, 1e-4, 0.1));
+  keyboard().struck = 0;
   for (bool is_edge = false; !is_edge && !events_.empty(); events_.pop_front())
     is_edge = feed(*events_.front(), io);
   camera_->setViewport(0, 0, width, height);

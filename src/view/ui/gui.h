@@ -6,6 +6,9 @@
 
 namespace switchback::view {
 
+/// True in the frame in which a key goes down: a lower-case character, or one of OpenSceneGraph's.
+bool is_pressed(int key, bool counts_repeats = false);
+
 /// Joins Dear ImGui to OpenSceneGraph: events in, triangles out. There can be one at a time.
 class Gui {
  public:

@@ -1,6 +1,7 @@
 #include "view/ui/interaction.h"
 
 #include <imgui.h>
+#include "view/ui/gui.h"
 
 namespace switchback::view {
 namespace {
@@ -26,35 +27,34 @@ std::optional<GridPoint> ground_at(const Workspace& work, osg::Vec2d pixel) {
 }
 
 void apply_replay_keys(Replay& replay) {
-  if (ImGui::IsKeyPressed(' ', false)) replay.toggle_playing();
+  if (is_pressed(' ')) replay.toggle_playing();
   for (const auto& [key, steps] : {std::pair('.', 1), std::pair(',', -1)}) {
-    if (!ImGui::IsKeyPressed(key)) continue;
+    if (!is_pressed(key, true)) continue;
     replay.playing = false;
     replay.seek(replay.step() + steps);
   }
 }
 
 void apply_keys(Workspace& work) {
-  const auto pressed = [](char key) { return ImGui::IsKeyPressed(key, false); };
   if (ImGui::GetIO().KeyCtrl) {
-    if (pressed('s')) work.save();
-    if (pressed('q')) work.close();
+    if (is_pressed('s')) work.save();
+    if (is_pressed('q')) work.close();
     return;
   }
-  if (pressed('p')) work.tool = Tool::stops;
-  if (pressed('w')) work.tool = Tool::wall;
-  if (pressed('e')) work.tool = Tool::erase;
-  if (pressed('f')) work.frame_routes();
-  if (pressed('t')) work.toggle_top_down();
-  if (pressed('n')) work.scene.camera.heading_deg = 0;
-  if (pressed('g')) work.toggle_travel();
-  if (pressed('k')) work.keep_route();
-  if (pressed('c')) work.editor.clear_stops();
-  if (pressed('a')) work.set_watching(!work.is_watching);
-  if (pressed('h')) work.show_panel = !work.show_panel;
-  if (pressed('q')) work.close();
+  if (is_pressed('p')) work.tool = Tool::stops;
+  if (is_pressed('w')) work.tool = Tool::wall;
+  if (is_pressed('e')) work.tool = Tool::erase;
+  if (is_pressed('f')) work.frame_routes();
+  if (is_pressed('t')) work.toggle_top_down();
+  if (is_pressed('n')) work.scene.camera.heading_deg = 0;
+  if (is_pressed('g')) work.toggle_travel();
+  if (is_pressed('k')) work.keep_route();
+  if (is_pressed('c')) work.editor.clear_stops();
+  if (is_pressed('a')) work.set_watching(!work.is_watching);
+  if (is_pressed('h')) work.show_panel = !work.show_panel;
+  if (is_pressed('q')) work.close();
   for (std::size_t i = 0; i < surfaces.size(); ++i) {
-    if (pressed(static_cast<char>('1' + i))) work.set_surface(surfaces.at(i).value);
+    if (is_pressed(static_cast<int>('1' + i))) work.set_surface(surfaces.at(i).value);
   }
   if (work.is_watching) apply_replay_keys(work.replay);
 }

@@ -1,3 +1,4 @@
+#include "view/ui/gui.h"
 #include "view/ui/interaction.h"
 #include "view/ui/panels.h"
 #include "view/ui/widgets.h"
@@ -52,19 +53,19 @@ void draw_question(Workspace& work) {
                               ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoTitleBar))
     return;
   const auto answer = [](const char* label, int key) {
-    const bool chosen = ImGui::Button(label) || ImGui::IsKeyPressed(key, false);
+    const bool chosen = ImGui::Button(label) || is_pressed(key);
     ImGui::SameLine();
     return chosen;
   };
   if (work.question == Question::unsaved) {
     ImGui::Text("Save your work to %s before closing?", work.save_path.c_str());
-    if (answer("Save (Enter)", ImGui::GetKeyIndex(ImGuiKey_Enter))) work.save_and_close();
+    if (answer("Save (Enter)", osgGA::GUIEventAdapter::KEY_Return)) work.save_and_close();
     if (answer("Discard (D)", 'd')) work.is_closed = true;
   } else if (work.question == Question::replace) {
     ImGui::Text("Saving would replace %s.", work.to_replace.c_str());
     if (answer("Replace (R)", 'r')) work.save(true);
   }
-  if (answer("Cancel (Esc)", ImGui::GetKeyIndex(ImGuiKey_Escape))) work.dismiss_question();
+  if (answer("Cancel (Esc)", osgGA::GUIEventAdapter::KEY_Escape)) work.dismiss_question();
   if (work.question == Question::none) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }

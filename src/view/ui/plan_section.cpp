@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "switchback/text/quantities.h"
+#include "view/ui/gui.h"
 #include "view/ui/panels.h"
 #include "view/ui/widgets.h"
 
@@ -81,9 +82,7 @@ void draw_saving(Workspace& work) {
   const bool entered =
       ImGui::InputText("##path", path.data(), path.size(), ImGuiInputTextFlags_EnterReturnsTrue);
   if (ImGui::IsItemActive() || entered) work.save_path = path.data();
-  if (entered ||
-      (ImGui::IsItemActive() && ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed('s', false)))
-    work.save();
+  if (entered || (ImGui::IsItemActive() && ImGui::GetIO().KeyCtrl && is_pressed('s'))) work.save();
   ImGui::SameLine();
   if (ImGui::Button("Save")) work.save();
   ImGui::SameLine();
