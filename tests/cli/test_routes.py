@@ -122,12 +122,10 @@ def test_no_option_is_accepted_and_ignored():
             "--via 500900,3998300",
             "--round-trip",
             "--alternatives 2",
-            "--crs EPSG:4326",
         ],
         "--model distance": ["--allow-sea"],
         "--model wheeled": ["--critical-grade 3%"],
         "--via 501300,3999700": ["--avoid-level --snap 1km"],
-        "--via 500255,3999745": ["--snap 100m"],
         "--neighbors 8 --avoid a.geojson": ["--cut-corners one"],
         "--avoid a.geojson": ["--clearance 40m"],
         "--friction f.tif": ["--classes c.csv"],
@@ -136,15 +134,16 @@ def test_no_option_is_accepted_and_ignored():
     }
     command = "route d.tif --from 500100,3999100 --to 501700,3999100"
     for base, options in changes.items():
-        before = run(*command.split(), *base.split(), status=(0, 2)).stdout
+        before = run(*command.split(), *base.split()).stdout
+        assert before
         for option in options:
-            after = run(
-                *command.split(),
-                *base.split(),
-                *option.split(),
-                status=2 if "--crs" in option else 0,
-            )
+            after = run(*command.split(), *base.split(), *option.split())
             assert after.stdout != before, option
+    # These two decide whether a stop is usable at all.
+    on_hole = [*command.split(), "--via", "500255,3999745"]
+    assert "no height" in refusal(*on_hole)
+    assert "moved" in run(*on_hole, "--snap", "100m").stderr
+    assert "system of --crs" in refusal(*command.split(), "--crs", "EPSG:4326")
     for lone in (
         "--clearance 5m",
         "--off-trail 2",
