@@ -1,8 +1,8 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(hwy REQUIRED)
-# The distribution's Python is the one that has its GDAL bindings.
-find_program(SWITCHBACK_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH REQUIRED)
+# The Python that goes with the libraries is the one that has their GDAL bindings.
+find_program(SWITCHBACK_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin REQUIRED)
 
 # A program that may look at the library's private headers.
 function(switchback_test_program name)
@@ -25,7 +25,9 @@ if(SWITCHBACK_VIEWER)
   switchback_test_program(viewer_tests unit/viewer_test.cpp)
   target_link_libraries(viewer_tests PRIVATE switchback::view PkgConfig::switchback_view_libraries
                                              GTest::gtest_main)
-  add_test(NAME viewer COMMAND xvfb-run -a $<TARGET_FILE:viewer_tests> --gtest_brief=1)
+  find_program(SWITCHBACK_XVFB xvfb-run)
+  add_test(NAME viewer COMMAND ${SWITCHBACK_XVFB} -a $<TARGET_FILE:viewer_tests> --gtest_brief=1)
+  set_tests_properties(viewer PROPERTIES DISABLED $<NOT:$<BOOL:${SWITCHBACK_XVFB}>>)
   # Mesa's driver is unloaded with memory still held, under no name that could be suppressed.
   set_tests_properties(viewer PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 endif()

@@ -419,7 +419,7 @@ class Benchmark:
                 "-a",
                 "-s",
                 "-screen 0 1280x800x24",
-                "/usr/bin/time",
+                "time",
                 "-o",
                 f"{path.name}.txt",
                 "-f",

@@ -35,7 +35,7 @@ def timed(*words: object, runs: int = 1) -> Run:
     """The median time of a whole process. Status 1, "no route", is an answer too."""
     seconds = []
     for _ in range(runs):
-        command = ["/usr/bin/time", "-f", "%M", *map(str, words)]
+        command = ["time", "-f", "%M", *map(str, words)]
         start = time.perf_counter()
         done = subprocess.run(command, capture_output=True, text=True)
         seconds.append(time.perf_counter() - start)
@@ -157,7 +157,7 @@ class Grass:
             "output=cost",
         ]
         words += ["memory=8000", f"start_coordinates={self.grid.point(self.grid.start)}", *options]
-        self.run("/usr/bin/time", "-o", "walk.txt", "-f", "%e %M", *words)
+        self.run("time", "-o", "walk.txt", "-f", "%e %M", *words)
         seconds, kilobytes = Path("walk.txt").read_text().split()
         return Run(float(seconds), int(kilobytes) / 1024, "")
 

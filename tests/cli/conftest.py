@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pytest
@@ -15,6 +16,8 @@ def in_own_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def display(monkeypatch):
+    if not shutil.which("Xvfb"):
+        pytest.skip("needs Xvfb")
     # Mesa's driver is unloaded with memory still held, under no name that could be suppressed.
     monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
     server = subprocess.Popen(

@@ -153,7 +153,7 @@ def test_the_memory_limit_holds():
         "s.tif",
     ]
     assert "--memory" in refusal(*flood, status=3, **limited(resource.RLIMIT_AS, 1 << 30))
-    command = ["/usr/bin/time", "-f", "%M", BIN / "switchback", *flood, "--memory", "300MB"]
+    command = ["time", "-f", "%M", BIN / "switchback", *flood, "--memory", "300MB"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 3 and "--memory" in done.stderr
     assert int(done.stderr.split()[-1]) < 300 * 1024

@@ -12,9 +12,10 @@ namespace {
 
 [[noreturn]] void refuse_bandless(const std::string& path, GDALDataset& dataset) {
   std::string names;
-  const CPLStringList parts(dataset.GetMetadata("SUBDATASETS"), FALSE);
+  const CSLConstList parts = dataset.GetMetadata("SUBDATASETS");
   for (int i = 1;
-       const char* name = parts.FetchNameValue(fmt::format("SUBDATASET_{}_NAME", i).c_str()); ++i) {
+       const char* name = CSLFetchNameValue(parts, fmt::format("SUBDATASET_{}_NAME", i).c_str());
+       ++i) {
     names += fmt::format("\n  '{}'", name);
   }
   if (names.empty()) throw InputError(fmt::format("{}: holds no raster", path));

@@ -1,0 +1,47 @@
+# Everything that builds and tests Switchback, from conda-forge. The scripts create it where there
+# is no apt.
+name: switchback
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Tools
+  - gcc
+  - gxx
+  - cmake >=3.25
+  - ninja
+  - ccache
+  - pkg-config
+  # The library and the command line
+  - libgdal-core >=3.13 # Its netCDF plugin cannot be installed beside OpenSceneGraph.
+  - eigen
+  - libhwy
+  - tbb-devel
+  - fmt
+  - nlohmann_json
+  - cli11
+  - libseccomp
+  - cairo
+  # What Cairo's pkg-config file asks for
+  - expat
+  - freetype
+  - glib
+  - zlib
+  - xorg-xorgproto
+  # The viewer
+  - openscenegraph
+  - imgui
+  - fontconfig
+  - libgl-devel
+  - mesa-llvmpipe
+  # Tests
+  - gtest
+  - rapidcheck
+  - python
+  - gdal
+  - numpy
+  - pillow
+  - pytest
+  - pytest-xdist
+  - time
+  - xdotool
