@@ -83,7 +83,7 @@ void VectorWriter::begin_layer(const std::string& name, OGRwkbGeometryType type,
   errors_.check_write(file_->path(), layer_ != nullptr);
   if (driver_ == "LIBKML" && layer_->GetLayerDefn()->GetFieldIndex("tessellate") < 0) {
     OGRFieldDefn tessellate("tessellate", OFTInteger);
-    layer_->CreateField(&tessellate);
+    errors_.check_write(file_->path(), layer_->CreateField(&tessellate) == OGRERR_NONE);
   }
   fields_.clear();
   for (const Property& property : like) {

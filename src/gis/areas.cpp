@@ -25,8 +25,7 @@ std::unique_ptr<OGRGeometry> below_one(std::vector<float>& values, Window window
                     band->RasterIO(GF_Write, 0, 0, window.cols, window.rows, values.data(),
                                    window.cols, window.rows, GDT_Float32, 0, 0, nullptr));
   OGRLayer* layer = vectors->CreateLayer("bands", nullptr, wkbMultiPolygon, nullptr);
-  OGRFieldDefn top("top", OFTReal);
-  layer->CreateField(&top);
+  add_field(*layer, "top", OFTReal);
   const std::array<const char*, 4> options{"FIXED_LEVELS=-1,1", "POLYGONIZE=YES",
                                            "ELEV_FIELD_MAX=0", nullptr};
   const auto go_on = [](double /*done*/, const char* /*message*/, void* stop) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <gdal_priv.h>
-#include <ogr_spatialref.h>
+#include <ogrsf_frmts.h>
 
 #include <algorithm>
 #include <array>
@@ -95,6 +95,11 @@ Dataset vectors_in_memory() {
   const char* driver = GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 11, 0) ? "MEM" : "Memory";
   return Dataset(
       GetGDALDriverManager()->GetDriverByName(driver)->Create("", 0, 0, 0, GDT_Unknown, nullptr));
+}
+
+void add_field(OGRLayer& layer, const std::string& name, OGRFieldType type) {
+  OGRFieldDefn field(name.c_str(), type);
+  if (layer.CreateField(&field) != OGRERR_NONE) throw std::bad_alloc();
 }
 
 Dataset try_open_dataset(const std::string& path, unsigned kinds) {

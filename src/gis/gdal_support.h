@@ -10,6 +10,7 @@
 
 class GDALDataset;
 class OGRCoordinateTransformation;
+class OGRLayer;
 class OGRSpatialReference;
 
 namespace switchback {
@@ -50,6 +51,8 @@ using Crs = std::shared_ptr<const OGRSpatialReference>;
 void register_gdal_drivers();
 /// An empty dataset for vector layers.
 Dataset vectors_in_memory();
+/// To a layer of such a dataset.
+void add_field(OGRLayer& layer, const std::string& name, OGRFieldType type);
 
 /// Splits "file.gpkg:roads" into the file and the layer's name, if that is what it means.
 std::pair<std::string, std::string> split_layer_name(const std::string& path);

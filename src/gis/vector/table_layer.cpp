@@ -61,10 +61,7 @@ Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Ge
   const auto name = table.find_column(name_names);
   std::vector<std::string> fields = table.header();
   fields.emplace_back("name");
-  for (const std::string& title : fields) {
-    OGRFieldDefn field(title.c_str(), OFTString);
-    layer.CreateField(&field);
-  }
+  for (const std::string& title : fields) add_field(layer, title, OFTString);
   const auto x = table.find_column(x_names);
   const auto y = table.find_column(y_names);
   for (const Table::Row& row : table.rows()) {
