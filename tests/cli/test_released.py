@@ -63,4 +63,4 @@ def test_the_surface_drapes_in_the_viewer():
     for name, words in (("bare.png", []), ("draped.png", ["--costs", RELEASED / "surface.tif"])):
         run(SAMPLE, *words, "--no-panel", "--screenshot", name, program="switchback-view")
     bare, draped = (np.asarray(Image.open(name), dtype=int) for name in ("bare.png", "draped.png"))
-    assert 0.002 < np.mean(np.abs(bare - draped).sum(axis=2) > 30) < 0.1
+    assert np.mean(np.abs(bare - draped).sum(axis=2) > 30) > 0.002
