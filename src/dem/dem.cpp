@@ -201,10 +201,11 @@ Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
   }
   const auto mosaic = std::make_shared<Mosaic>(grid->size());
   for (Input& input : inputs) {
-    mosaic->add(std::make_unique<RasterReader>(std::move(input.file), grid, Resampling::bilinear,
+    mosaic->add(std::make_unique<RasterReader>(std::move(input.file), grid, Resampling::heights,
                                                std::move(input.opened)),
-                input.unit.metres);
+                input.unit.metres, grid->is_earth() && !options.height_unit);
   }
+  mosaic->require_agreement();
   return {Terrain(std::make_shared<const Elevation>(mosaic, grid)), grid, unit, false,
           std::move(notes)};
 }

@@ -13,7 +13,12 @@ class Mosaic final : public HeightSource {
   explicit Mosaic(GridSize size) : size_(size) {}
 
   /// Later parts lie over earlier ones.
-  void add(std::unique_ptr<RasterReader> reader, double metres_per_unit);
+  /// `metres_per_unit` is negative for depths. With `must_fit_earth`, reading a height that Earth
+  /// does not have throws InputError.
+  void add(std::unique_ptr<RasterReader> reader, double metres_per_unit, bool must_fit_earth);
+  /// Throws InputError, naming both, if two parts give grossly different heights for the same
+  /// ground.
+  void require_agreement() const;
 
   [[nodiscard]] GridSize size() const override { return size_; }
   [[nodiscard]] GridSize natural_block() const override;
@@ -21,7 +26,8 @@ class Mosaic final : public HeightSource {
 
  private:
   using Part = std::unique_ptr<RasterReader>;
-  void read_part(const Part& part, Window window, float* heights, std::ptrdiff_t stride) const;
+  void read_part(const Part& part, Window window, CellBuffer out) const;
+  void require_agreement(const Part& first, const Part& second) const;
 
   GridSize size_;
   std::vector<Part> parts_;

@@ -27,8 +27,8 @@ Mask barrier_cells(const LayerFile& file, Window window, const Metric& metric, d
   const int reach = cells_spanned(metric, clearance_m) + 1;
   const Window wider = window.grown(reach);
   if (file.raster) {
-    return clearance_m > 0 ? widen(file.nonzero_cells(wider), wider, window, metric, clearance_m)
-                           : file.nonzero_cells(window);
+    return clearance_m > 0 ? widen(file.blocked_cells(wider), wider, window, metric, clearance_m)
+                           : file.blocked_cells(window);
   }
   const Features features = file.vectors->near(wider);
   Shapes unbroken = parts_of(features, {0, 2});

@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <set>
-#include <unordered_map>
-
 #include "switchback/base/error.h"
 #include "switchback/text/quantities.h"
 #include "text/strings.h"
@@ -14,6 +11,9 @@ namespace switchback {
 namespace {
 
 constexpr float blocked = std::numeric_limits<float>::infinity();
+constexpr float least_factor = 1e-6F;
+constexpr float most_factor = 1e9F;
+constexpr std::ptrdiff_t most_shown = 100;
 /// Reading this many cells at once takes a few milliseconds.
 constexpr std::size_t small_raster = 1 << 18;
 
@@ -32,8 +32,7 @@ FrictionLayer::FrictionLayer(const FrictionFile& file, std::shared_ptr<const Geo
                              const std::string& table_crs, std::vector<std::string>& notes)
     : dem_(std::move(dem)),
       classes_(file.classes.empty() ? std::nullopt : std::optional(ClassTable::read(file.classes))),
-      file_(file.path, dem_, table_crs, classes_ ? Resampling::nearest : Resampling::mean,
-            is_factor(file.factor) ? "" : file.factor) {
+      file_(file.path, dem_, table_crs, is_factor(file.factor) ? "" : file.factor) {
   if (file_.vectors) {
     open_vectors(file.factor);
   } else if (file.factor.empty()) {
@@ -46,7 +45,11 @@ FrictionLayer::FrictionLayer(const FrictionFile& file, std::shared_ptr<const Geo
 }
 
 void FrictionLayer::open_raster(std::vector<std::string>& notes) {
-  const RasterReader& raster = *file_.raster;
+  RasterReader& raster = *file_.raster;
+  raster.set_decoding({[this](std::span<float> values) {
+                         classes_ ? decode_classes(values) : decode_multipliers(values);
+                       },
+                       [this](float value) { return classes_ && classes_->factor_of(value); }});
   if (raster.file().has_palette && !classes_) {
     throw InputError(fmt::format(
         "{}: holds classes, not multipliers; give `classes` TABLE.csv after it", path()));
@@ -57,8 +60,6 @@ void FrictionLayer::open_raster(std::vector<std::string>& notes) {
                     "give `classes` TABLE.csv",
                     path()));
   }
-  if (!classes_ && raster.fineness() > 1)
-    lowest_ = std::make_unique<RasterReader>(raster.file(), dem_, Resampling::least);
   least_ = classes_ ? classes_->least_factor() : 0;
 
   const Window whole = dem_->size().window();
@@ -107,57 +108,58 @@ void FrictionLayer::open_vectors(const std::string& factor) {
 
 std::vector<float> FrictionLayer::read(Window window) const {
   if (file_.vectors) return read_vectors(window);
-  if (classes_) return read_classes(window);
-  if (lowest_) static_cast<void>(read_multipliers(*lowest_, window));
-  return read_multipliers(*file_.raster, window);
+  std::vector<float> cells = file_.raster->read(window);
+  for_each_cell(window, [&](Cell cell) {
+    const float value = cells[window.index_of(cell)];
+    if (value <= 0 || (value > most_factor && value != blocked)) refuse_value(window, cell, value);
+  });
+  return cells;
 }
 
-std::vector<float> FrictionLayer::read_classes(Window window) const {
-  const auto look_up = [this](float value) {
-    return classes_->factor_of(fmt::format("{}", value));
-  };
-  std::vector<float> cells = file_.raster->read(window);
+/// A class that the table lacks becomes 0.
+void FrictionLayer::decode_classes(std::span<float> values) const {
   struct Known {
     float value = std::numeric_limits<float>::quiet_NaN();
     float factor = 0;
   };
-  std::array<Known, 1024> known;
-  for (float& cell : cells) {
-    if (std::isnan(cell)) continue;
-    Known& slot = known[static_cast<unsigned>(static_cast<int>(std::clamp(cell, -1e9F, 1e9F))) %
+  std::array<Known, 64> known;
+  for (float& value : values) {
+    if (std::isnan(value)) continue;
+    Known& slot = known[static_cast<unsigned>(static_cast<int>(std::clamp(value, -1e9F, 1e9F))) %
                         known.size()];
-    if (slot.value != cell) slot = {cell, look_up(cell).value_or(0)};
-    cell = slot.factor;
+    if (slot.value != value) {
+      slot = {value, classes_->factor_of(value).value_or(0)};
+      if (slot.factor == 0) {
+        const std::lock_guard lock(unlisted_mutex_);
+        if (std::ssize(unlisted_) <= most_shown) unlisted_.insert(value);
+      }
+    }
+    value = slot.factor;
   }
-  if (std::ranges::count(cells, 0.0F) == 0) return cells;
-
-  // The classes around are listed too, so that one edit of the table is usually enough.
-  std::set<float> present;
-  for (const float value :
-       file_.raster->read(window.grown(1024).clipped_to(dem_->size().window()))) {
-    if (!std::isnan(value)) present.insert(value);
-  }
-  std::vector<std::string> unlisted;
-  for (const float value : present) {
-    if (!look_up(value)) unlisted.push_back(fmt::format("{}", value));
-  }
-  refuse_unlisted(unlisted);
 }
 
-std::vector<float> FrictionLayer::read_multipliers(const RasterReader& reader,
-                                                   Window window) const {
-  std::vector<float> cells = reader.read(window);
-  for_each_cell(window, [&](Cell cell) {
-    float& value = cells[window.index_of(cell)];
-    value = static_cast<float>(value * reader.file().scale + reader.file().offset);
-    if (value < 1e-6F || value > 1e9F) {
-      throw InputError(
-          fmt::format("{}: the friction is {:g} at {}; it must be above 0 (from 0.000001 to 1e9), "
-                      "and nodata where blocked",
-                      path(), value, dem_->describe(centre_of(cell))));
-    }
-  });
-  return cells;
+void FrictionLayer::decode_multipliers(std::span<float> values) const {
+  const RasterFile& file = file_.raster->file();
+  for (float& value : values) {
+    value = static_cast<float>(value * file.scale + file.offset);
+    value = value > 0 && value < least_factor ? 0 : value;
+  }
+}
+
+void FrictionLayer::refuse_value(Window window, Cell cell, float value) const {
+  if (!classes_) {
+    throw InputError(
+        fmt::format("{}: the friction is {:g} at {}; it must be above 0 (from 0.000001 to 1e9), "
+                    "and nodata where blocked",
+                    path(), value, dem_->describe(centre_of(cell))));
+  }
+  // The classes around are listed too, so that one edit of the table is usually enough.
+  const int around = static_cast<int>(1024 / std::max(1.0, file_.raster->fineness()));
+  static_cast<void>(file_.raster->read(window.grown(around).clipped_to(dem_->size().window())));
+  const std::lock_guard lock(unlisted_mutex_);
+  std::vector<std::string> names(unlisted_.size());
+  std::ranges::transform(unlisted_, names.begin(), [](float code) { return fmt::to_string(code); });
+  refuse_unlisted(names);
 }
 
 std::vector<float> FrictionLayer::read_vectors(Window window) const {
@@ -185,7 +187,6 @@ std::vector<float> FrictionLayer::read_vectors(Window window) const {
 }
 
 void FrictionLayer::refuse_unlisted(const std::vector<std::string>& classes) const {
-  constexpr std::ptrdiff_t most_shown = 100;
   throw InputError(fmt::format(
       "{}: has classes that {} does not list: {}{}; add a row for each", path(), classes_->path(),
       fmt::join(classes.begin(), classes.begin() + std::min(std::ssize(classes), most_shown), ", "),

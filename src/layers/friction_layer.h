@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "layers/layer_file.h"
 #include "switchback/layers/layers.h"
 #include "switchback/layers/tables.h"
@@ -21,17 +23,18 @@ class FrictionLayer {
  private:
   void open_raster(std::vector<std::string>& notes);
   void open_vectors(const std::string& factor);
-  [[nodiscard]] std::vector<float> read_classes(Window window) const;
-  [[nodiscard]] std::vector<float> read_multipliers(const RasterReader& reader,
-                                                    Window window) const;
+  void decode_classes(std::span<float> values) const;
+  void decode_multipliers(std::span<float> values) const;
+  [[noreturn]] void refuse_value(Window window, Cell cell, float value) const;
   [[nodiscard]] std::vector<float> read_vectors(Window window) const;
   [[noreturn]] void refuse_unlisted(const std::vector<std::string>& classes) const;
 
   std::shared_ptr<const Georeference> dem_;
   std::optional<ClassTable> classes_;
   LayerFile file_;
-  /// For a raster finer than the DEM, whose mean could hide a bad value.
-  std::unique_ptr<RasterReader> lowest_;
+  /// The classes that were read and that the table lacks.
+  mutable std::set<float> unlisted_;
+  mutable std::mutex unlisted_mutex_;
   std::map<std::string, float> factor_by_attribute_;
   double least_ = 0;
 };

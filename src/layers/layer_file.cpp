@@ -8,20 +8,9 @@
 #include "text/strings.h"
 
 namespace switchback {
-namespace {
-
-/// GIS programs save these as .txt too.
-bool is_ascii_grid(const std::string& path) {
-  register_gdal_drivers();
-  const std::array<const char*, 3> drivers{"AAIGrid", "GRASSASCIIGrid", nullptr};
-  return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, drivers.data(), nullptr) != nullptr;
-}
-
-}  // namespace
 
 LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const Georeference>& dem,
-                     const std::string& table_crs, Resampling resampling,
-                     const std::string& attribute)
+                     const std::string& table_crs, const std::string& attribute)
     : path(path_given) {
   const auto [file, layer_name] = split_layer_name(path);
   Dataset dataset = layer_name.empty() && (!is_table(file) || is_ascii_grid(file))
@@ -29,7 +18,7 @@ LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const 
                         : nullptr;
   if (dataset &&
       (dataset->GetRasterCount() > 0 || dataset->GetMetadata("SUBDATASETS") != nullptr)) {
-    raster = RasterReader::for_layer(path, std::move(dataset), dem, resampling);
+    raster = RasterReader::for_layer(path, std::move(dataset), dem, Resampling::factors);
     return;
   }
   vectors = std::make_unique<VectorFile>(path, dem, attribute, table_crs);
@@ -39,11 +28,26 @@ LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const 
   }
 }
 
-Mask LayerFile::nonzero_cells(Window window) const {
-  const std::vector<float> values = raster->read(window);
-  Mask mask(values.size());
+void LayerFile::block_where(bool is_nonzero) {
+  if (!raster) return;
+  blocks_missing = !is_nonzero;
+  const auto to_factors = [is_nonzero, scale = raster->file().scale,
+                           offset = raster->file().offset](std::span<float> values) {
+    for (float& value : values)
+      value = (std::abs(value * scale + offset) > 0) == is_nonzero
+                  ? std::numeric_limits<float>::infinity()
+                  : 1;
+  };
+  // A barrier may be drawn with the greatest value of its type.
+  raster->set_decoding({to_factors, [is_nonzero](float value) { return is_nonzero && value > 0; }});
+}
+
+Mask LayerFile::blocked_cells(Window window) const {
+  const std::vector<float> factors = raster->read(window);
+  Mask mask(factors.size());
   for (std::size_t i = 0; i < mask.size(); ++i)
-    mask[i] = static_cast<std::uint8_t>(std::abs(values[i]) > 0);
+    mask[i] = static_cast<std::uint8_t>(std::isinf(factors[i]) ||
+                                        (blocks_missing && std::isnan(factors[i])));
   return mask;
 }
 

@@ -10,14 +10,17 @@ namespace switchback {
 struct LayerFile {
   /// Throws InputError if it is neither, or has nothing inside the DEM.
   LayerFile(const std::string& path, const std::shared_ptr<const Georeference>& dem,
-            const std::string& table_crs, Resampling resampling, const std::string& attribute = {});
+            const std::string& table_crs, const std::string& attribute = {});
 
-  /// The raster's cells that are neither 0 nor nodata.
-  [[nodiscard]] Mask nonzero_cells(Window window) const;
+  /// Makes a raster block its cells that are not 0; or else those that are 0 or missing.
+  void block_where(bool is_nonzero);
+  /// The cells that overlap any such cell of the raster.
+  [[nodiscard]] Mask blocked_cells(Window window) const;
 
   std::string path;
   std::unique_ptr<RasterReader> raster;
   std::unique_ptr<VectorFile> vectors;
+  bool blocks_missing = false;
 };
 
 /// Their points (dimension 0), lines (1) or polygons (2), whichever are listed.

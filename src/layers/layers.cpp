@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <deque>
+
 #include "layers/barriers.h"
 #include "layers/friction_layer.h"
 #include "switchback/base/error.h"
@@ -18,7 +20,7 @@ class FileLayers final : public Layer {
       : files_(files), dem_(dem) {
     concerning("avoid", [&] {
       for (const std::string& path : files.avoid)
-        avoid_.emplace_back(path, dem, files.table_crs, Resampling::any_nonzero);
+        avoid_.emplace_back(path, dem, files.table_crs).block_where(true);
     });
     concerning("within", [&] { open_allowed_areas(); });
     concerning("friction", [&] {
@@ -53,8 +55,9 @@ class FileLayers final : public Layer {
       block_where(file.path, Obstacle::barrier, [&](std::size_t i) { return barrier[i] != 0; });
     }
     for (const LayerFile& file : within_) {
-      const Mask inside = cells_inside(file, window);
-      block_where(file.path, Obstacle::outside_area, [&](std::size_t i) { return inside[i] == 0; });
+      const Mask outside = cells_outside(file, window);
+      block_where(file.path, Obstacle::outside_area,
+                  [&](std::size_t i) { return outside[i] != 0; });
     }
     if (!friction_.empty() || !trails_.empty()) cover.friction.assign(window.cells(), 1);
     for (const FrictionLayer& layer : friction_) {
@@ -76,8 +79,8 @@ class FileLayers final : public Layer {
  private:
   void open_allowed_areas() {
     for (const std::string& path : files_.within) {
-      const LayerFile& file =
-          within_.emplace_back(path, dem_, files_.table_crs, Resampling::nearest);
+      LayerFile& file = within_.emplace_back(path, dem_, files_.table_crs);
+      file.block_where(false);
       if (file.vectors && !file.vectors->meets(dem_->size().window(), 2))
         throw InputError(fmt::format(
             "{}: has no polygon on the DEM, and `within` takes polygons or a raster", path));
@@ -86,8 +89,7 @@ class FileLayers final : public Layer {
 
   void open_trails() {
     for (const std::string& path : files_.trails) {
-      const LayerFile& file =
-          trails_.emplace_back(path, dem_, files_.table_crs, Resampling::nearest);
+      const LayerFile& file = trails_.emplace_back(path, dem_, files_.table_crs);
       if (file.raster || !file.vectors->meets(dem_->size().window(), 1)) {
         throw InputError(fmt::format(
             "{}: has no line on the DEM, and `trails` takes lines; for a raster, use `friction`",
@@ -108,17 +110,17 @@ class FileLayers final : public Layer {
     return trails;
   }
 
-  /// Only cells wholly inside count, so that no part of a route strays over the boundary.
-  static Mask cells_inside(const LayerFile& file, Window window) {
-    if (file.raster) return file.nonzero_cells(window);
+  /// A cell must be wholly inside, so that no part of a route strays over the boundary.
+  static Mask cells_outside(const LayerFile& file, Window window) {
+    if (file.raster) return file.blocked_cells(window);
     const Features features = file.vectors->near(window);
-    return cells_wholly_inside(parts_of(features, {2}), window);
+    return cells_partly_outside(parts_of(features, {2}), window);
   }
 
   LayerFiles files_;
   std::shared_ptr<const Georeference> dem_;
   std::vector<LayerFile> avoid_, within_, trails_;
-  std::vector<FrictionLayer> friction_;
+  std::deque<FrictionLayer> friction_;
 };
 
 }  // namespace

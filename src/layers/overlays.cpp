@@ -14,7 +14,7 @@ class RasterValues final : public CellValues {
 
   [[nodiscard]] Window extent() const override { return reader_->footprint(); }
   void read(Window window, std::span<float> values) const override {
-    reader_->read(window, values.data(), window.cols);
+    reader_->read(window, {values.data(), window.cols});
   }
 
  private:
@@ -102,6 +102,7 @@ CostRaster open_cost_raster(const std::string& path,
                             const std::shared_ptr<const Georeference>& dem) {
   auto reader = RasterReader::for_layer(path, open_dataset(path, GDAL_OF_RASTER, "a raster"), dem,
                                         Resampling::nearest);
+  reader->set_decoding({.is_meant = [](float value) { return value > 0 && value < 1e30F; }});
   std::string unit = reader->file().unit;
   return {std::make_shared<RasterValues>(std::move(reader)), std::move(unit)};
 }

@@ -61,6 +61,8 @@ ClassTable::ClassTable(std::string_view text, std::string path) : path_(std::mov
     }
     const std::string key = class_key(row.cells[table.column(value)]);
     if (key.empty()) table.fail(row, "the class has no value");
+    if (const auto code = to_number(key); code && std::abs(*code) < 1e38)
+      factors_by_code_[static_cast<float>(*code)] = friction;
     if (factors_.try_emplace(key, friction).first->second != friction) {
       table.fail(row,
                  fmt::format("the class {} is listed twice, with different factors", excerpt(key)));
@@ -81,6 +83,11 @@ ClassTable ClassTable::read(const std::string& path) {
 std::optional<float> ClassTable::factor_of(std::string_view value) const {
   const auto found = factors_.find(class_key(value));
   return found == factors_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<float> ClassTable::factor_of(float code) const {
+  const auto found = factors_by_code_.find(code);
+  return found == factors_by_code_.end() ? std::nullopt : std::optional(found->second);
 }
 
 float ClassTable::least_factor() const {

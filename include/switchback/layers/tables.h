@@ -24,12 +24,14 @@ class ClassTable {
 
   /// Infinity if the class is blocked; unset if it is not listed. Letter case is ignored.
   [[nodiscard]] std::optional<float> factor_of(std::string_view value) const;
+  [[nodiscard]] std::optional<float> factor_of(float code) const;
   [[nodiscard]] float least_factor() const;
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
   std::string path_;
   std::map<std::string, float> factors_;
+  std::map<float, float> factors_by_code_;
 };
 
 }  // namespace switchback

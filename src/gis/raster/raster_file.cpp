@@ -4,8 +4,11 @@
 #include <gdal_priv.h>
 
 #include <cstring>
+#include <utility>
 
 #include "switchback/base/error.h"
+#include "switchback/gis/network.h"
+#include "text/strings.h"
 
 namespace switchback {
 namespace {
@@ -40,7 +43,62 @@ void require_whole(const RasterFile& file, GDALDataset& dataset) {
   }
 }
 
+std::vector<std::string> text_grids_of(const RasterFile& file, GDALDataset& dataset) {
+  constexpr int most_checked = 256;
+  if (file.driver == "AAIGrid" || file.driver == "GRASSASCIIGrid")
+    return {dataset.GetDescription()};
+  const CPLStringList names(file.driver == "VRT" ? dataset.GetFileList() : nullptr);
+  std::vector<std::string> grids;
+  for (int i = 0; i < names.size() && names.size() <= most_checked; ++i) {
+    if (!is_url(names[i]) && is_ascii_grid(names[i])) grids.emplace_back(names[i]);
+  }
+  return grids;
+}
+
+/// The words of an ASCII grid after its header, up to any that is too long to be a number.
+std::int64_t count_values(const std::string& path) {
+  constexpr int longest_number = 400;
+  const std::unique_ptr<VSILFILE, int (*)(VSILFILE*)> file(VSIFOpenL(path.c_str(), "rb"),
+                                                           VSIFCloseL);
+  std::vector<char> buffer(1 << 16);
+  std::int64_t words = 0;
+  int length = 0;
+  bool is_first = true;
+  while (const std::size_t size =
+             file ? VSIFReadL(buffer.data(), 1, buffer.size(), file.get()) : 0) {
+    const std::string_view text(buffer.data(), size);
+    const std::string head = std::exchange(is_first, false) ? lower_case(text.substr(0, 1024)) : "";
+    for (const char* key : {"cols", "rows", "xll", "yll", "cellsize", "dx", "dy", "nodata", "north",
+                            "south", "east", "west", "null:", "type"})
+      words -= head.find(key) == std::string::npos ? 0 : 2;
+    for (const char c : text) {
+      length = static_cast<unsigned char>(c) <= ' ' ? 0 : length + 1;
+      words += static_cast<int>(length == 1);
+      if (length > longest_number) return words - 1;
+    }
+  }
+  return words;
+}
+
 }  // namespace
+
+bool is_ascii_grid(const std::string& path) {
+  register_gdal_drivers();
+  const std::array<const char*, 3> drivers{"AAIGrid", "GRASSASCIIGrid", nullptr};
+  return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, drivers.data(), nullptr) != nullptr;
+}
+
+void RasterFile::require_whole_text() const {
+  for (const std::string& grid : text_grids) {
+    const Dataset opened = open_dataset(grid, GDAL_OF_RASTER, "an ASCII grid");
+    const GridSize declared{opened->GetRasterXSize(), opened->GetRasterYSize()};
+    // A header may have no space after a key, so a few words prove nothing. GDAL reports those.
+    if (const std::int64_t count = count_values(grid); count + 8 < declared.cells()) {
+      throw InputError(fmt::format("{}: cut short, at {} of {} values; copy it again", grid, count,
+                                   declared.cells()));
+    }
+  }
+}
 
 RasterFile::RasterFile(std::string path_given, GDALDataset& dataset)
     : path(std::move(path_given)),
@@ -56,6 +114,11 @@ RasterFile::RasterFile(std::string path_given, GDALDataset& dataset)
   GDALRasterBand& band = *dataset.GetRasterBand(1);
   band.GetBlockSize(&block.cols, &block.rows);
   type = band.GetRasterDataType();
+  const char* pixel = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
+  has_signed_bytes = type == GDT_Byte && pixel != nullptr && lower_case(pixel) == "signedbyte";
+  const char* positive = band.GetMetadataItem("positive");
+  is_depth = positive != nullptr && lower_case(positive) == "down";
+  text_grids = text_grids_of(*this, dataset);
   has_palette = band.GetColorTable() != nullptr;
   is_result = dataset.GetMetadataItem(result_tag) != nullptr;
   unit = band.GetUnitType();

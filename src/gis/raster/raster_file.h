@@ -21,19 +21,29 @@ struct RasterFile {
   Crs crs;
   int bands = 0;
   GDALDataType type = GDT_Unknown;
+  /// GDAL before 3.7 reads these as unsigned.
+  bool has_signed_bytes = false;
   bool has_palette = false;
   bool is_result = false;
   std::string unit;
   double scale = 1;
   double offset = 0;
+  /// The values grow downward, by a netCDF attribute.
+  bool is_depth = false;
+  /// The ASCII grids that it is, or is made of.
+  std::vector<std::string> text_grids;
 
   /// Throws InputError if the dataset has no band, listing its variables if it has those.
   RasterFile(std::string path, GDALDataset& dataset);
 
+  /// Throws InputError if one of `text_grids` is cut short, on which GDAL would never return.
+  void require_whole_text() const;
   /// In its own coordinates. Needs a transform.
   [[nodiscard]] Bounds extent() const;
   /// The cell of `grid` on which its first cell lies, if all its cells lie on that grid's.
   [[nodiscard]] std::optional<Cell> offset_on(const GeoTransform& grid) const;
 };
+
+bool is_ascii_grid(const std::string& path);
 
 }  // namespace switchback

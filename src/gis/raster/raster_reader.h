@@ -5,14 +5,11 @@
 #include <mutex>
 #include <vector>
 
-#include "gis/raster/raster_file.h"
+#include "gis/raster/resampler.h"
 
 namespace switchback {
 
-/// How the cells of a raster on another grid combine into one cell of the DEM.
-enum class Resampling : std::uint8_t { nearest, bilinear, mean, least, any_nonzero };
-
-/// Reads a raster on the DEM's grid, warping it if it is on another. Safe to share between
+/// Reads a raster on the DEM's grid, resampling it if it is on another. Safe to share between
 /// threads: each read has a GDAL handle to itself.
 class RasterReader {
  public:
@@ -26,26 +23,26 @@ class RasterReader {
                                                  const std::shared_ptr<const Georeference>& dem,
                                                  Resampling resampling);
 
-  /// Has `decode` change each run of stored values before any resampling. Call it before any read.
-  using Decode = std::function<void(std::span<float>)>;
-  void set_decoding(Decode decode) { decode_ = std::move(decode); }
+  /// It applies before any resampling. Call this before any read.
+  void set_decoding(Decoding decoding) { decoding_ = std::move(decoding); }
 
   [[nodiscard]] const RasterFile& file() const { return file_; }
   /// The cells of the DEM that it may have values for.
   [[nodiscard]] Window footprint() const { return footprint_; }
+  [[nodiscard]] bool is_resampled() const { return !offset_; }
   /// How many of its cells span one of the DEM's.
   [[nodiscard]] double fineness() const { return fineness_; }
 
   /// Values as stored or decoded; NaN where the file has none. Throws InputError if
   /// any part cannot be decoded.
-  void read(Window window, float* values, std::ptrdiff_t stride, int band = 1) const;
-  [[nodiscard]] std::vector<float> read(Window window, int band = 1) const;
+  void read(Window window, CellBuffer out) const;
+  [[nodiscard]] std::vector<float> read(Window window) const;
 
   /// Closes the handles that are not in use.
   void rest() const;
 
  private:
-  class Handle;
+  struct Handle;
 
   [[nodiscard]] std::unique_ptr<Handle> take_handle() const;
   void give_back(std::unique_ptr<Handle> handle) const;
@@ -53,12 +50,14 @@ class RasterReader {
   RasterFile file_;
   std::shared_ptr<const Georeference> dem_;
   Resampling resampling_;
-  Decode decode_;
+  Decoding decoding_;
   std::optional<Cell> offset_;
   Window footprint_;
   double fineness_ = 1;
   /// Held through each read, for formats that must be read from the start to reach a cell.
   mutable std::mutex one_at_a_time_;
+  mutable std::mutex checking_;
+  mutable bool is_checked_ = false;
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<Handle>> idle_;
 };

@@ -96,7 +96,7 @@ std::vector<float> rasterize(const Shapes& shapes, const std::vector<double>& va
   return cells;
 }
 
-Mask cells_wholly_inside(const Shapes& polygons, Window window) {
+Mask cells_partly_outside(const Shapes& polygons, Window window) {
   const GdalErrors errors;
   // What the polygons leave of the window, shrunk a little so that a shared border touches nothing.
   std::unique_ptr<OGRGeometry> outside = rectangle(
@@ -108,9 +108,7 @@ Mask cells_wholly_inside(const Shapes& polygons, Window window) {
   }
   if (outside) outside.reset(outside->Buffer(-1e-4, 1));
   errors.check_read("`within`", outside ? CE_None : CE_Failure);
-  Mask mask = outside->IsEmpty() != 0 ? Mask(window.cells()) : rasterize({outside.get()}, window);
-  for (std::uint8_t& cell : mask) cell ^= 1U;
-  return mask;
+  return outside->IsEmpty() != 0 ? Mask(window.cells()) : rasterize({outside.get()}, window);
 }
 
 int cells_spanned(const Metric& metric, double metres) {

@@ -26,8 +26,8 @@ Mask rasterize(const Shapes& shapes, Window window, Burn burn = Burn::touched);
 std::vector<float> rasterize(const Shapes& shapes, const std::vector<double>& values,
                              float background, Window window, Burn burn);
 
-/// The cells that the polygons, taken together, cover entirely.
-Mask cells_wholly_inside(const Shapes& polygons, Window window);
+/// The cells that the polygons, taken together, do not cover entirely.
+Mask cells_partly_outside(const Shapes& polygons, Window window);
 
 /// The cells that come within `metres` of a shape.
 Mask rasterize_around(const Shapes& shapes, Window window, const Metric& metric, double metres);
