@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "gis/vector/coverage.h"
 #include "switchback/base/error.h"
 #include "switchback/text/quantities.h"
 #include "text/strings.h"
@@ -169,20 +170,33 @@ std::vector<float> FrictionLayer::read_vectors(Window window) const {
     return factor_by_attribute_.at(feature->attribute);
   };
   std::ranges::stable_sort(features, {}, factor_of);
-  Shapes areas;
   Shapes thin;
-  std::vector<double> area_factors;
   std::vector<double> thin_factors;
-  for (const auto& feature : features) {
-    for (const OGRGeometry* part : parts_of({feature}, {0, 1, 2})) {
-      const bool is_area = part->getDimension() == 2 && factor_of(feature) != blocked;
-      (is_area ? areas : thin).push_back(part);
-      (is_area ? area_factors : thin_factors).push_back(factor_of(feature));
+  std::vector<double> sums(window.cells());
+  std::vector<double> uncovered(window.cells(), 1);
+  for (auto feature = features.rbegin(); feature != features.rend(); ++feature) {
+    const float factor = factor_of(*feature);
+    for (const OGRGeometry* part : parts_of({*feature}, {0, 1, 2})) {
+      if (part->getDimension() < 2 || factor == blocked) {
+        thin.push_back(part);
+        thin_factors.push_back(factor);
+        continue;
+      }
+      const Coverage coverage = coverage_of(*part->toPolygon(), window);
+      for_each_cell(coverage.window, [&](Cell cell) {
+        const std::size_t i = window.index_of(cell);
+        const double share =
+            std::min(uncovered[i], coverage.shares[coverage.window.index_of(cell)]);
+        sums[i] += share * factor;
+        uncovered[i] -= share;
+      });
     }
   }
-  std::vector<float> cells = rasterize(areas, area_factors, 1, window, Burn::centres);
-  const std::vector<float> lines = rasterize(thin, thin_factors, 0, window, Burn::touched);
-  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = lines[i] > 0 ? lines[i] : cells[i];
+  std::ranges::reverse(thin);
+  std::ranges::reverse(thin_factors);
+  std::vector<float> cells = rasterize(thin, thin_factors, window);
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    cells[i] = cells[i] > 0 ? cells[i] : static_cast<float>(sums[i] + uncovered[i]);
   return cells;
 }
 

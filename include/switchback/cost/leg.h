@@ -99,7 +99,8 @@ inline bool touches(const Piece& piece, Cell cell, double clearance = 0) {
              reach * (std::abs(half.col) + std::abs(half.row));
 }
 
-/// Visits each cell that the piece runs through, with the share of its length that lies there.
+/// Visits each cell that the piece runs through, with the share of its length that lies there. One
+/// that runs along a border is shared evenly, so that rounding cannot move it to either side.
 template <class Visit>
 void for_each_share(const Piece& piece, Visit&& visit) {
   const Window square = piece.corners();
@@ -109,10 +110,22 @@ void for_each_share(const Piece& piece, Visit&& visit) {
   };
   const double at_col = border_at(square.col + 0.5, piece.from.col, span.col);
   const double at_row = border_at(square.row + 0.5, piece.from.row, span.row);
+  const auto off_border = [](double border, double start, double end) {
+    return std::max(std::abs(start - border), std::abs(end - border)) <= snap_tolerance ? 0.25 : 0;
+  };
+  const GridPoint aside{off_border(square.col + 0.5, piece.from.col, piece.to.col),
+                        off_border(square.row + 0.5, piece.from.row, piece.to.row)};
   const std::array<double, 4> stops{0, std::min(at_col, at_row), std::max(at_col, at_row), 1};
   for (std::size_t i = 1; i < stops.size(); ++i) {
     const double share = stops[i] - stops[i - 1];
-    if (share > 1e-9) visit(cell_at(piece.from + span * (stops[i] - share / 2)), share);
+    if (share <= 1e-9) continue;
+    const GridPoint middle = piece.from + span * (stops[i] - share / 2);
+    if (aside == GridPoint{}) {
+      visit(cell_at(middle), share);
+    } else {
+      visit(cell_at(middle - aside), share / 2);
+      visit(cell_at(middle + aside), share / 2);
+    }
   }
 }
 

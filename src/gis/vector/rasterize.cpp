@@ -21,7 +21,7 @@ bool is_sliver(const OGRGeometry& shape) {
 
 template <class Value>
 void burn_into(std::vector<Value>& cells, GDALDataType type, const Shapes& shapes,
-               const std::vector<double>& values, Window window, Burn burn) {
+               const std::vector<double>& values, Window window) {
   if (shapes.empty()) return;
   register_gdal_drivers();
   const GdalErrors errors;
@@ -43,15 +43,14 @@ void burn_into(std::vector<Value>& cells, GDALDataType type, const Shapes& shape
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     handles.push_back(OGRGeometry::ToHandle(const_cast<OGRGeometry*>(shapes[i])));
     // GDAL passes over a polygon's edges that lie along a cell border, and a sliver has no others.
-    if (burn == Burn::touched && is_sliver(*shapes[i])) {
+    if (is_sliver(*shapes[i])) {
       handles.push_back(OGRGeometry::ToHandle(
           &outlines.emplace_back(*shapes[i]->toPolygon()->getExteriorRing())));
     }
     burned.resize(handles.size(), values[i]);
   }
   const int band = 1;
-  const std::array<const char*, 2> options{burn == Burn::touched ? "ALL_TOUCHED=TRUE" : nullptr,
-                                           nullptr};
+  const std::array<const char*, 2> options{"ALL_TOUCHED=TRUE", nullptr};
   transfer(GF_Write);
   errors.check_read(
       "a layer", GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()),
@@ -83,16 +82,16 @@ class Shear final : public OGRDefaultGeometryVisitor {
 
 }  // namespace
 
-Mask rasterize(const Shapes& shapes, Window window, Burn burn) {
+Mask rasterize(const Shapes& shapes, Window window) {
   Mask mask(window.cells());
-  burn_into(mask, GDT_Byte, shapes, std::vector<double>(shapes.size(), 1), window, burn);
+  burn_into(mask, GDT_Byte, shapes, std::vector<double>(shapes.size(), 1), window);
   return mask;
 }
 
 std::vector<float> rasterize(const Shapes& shapes, const std::vector<double>& values,
-                             float background, Window window, Burn burn) {
-  std::vector<float> cells(window.cells(), background);
-  burn_into(cells, GDT_Float32, shapes, values, window, burn);
+                             Window window) {
+  std::vector<float> cells(window.cells());
+  burn_into(cells, GDT_Float32, shapes, values, window);
   return cells;
 }
 

@@ -14,17 +14,11 @@ using Shapes = std::vector<const OGRGeometry*>;
 /// Non-zero for the chosen cells of a window, row by row.
 using Mask = std::vector<std::uint8_t>;
 
-enum class Burn : std::uint8_t {
-  /// Every cell that a shape meets, so that a line leaves no gap, not even at a corner.
-  touched,
-  /// Of polygons, the cells whose centre is inside.
-  centres,
-};
-
-Mask rasterize(const Shapes& shapes, Window window, Burn burn = Burn::touched);
-/// Each shape's value over `background`. Later shapes lie over earlier ones.
+/// Every cell that a shape meets, so that a line leaves no gap, not even at a corner.
+Mask rasterize(const Shapes& shapes, Window window);
+/// The same cells, with each shape's value, and 0 elsewhere. Later shapes lie over earlier ones.
 std::vector<float> rasterize(const Shapes& shapes, const std::vector<double>& values,
-                             float background, Window window, Burn burn);
+                             Window window);
 
 /// The cells that the polygons, taken together, do not cover entirely.
 Mask cells_partly_outside(const Shapes& polygons, Window window);
