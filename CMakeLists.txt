@@ -54,7 +54,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
   # The first two make pictures with no display; the rest link a program to the library.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "xvfb, xauth, libgdal-dev, libfmt-dev, libhwy-dev, \
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "xvfb, xauth, libgdal-dev, libproj-dev, libfmt-dev, libhwy-dev, \
 libtbb-dev, libcairo2-dev, libseccomp-dev, pkg-config")
   include(CPack)
 endif()

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <gdal.h>
+#include <ogr_srs_api.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -121,6 +122,7 @@ Study open_study(const Arguments& arguments, const Command& command, const Spell
     }
   }
   GDALSetCacheMax64(gdal_cache);
+  OSRSetPROJEnableNetwork(FALSE);  // For what GDAL reprojects by itself, as in a warped VRT.
   if (options.has("memory")) set_memory_limit(available_memory());  // The study's own is the bound.
   const bool names_url = std::ranges::any_of(arguments.dem, is_url) ||
                          std::ranges::any_of(options.inputs(study_options()), is_url) ||

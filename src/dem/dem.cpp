@@ -6,6 +6,7 @@
 #include "dem/board.h"
 #include "dem/dem_paths.h"
 #include "dem/mosaic.h"
+#include "gis/datum_shift.h"
 #include "gis/text_file.h"
 #include "text/strings.h"
 
@@ -199,6 +200,7 @@ Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
   if (first.file.type == GDT_Byte && first.file.scale == 1) {
     notes.emplace_back("the DEM holds only values from 0 to 255; check that it is not a hillshade");
   }
+  note_datum_shift(*grid, notes);
   const auto mosaic = std::make_shared<Mosaic>(grid->size());
   for (Input& input : inputs) {
     mosaic->add(std::make_unique<RasterReader>(std::move(input.file), grid, Resampling::heights,

@@ -18,17 +18,26 @@
 namespace switchback {
 namespace {
 
-Dataset open_as_named(const std::string& path, unsigned kinds) {
+/// The setting belongs to the process, so the last to let go of it puts it back.
+struct {
+  std::mutex mutex;
+  int holders = 0;
+  bool was_on = false;
+} proj_setting;
+
+Dataset open_as_named(const std::string& path, unsigned kinds, const char* const* options) {
   const LocalSources guard(path);
-  return Dataset(GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY, guard.drivers()));
+  return Dataset(
+      GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY, guard.drivers(), options));
 }
 
-Dataset open_or_unpack(const std::string& path, unsigned kinds) {
+Dataset open_or_unpack(const std::string& path, unsigned kinds,
+                       const char* const* options = nullptr) {
   register_gdal_drivers();
-  if (Dataset dataset = open_as_named(path, kinds)) return dataset;
+  if (Dataset dataset = open_as_named(path, kinds, options)) return dataset;
   const std::string extension = extension_of(path);
-  if (extension == ".gz") return open_as_named("/vsigzip/" + path, kinds);
-  return extension == ".zip" ? open_as_named("/vsizip/" + path, kinds) : nullptr;
+  if (extension == ".gz") return open_as_named("/vsigzip/" + path, kinds, options);
+  return extension == ".zip" ? open_as_named("/vsizip/" + path, kinds, options) : nullptr;
 }
 
 }  // namespace
@@ -66,6 +75,17 @@ void GdalErrors::check_read(const std::string& path, CPLErr result) const {
 void GdalErrors::check_write(const std::string& path, bool succeeded) const {
   if (succeeded && !failed_) return;
   throw ResourceError(fmt::format("{}: could not be written{}; is the disk full?", path, detail()));
+}
+
+InstalledGridsOnly::InstalledGridsOnly() {
+  const std::lock_guard lock(proj_setting.mutex);
+  if (proj_setting.holders++ == 0) proj_setting.was_on = OSRGetPROJEnableNetwork() != 0;
+  if (proj_setting.was_on) OSRSetPROJEnableNetwork(FALSE);
+}
+
+InstalledGridsOnly::~InstalledGridsOnly() {
+  const std::lock_guard lock(proj_setting.mutex);
+  if (--proj_setting.holders == 0 && proj_setting.was_on) OSRSetPROJEnableNetwork(TRUE);
 }
 
 void GdalDeleter::operator()(GDALDataset* dataset) const { GDALClose(dataset); }
@@ -107,9 +127,18 @@ Dataset try_open_dataset(const std::string& path, unsigned kinds) {
   return open_or_unpack(path, kinds);
 }
 
-Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view wanted) {
+Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view wanted,
+                     const char* const* options) {
   const GdalErrors errors;
-  if (Dataset dataset = open_or_unpack(path, kinds)) return dataset;
+  if (Dataset dataset = open_or_unpack(path, kinds, options)) return dataset;
+  // GDAL hands some formats to the program gpsbabel, and knows nothing of others.
+  if (errors.detail().find("spawn") != std::string::npos || extension_of(path) == ".fit") {
+    require_file(path);
+    throw InputError(
+        fmt::format("{}: is in a device's own format; export it as GPX or TCX, or install gpsbabel "
+                    "and convert it",
+                    path));
+  }
   // A name with a colon may be a URL or part of a file, such as NETCDF:"file.nc":height.
   if (path.find(':') == std::string::npos) require_file(path);
   throw InputError(
@@ -156,6 +185,7 @@ bool is_earth_crs(const Crs& crs) {
 Transformation transformation_between(const Crs& from, const Crs& to) {
   const GdalErrors errors;
   if (from->IsSame(to.get()) != 0) return nullptr;
+  const InstalledGridsOnly offline;
   Transformation transformation(OGRCreateCoordinateTransformation(from.get(), to.get()));
   if (!transformation) {
     throw InputError(fmt::format("there is no way from '{}' coordinates to '{}'{}", from->GetName(),

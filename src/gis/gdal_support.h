@@ -39,6 +39,16 @@ class GdalErrors {
   std::string message_;
 };
 
+/// While one lives, PROJ chooses only among the datum grids that are installed. With its network
+/// setting on, it would choose one that it may then fail to fetch.
+class InstalledGridsOnly {
+ public:
+  InstalledGridsOnly();
+  InstalledGridsOnly(const InstalledGridsOnly&) = delete;
+  InstalledGridsOnly& operator=(const InstalledGridsOnly&) = delete;
+  ~InstalledGridsOnly();
+};
+
 struct GdalDeleter {
   void operator()(GDALDataset* dataset) const;
   void operator()(OGRCoordinateTransformation* transformation) const;
@@ -61,7 +71,8 @@ std::pair<std::string, std::string> split_layer_name(const std::string& path);
 /// the file is none of those kinds.
 Dataset try_open_dataset(const std::string& path, unsigned kinds);
 /// Throws InputError, saying that the file is not `wanted`: "an elevation raster".
-Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view wanted);
+Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view wanted,
+                     const char* const* options = nullptr);
 
 Crs copy_crs(const OGRSpatialReference* crs);
 /// Reads an EPSG code, WKT or PROJ string, and never a URL. Throws InputError naming `option`.

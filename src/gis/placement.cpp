@@ -38,7 +38,7 @@ Placement::Placement(std::shared_ptr<const Georeference> dem, Crs declared, cons
 
 void Placement::use(Crs crs) {
   to_dem_ = crs ? transformation_between(crs, dem_->crs()) : nullptr;
-  from_dem_ = Transformation(to_dem_ ? to_dem_->GetInverse() : nullptr);
+  from_dem_ = to_dem_ ? transformation_between(dem_->crs(), crs) : nullptr;
   crs_ = to_dem_ ? std::move(crs) : nullptr;
 }
 

@@ -9,7 +9,9 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <utility>
 
+#include "gis/data_source.h"
 #include "gis/gdal_support.h"
 #include "gis/text_file.h"
 #include "switchback/base/error.h"
@@ -144,22 +146,18 @@ Table Table::read(const std::string& path, std::vector<ColumnNames> required, Co
   const CPLConfigOptionSetter ods("OGR_ODS_HEADERS", "DISABLE", false);
   const CPLConfigOptionSetter xls("OGR_XLS_HEADERS", "DISABLE", false);
   const Dataset book = open_dataset(file, GDAL_OF_VECTOR, "a spreadsheet");
-  const Table blank(path, std::move(required), std::move(instead));
   std::vector<Table> tables;
   std::vector<std::string> names;
   for (OGRLayer* sheet : book->GetLayers()) {
     if (!wanted.empty() && lower_case(wanted) != lower_case(sheet->GetName())) continue;
-    if (Table table = blank; table.take([&] { return next_in(*sheet); })) {
+    if (Table table(path, required, instead); table.take([&] { return next_in(*sheet); })) {
       tables.push_back(std::move(table));
       names.emplace_back(sheet->GetName());
     }
   }
   errors.check_read(path);
-  if (tables.empty()) blank.refuse_headless();
-  if (tables.size() > 1) {
-    throw InputError(fmt::format("{}: has the sheets {}; name one, as in {}:{}", path,
-                                 fmt::join(names, ", "), file, names.front()));
-  }
+  if (tables.empty()) Table(path, required, instead).refuse_headless();
+  if (tables.size() > 1) refuse_ambiguous(path, "sheets", names);
   return std::move(tables.front());
 }
 
@@ -187,8 +185,10 @@ bool Table::take(const std::function<std::optional<Row>()>& next_row) {
     if (!header || skipped > most_title_rows) return false;
     header_ = header->cells;
   }
+  bool follows_header = true;
   while (std::optional<Row> row = next_row()) {
-    if (row->cells == header_) continue;
+    row->follows_header = std::exchange(follows_header, row->cells == header_);
+    if (follows_header) continue;
     // A lone column needs no quotes round its commas.
     if (header_.size() == 1) row->cells = {fmt::to_string(fmt::join(row->cells, ","))};
     if (row->cells.size() > header_.size() && separator_ != 0) {
@@ -200,6 +200,9 @@ bool Table::take(const std::function<std::optional<Row>()>& next_row) {
     if (rows_.size() == most_rows)
       fail(*row, fmt::format("a table can have at most {} rows", most_rows));
     row->cells.resize(header_.size());
+    std::size_t bytes = 2 * sizeof(Row) + row->cells.capacity() * sizeof(std::string);
+    for (const std::string& cell : row->cells) bytes += cell.size() * 2;  // With the file's text.
+    charge_.add(bytes);
     rows_.push_back(std::move(*row));
   }
   return true;

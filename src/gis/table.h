@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "switchback/base/memory.h"
+
 namespace switchback {
 
 /// The spellings of one column's name, best first. Only their letters and digits count.
@@ -21,6 +23,8 @@ class Table {
   struct Row {
     int line = 0;
     std::vector<std::string> cells;
+    /// The header is repeated where files were joined.
+    bool follows_header = false;
   };
 
   /// Throws InputError if there is no such header, or a row does not fit it.
@@ -62,6 +66,7 @@ class Table {
   char separator_ = 0;
   std::vector<std::string> header_;
   std::vector<Row> rows_;
+  MemoryCharge charge_;
 };
 
 }  // namespace switchback

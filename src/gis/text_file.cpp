@@ -17,7 +17,7 @@ void require_file(const std::string& path) {
     throw InputError(fmt::format("{}: the file is empty", path));
 }
 
-std::string read_text_file(const std::string& path) {
+std::string read_whole_file(const std::string& path) {
   constexpr GIntBig most_bytes = 256 << 20;
   const GdalErrors errors;
   require_file(path);
@@ -28,7 +28,11 @@ std::string read_text_file(const std::string& path) {
         fmt::format("{}: cannot be read as a text file of up to 256 MB{}", path, errors.detail()));
   }
   const std::unique_ptr<GByte, void (*)(void*)> owner(bytes, VSIFree);
-  std::string text(bytes, bytes + size);
+  return {bytes, bytes + size};
+}
+
+std::string read_text_file(const std::string& path) {
+  std::string text = read_whole_file(path);
   if (text.find('\0') != std::string::npos || CPLIsUTF8(text.c_str(), -1) == FALSE) {
     throw InputError(
         fmt::format("{}: not UTF-8 text; save it as UTF-8 (\"CSV UTF-8\" in a spreadsheet)", path));

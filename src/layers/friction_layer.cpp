@@ -33,7 +33,7 @@ FrictionLayer::FrictionLayer(const FrictionFile& file, std::shared_ptr<const Geo
                              const std::string& table_crs, std::vector<std::string>& notes)
     : dem_(std::move(dem)),
       classes_(file.classes.empty() ? std::nullopt : std::optional(ClassTable::read(file.classes))),
-      file_(file.path, dem_, table_crs, is_factor(file.factor) ? "" : file.factor) {
+      file_(file.path, dem_, table_crs, notes, is_factor(file.factor) ? "" : file.factor) {
   if (file_.vectors) {
     open_vectors(file.factor);
   } else if (file.factor.empty()) {

@@ -1,27 +1,77 @@
 #include "layers/layer_file.h"
 
 #include <fmt/format.h>
-#include <gdal_priv.h>
+#include <ogrsf_frmts.h>
 
+#include "gis/data_source.h"
+#include "gis/datum_shift.h"
 #include "gis/table.h"
 #include "switchback/base/error.h"
 #include "text/strings.h"
 
 namespace switchback {
 
+namespace {
+
+/// The first column of a query on a GeoPackage.
+std::vector<std::string> names_from(GDALDataset& package, const char* query) {
+  std::vector<std::string> names;
+  OGRLayer* result = package.ExecuteSQL(query, nullptr, nullptr);
+  if (result == nullptr) return names;
+  for (const auto& row : *result) names.emplace_back(row->GetFieldAsString(0));
+  package.ReleaseResultSet(result);
+  return names;
+}
+
+/// A GeoPackage may hold several rasters, and vectors too. Returns the raster that is meant, if one
+/// is.
+std::optional<std::string> raster_in_package(const std::string& path, const DataSource& source) {
+  const GdalErrors ignored;
+  const Dataset package = try_open_dataset(source.file, GDAL_OF_RASTER | GDAL_OF_VECTOR);
+  if (!package) return std::nullopt;
+  const auto rasters = names_from(
+      *package,
+      "SELECT table_name FROM gpkg_contents WHERE data_type IN ('tiles', '2d-gridded-coverage')");
+  const auto all = names_from(*package,
+                              "SELECT table_name FROM gpkg_contents WHERE data_type IN "
+                              "('features', 'tiles', '2d-gridded-coverage')");
+  const auto is_meant = [&](const std::string& name) {
+    return source.layer.empty() ? all.size() == 1 : lower_case(name) == lower_case(source.layer);
+  };
+  if (!rasters.empty() && std::ranges::none_of(all, is_meant))
+    refuse_ambiguous(path, "layers", all);
+  const auto raster = std::ranges::find_if(rasters, is_meant);
+  if (raster == rasters.end()) return std::nullopt;
+  return all.size() == 1 ? source.file : fmt::format("GPKG:{}:{}", source.file, *raster);
+}
+
+/// The name to open as a raster, unless the path can only mean vectors.
+std::optional<std::string> raster_name(const std::string& path) {
+  const DataSource source = DataSource::find(path);
+  const std::string extension = extension_of(source.file);
+  if (extension == ".gpkg") return raster_in_package(path, source);
+  // GDAL opens a KML file with a picture in it as that picture.
+  if (!source.layer.empty() || extension == ".kml" || extension == ".kmz") return std::nullopt;
+  if (is_table(source.file) && !is_ascii_grid(source.file)) return std::nullopt;
+  return source.file;
+}
+
+}  // namespace
+
 LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const Georeference>& dem,
-                     const std::string& table_crs, const std::string& attribute)
+                     const std::string& table_crs, std::vector<std::string>& notes,
+                     const std::string& attribute)
     : path(path_given) {
-  const auto [file, layer_name] = split_layer_name(path);
-  Dataset dataset = layer_name.empty() && (!is_table(file) || is_ascii_grid(file))
-                        ? try_open_dataset(file, GDAL_OF_RASTER)
-                        : nullptr;
-  if (dataset &&
+  const std::optional<std::string> name = raster_name(path);
+  Dataset dataset = name ? try_open_dataset(*name, GDAL_OF_RASTER) : nullptr;
+  if (name && dataset &&
       (dataset->GetRasterCount() > 0 || dataset->GetMetadata("SUBDATASETS") != nullptr)) {
-    raster = RasterReader::for_layer(path, std::move(dataset), dem, Resampling::factors);
+    raster = RasterReader::for_layer(*name, std::move(dataset), dem, Resampling::factors);
+    note_datum_shift(raster->file().crs, *dem, path, notes);
     return;
   }
   vectors = std::make_unique<VectorFile>(path, dem, attribute, table_crs);
+  std::ranges::copy(vectors->notes(), std::back_inserter(notes));
   if (!vectors->meets(dem->size().window())) {
     throw InputError(fmt::format("{}: none of its features lies inside the DEM, which covers {}",
                                  path, dem->describe_extent()));

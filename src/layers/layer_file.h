@@ -10,7 +10,8 @@ namespace switchback {
 struct LayerFile {
   /// Throws InputError if it is neither, or has nothing inside the DEM.
   LayerFile(const std::string& path, const std::shared_ptr<const Georeference>& dem,
-            const std::string& table_crs, const std::string& attribute = {});
+            const std::string& table_crs, std::vector<std::string>& notes,
+            const std::string& attribute = {});
 
   /// Makes a raster block its cells that are not 0; or else those that are 0 or missing.
   void block_where(bool is_nonzero);

@@ -20,14 +20,14 @@ class FileLayers final : public Layer {
       : files_(files), dem_(dem) {
     concerning("avoid", [&] {
       for (const std::string& path : files.avoid)
-        avoid_.emplace_back(path, dem, files.table_crs).block_where(true);
+        avoid_.emplace_back(path, dem, files.table_crs, notes).block_where(true);
     });
-    concerning("within", [&] { open_allowed_areas(); });
+    concerning("within", [&] { open_allowed_areas(notes); });
     concerning("friction", [&] {
       for (const FrictionFile& file : files.friction)
         friction_.emplace_back(file, dem, files.table_crs, notes);
     });
-    concerning("trails", [&] { open_trails(); });
+    concerning("trails", [&] { open_trails(notes); });
   }
 
   [[nodiscard]] double least_friction() const override {
@@ -77,24 +77,30 @@ class FileLayers final : public Layer {
   }
 
  private:
-  void open_allowed_areas() {
+  void open_allowed_areas(std::vector<std::string>& notes) {
     for (const std::string& path : files_.within) {
-      LayerFile& file = within_.emplace_back(path, dem_, files_.table_crs);
+      LayerFile& file = within_.emplace_back(path, dem_, files_.table_crs, notes);
       file.block_where(false);
       if (file.vectors && !file.vectors->meets(dem_->size().window(), 2))
         throw InputError(fmt::format(
             "{}: has no polygon on the DEM, and `within` takes polygons or a raster", path));
+      if (file.vectors && (file.vectors->meets(dem_->size().window(), 0) ||
+                           file.vectors->meets(dem_->size().window(), 1)))
+        notes.push_back(fmt::format("{}: only its polygons are used for `within`", path));
     }
   }
 
-  void open_trails() {
+  void open_trails(std::vector<std::string>& notes) {
     for (const std::string& path : files_.trails) {
-      const LayerFile& file = trails_.emplace_back(path, dem_, files_.table_crs);
+      const LayerFile& file = trails_.emplace_back(path, dem_, files_.table_crs, notes);
       if (file.raster || !file.vectors->meets(dem_->size().window(), 1)) {
         throw InputError(fmt::format(
             "{}: has no line on the DEM, and `trails` takes lines; for a raster, use `friction`",
             path));
       }
+      if (file.vectors->meets(dem_->size().window(), 0) ||
+          file.vectors->meets(dem_->size().window(), 2))
+        notes.push_back(fmt::format("{}: only its lines are used for `trails`", path));
     }
   }
 

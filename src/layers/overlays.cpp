@@ -73,6 +73,7 @@ class ImageFile {
         words({"-r", file_.has_palette ? "near" : "bilinear", "-srcalpha", "-dstalpha"});
     const std::unique_ptr<GDALWarpAppOptions, void (*)(GDALWarpAppOptions*)> warp(
         GDALWarpAppOptionsNew(options.List(), nullptr), GDALWarpAppOptionsFree);
+    const InstalledGridsOnly offline;
     GDALDatasetH source = colors_.get();
     GDALWarp(nullptr, canvas.get(), 1, &source, warp.get(), nullptr);
     picture.pixels.resize(static_cast<std::size_t>(picture.width) * picture.height);

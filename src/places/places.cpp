@@ -3,12 +3,16 @@
 #include "switchback/places/places.h"
 
 #include <fmt/format.h>
+#include <ogrsf_frmts.h>
+
+#include <utility>
 
 #include "dem/board.h"
-#include "gis/table.h"
+#include "gis/data_source.h"
 #include "gis/text_file.h"
 #include "gis/vector/rasterize.h"
 #include "gis/vector/vector_file.h"
+#include "places/place_tables.h"
 #include "text/strings.h"
 
 namespace switchback {
@@ -18,7 +22,24 @@ namespace {
 struct Drawing {
   std::vector<Stop> points;
   std::vector<PlaceReader::Track> tracks;
+  std::size_t polygons = 0;
 };
+
+void add_note(PlaceReader::Notes* notes, std::string note) {
+  if (notes != nullptr) notes->push_back(std::move(note));
+}
+
+/// Says what a file holds beside the features that are used.
+void note_unused(const std::string& path, std::string_view used, const Drawing& unused,
+                 PlaceReader::Notes* notes) {
+  for (const auto& [count, kind] : {std::pair(unused.points.size(), "point"),
+                                    {unused.tracks.size(), "line"},
+                                    {unused.polygons, "polygon"}}) {
+    if (count > 0)
+      add_note(notes, fmt::format("{}: its {} used, and {} {}{} left out", path, used, count, kind,
+                                  count == 1 ? " is" : "s are"));
+  }
+}
 
 /// Where a line was split at the 180th meridian, the split is no vertex of its own.
 void append_line(std::vector<Polyline>& lines, Polyline line) {
@@ -35,21 +56,22 @@ void append_line(std::vector<Polyline>& lines, Polyline line) {
   joined.insert(joined.end(), line.begin() + 1, line.end());
 }
 
-Drawing read_drawing(const std::string& path, const std::shared_ptr<const Georeference>& dem) {
+Drawing read_drawing(const VectorFile& file, const Georeference& dem, PlaceReader::Notes* notes) {
+  const std::string& path = file.path();
+  for (const std::string& note : file.notes()) add_note(notes, note);
   Drawing drawing;
-  int number = 0;
-  for (const auto& feature : VectorFile(path, dem).read_all()) {
-    ++number;
+  for (const auto& feature : file.read_all()) {
     const auto inside = [&](const OGRPoint& vertex) {
       const GridPoint point{vertex.getX(), vertex.getY()};
-      if (dem->size().contains(point)) return point;
+      if (dem.size().contains(point)) return point;
       throw StopError(fmt::format("{}, feature {}: {} is outside the DEM, which covers {}", path,
-                                  number, dem->describe(point), dem->describe_extent()));
+                                  feature->number, dem.describe(point), dem.describe_extent()));
     };
     PlaceReader::Track track{feature->name, {}};
     for_each_part(*feature->geometry, [&](const OGRGeometry& part) {
       if (part.getDimension() == 0)
         drawing.points.push_back({inside(*part.toPoint()), feature->name});
+      drawing.polygons += part.getDimension() == 2 ? 1 : 0;
       if (part.getDimension() != 1) return;
       Polyline line;
       for (const OGRPoint& vertex : *part.toLineString()) line.push_back(inside(vertex));
@@ -67,63 +89,119 @@ std::vector<Item> not_empty(std::vector<Item> items, const std::string& path,
   return items;
 }
 
-}  // namespace
-
-std::vector<Stop> PlaceReader::stops(const std::string& path) const {
-  if (is_table(path)) return not_empty(table_stops(path), path, "points");
-  Drawing drawing = read_drawing(path, dem_);
-  if (!drawing.points.empty()) return drawing.points;
-  for (const Track& track : drawing.tracks) {
-    for (const Polyline& line : track.lines) {
-      for (const GridPoint vertex : line) drawing.points.push_back({vertex});
-    }
-  }
-  return not_empty(std::move(drawing.points), path, "points or lines");
+/// A missing stop would change the route, or shift every pair after it.
+void require_every_shape(const VectorFile& file) {
+  if (!file.shapeless().empty())
+    throw InputError(
+        fmt::format("{}, feature {}: has no geometry", file.path(), file.shapeless().front()));
 }
 
-std::vector<Journey> PlaceReader::journeys(const std::string& path) const {
+/// The path of the layer that lists the points of a GPX file's route, if it has one.
+std::optional<std::string> gpx_route_points(const std::string& path) {
+  const DataSource source = DataSource::find(path);
+  if (source.file != path || extension_of(path) != ".gpx") return std::nullopt;
+  const Dataset gpx = try_open_dataset(path, GDAL_OF_VECTOR);
+  OGRLayer* routes = gpx ? gpx->GetLayerByName("routes") : nullptr;
+  const GIntBig count = routes == nullptr ? 0 : routes->GetFeatureCount();
+  if (count > 1) {
+    throw InputError(fmt::format(
+        "{0}: has {1} routes, and stops come from one; keep that one, or give {0}:waypoints", path,
+        count));
+  }
+  return count == 1 ? std::optional(path + ":route_points") : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Stop> PlaceReader::stops(const std::string& path, Notes* notes) const {
+  if (const auto table = read_point_table(path)) return not_empty(stops_in(*table), path, "points");
+  if (const auto route = gpx_route_points(path)) {
+    if (VectorFile(path, dem_).size() > 1)
+      add_note(notes, path + ": its route is used, and its waypoints and tracks are left out");
+    return stops(*route, notes);
+  }
+  const VectorFile file(path, dem_, {}, crs_);
+  require_every_shape(file);
+  Drawing drawing = read_drawing(file, *dem_, notes);
+  std::vector<Stop> stops = std::exchange(drawing.points, {});
+  if (!stops.empty()) {
+    note_unused(path, "points are", drawing, notes);
+    return stops;
+  }
+  if (drawing.tracks.size() > 1) {
+    throw InputError(fmt::format(
+        "{}: has {} lines and no points; keep one line for its vertices, or give it as `pairs` "
+        "for a route between the ends of each",
+        path, drawing.tracks.size()));
+  }
+  for (const Track& track : std::exchange(drawing.tracks, {})) {
+    for (const Polyline& line : track.lines) {
+      for (const GridPoint vertex : line) stops.push_back({vertex});
+    }
+  }
+  note_unused(path, "line is", drawing, notes);
+  return not_empty(std::move(stops), path, "points or lines");
+}
+
+std::vector<Journey> PlaceReader::journeys(const std::string& path, Notes* notes) const {
   if (extension_of(path) == ".scen")
     return not_empty(parse_scenario(read_text_file(path), dem_->size(), path), path, "scenarios");
-  if (is_table(path)) return not_empty(table_journeys(path), path, "pairs");
-  const Drawing drawing = read_drawing(path, dem_);
+  if (const auto table = read_pair_table(path))
+    return not_empty(journeys_in(*table), path, "pairs");
+  const VectorFile file(path, dem_, {}, crs_);
+  Drawing drawing = read_drawing(file, *dem_, notes);
   std::vector<Journey> journeys;
-  for (const Track& track : drawing.tracks) {
+  for (const Track& track : std::exchange(drawing.tracks, {}))
     journeys.push_back({track.name, {{track.lines.front().front()}, {track.lines.back().back()}}});
+  if (!journeys.empty()) {
+    note_unused(path, "lines are", drawing, notes);
+    return journeys;
   }
-  if (!journeys.empty()) return journeys;
-  if (drawing.points.size() % 2 != 0) {
+  require_every_shape(file);
+  const std::vector<Stop> points = std::exchange(drawing.points, {});
+  if (points.size() % 2 != 0) {
     throw InputError(
         fmt::format("{}: has {} points, which do not pair up as start, goal, start, goal", path,
-                    drawing.points.size()));
+                    points.size()));
   }
-  for (std::size_t i = 0; i < drawing.points.size(); i += 2)
-    journeys.push_back({{}, {drawing.points[i], drawing.points[i + 1]}});
+  for (std::size_t i = 0; i < points.size(); i += 2)
+    journeys.push_back({{}, {points[i], points[i + 1]}});
+  note_unused(path, "points are", drawing, notes);
   return not_empty(std::move(journeys), path, "points or lines");
 }
 
-std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path) const {
-  if (is_table(path)) return not_empty(table_tracks(path), path, "points");
-  Drawing drawing = read_drawing(path, dem_);
-  if (drawing.tracks.empty() && !drawing.points.empty()) {
+std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path, Notes* notes) const {
+  if (const auto table = read_point_table(path))
+    return not_empty(tracks_in(*table, path, notes), path, "points");
+  Drawing drawing = read_drawing(VectorFile(path, dem_, {}, crs_), *dem_, notes);
+  std::vector<Track> tracks = std::exchange(drawing.tracks, {});
+  const bool has_lines = !tracks.empty();
+  if (!has_lines && !drawing.points.empty()) {
     Polyline line;
-    for (const Stop& stop : drawing.points) line.push_back(stop.point);
-    drawing.tracks.push_back({{}, {line}});
+    for (const Stop& stop : std::exchange(drawing.points, {})) line.push_back(stop.point);
+    tracks.push_back({{}, {line}});
   }
-  return not_empty(std::move(drawing.tracks), path, "lines");
+  note_unused(path, has_lines ? "lines are" : "points are", drawing, notes);
+  return not_empty(std::move(tracks), path, "lines");
 }
 
-std::vector<Source> PlaceReader::sources(const std::string& path) const {
+std::vector<Source> PlaceReader::sources(const std::string& path, Notes* notes) const {
   std::vector<Source> sources;
-  if (is_table(path)) {
-    for (const Stop& stop : stops(path)) sources.push_back({stop.name, {cell_at(stop.point)}});
-    return sources;
+  if (const auto table = read_point_table(path)) {
+    for (const Stop& stop : stops_in(*table)) sources.push_back({stop.name, {cell_at(stop.point)}});
+    return not_empty(std::move(sources), path, "points");
   }
   const Window whole = dem_->size().window();
-  for (const auto& feature : VectorFile(path, dem_).near(whole)) {
+  const VectorFile file(path, dem_, {}, crs_);
+  for (const std::string& note : file.notes()) add_note(notes, note);
+  for (const auto& feature : file.near(whole)) {
     Source source{feature->name, cells_under(*feature->geometry, whole)};
     source.is_point = feature->geometry->getDimension() == 0 && source.cells.size() == 1;
     if (!source.cells.empty()) sources.push_back(std::move(source));
   }
+  if (const std::size_t outside = file.size() - sources.size(); outside > 0)
+    add_note(notes, fmt::format("{}: {} of its {} features {} outside the DEM, and left out", path,
+                                outside, file.size(), outside == 1 ? "is" : "are"));
   return not_empty(std::move(sources), path, "features inside the DEM");
 }
 

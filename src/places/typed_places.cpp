@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "gis/data_source.h"
 #include "gis/vector/table_layer.h"
+#include "gis/vector/vector_file.h"
+#include "places/place_tables.h"
 #include "switchback/places/places.h"
 #include "text/strings.h"
 
@@ -19,7 +22,38 @@ ColumnNames joined(std::initializer_list<std::string> ends, const ColumnNames& a
   return names;
 }
 
+const std::initializer_list<std::string> from_words{"from", "start", "origin", "source", "1"};
+const std::initializer_list<std::string> to_words{"to",   "goal",   "end", "destination",
+                                                  "dest", "target", "2"};
+
+std::vector<ColumnNames> pair_columns() {
+  return {joined(from_words, x_names), joined(from_words, y_names), joined(to_words, x_names),
+          joined(to_words, y_names)};
+}
+
+std::optional<Table> read_table(const std::string& path, const std::vector<ColumnNames>& columns) {
+  const auto [file, sheet] = DataSource::find(path);
+  if (!is_table(file)) return std::nullopt;
+  Table table = Table::read(sheet.empty() ? file : file + ":" + sheet, columns, shape_names);
+  const auto is_found = [&](const ColumnNames& names) {
+    return table.find_column(names).has_value();
+  };
+  return std::ranges::all_of(columns, is_found) ? std::optional(std::move(table)) : std::nullopt;
+}
+
+bool is_blank(const std::string& cell) {
+  const std::string text = lower_case(cell);
+  return text.empty() || text == "nan" || text == "na" || text == "n/a" || text == "null";
+}
+
 }  // namespace
+
+std::optional<Table> read_point_table(const std::string& path) {
+  return read_table(path, {x_names, y_names});
+}
+std::optional<Table> read_pair_table(const std::string& path) {
+  return read_table(path, pair_columns());
+}
 
 PlaceReader::PlaceReader(std::shared_ptr<const Georeference> dem, const std::string& crs)
     : dem_(std::move(dem)), crs_(crs), locator_(std::make_unique<PointLocator>(dem_, crs)) {}
@@ -37,8 +71,7 @@ GridPoint PlaceReader::point(std::string_view text, std::string_view role) const
   return locator_->place(*typed, role);
 }
 
-std::vector<Stop> PlaceReader::table_stops(const std::string& path) const {
-  const Table table = Table::read(path, {x_names, y_names});
+std::vector<Stop> PlaceReader::stops_in(const Table& table) const {
   const std::size_t x = table.column(x_names);
   const std::size_t y = table.column(y_names);
   const auto name = table.find_column(name_names);
@@ -50,36 +83,66 @@ std::vector<Stop> PlaceReader::table_stops(const std::string& path) const {
   return stops;
 }
 
-std::vector<PlaceReader::Track> PlaceReader::table_tracks(const std::string& path) const {
-  const Table table = Table::read(path, {x_names, y_names});
+std::vector<PlaceReader::Track> PlaceReader::tracks_in(const Table& table, const std::string& path,
+                                                       Notes* notes) const {
   const std::size_t x = table.column(x_names);
   const std::size_t y = table.column(y_names);
-  const auto route = table.find_column({"route", "track"});
+  const auto route = table.find_column({"route", "track", "track_fid", "track_id"});
+  const auto part = table.find_column({"part", "segment", "track_seg_id", "trkseg"});
+  // In our own files, the distance starts again with each route and stands still over a gap.
+  const auto distance = table.find_column({"grade_pct"}) && table.find_column({"stop"})
+                            ? table.find_column({"distance_m"})
+                            : std::nullopt;
+  const auto along = [&](const Table::Row& row) {
+    return distance ? to_number(Table::with_decimal_point(row.cells[*distance])).value_or(0) : 0;
+  };
   const auto reason = table.find_column({"reason"});
   std::vector<Track> tracks;
+  const Table::Row* last = nullptr;
+  int lost = 0;
+  bool breaks = false;
   for (const Table::Row& row : table.rows()) {
-    if (reason && row.cells[x].empty()) continue;  // A pair that had no route.
-    const std::string name = name_in(row, route);
-    if (tracks.empty() || tracks.back().name != name) tracks.push_back({name, {{}}});
-    tracks.back().lines.back().push_back(
-        locator_->place(point_in(table, row, x, y), table.place_of(row)));
+    breaks = breaks || row.follows_header;
+    if (reason && row.cells[x].empty()) {
+      if (notes != nullptr)
+        notes->push_back(table.place_of(row) + ": a pair that had no route is left out");
+      continue;
+    }
+    const bool has_fix = !is_blank(row.cells[x]) || !is_blank(row.cells[y]);
+    const TypedPoint typed = has_fix ? point_in(table, row, x, y) : TypedPoint{};
+    if (!has_fix || (typed.x == 0 && typed.y == 0 && dem_->is_earth() &&
+                     !dem_->size().contains(locator_->find(typed, path)))) {
+      ++lost;
+      continue;
+    }
+    const GridPoint own = dem_->to_grid(MapPoint{typed.x, typed.y});
+    const GridPoint point = distance && !dem_->is_earth() && dem_->size().contains(own)
+                                ? own
+                                : locator_->place(typed, table.place_of(row));
+    if (last == nullptr || name_in(row, route) != name_in(*last, route) ||
+        along(row) < along(*last)) {
+      tracks.push_back({name_in(row, route), {{}}});
+    } else if (breaks || name_in(row, part) != name_in(*last, part) ||
+               (distance && along(row) == along(*last) &&
+                dem_->metric_at(point).length(point - tracks.back().lines.back().back()) > 0.005)) {
+      tracks.back().lines.emplace_back();
+    }
+    tracks.back().lines.back().push_back(point);
+    last = &row;
+    breaks = false;
   }
+  if (lost > 0 && notes != nullptr) notes->push_back(describe_lost_fixes(path, lost));
   return tracks;
 }
 
-std::vector<Journey> PlaceReader::table_journeys(const std::string& path) const {
-  const std::initializer_list<std::string> from{"from", "start", "origin", "source", "1"};
-  const std::initializer_list<std::string> to{"to",   "goal",   "end", "destination",
-                                              "dest", "target", "2"};
-  const std::vector<ColumnNames> required{joined(from, x_names), joined(from, y_names),
-                                          joined(to, x_names), joined(to, y_names)};
-  const Table table = Table::read(path, required);
+std::vector<Journey> PlaceReader::journeys_in(const Table& table) const {
+  const std::vector<ColumnNames> required = pair_columns();
   std::vector<std::size_t> columns;
   columns.reserve(required.size());
   for (const ColumnNames& names : required) columns.push_back(table.column(names));
   const auto name = table.find_column(name_names);
-  const auto from_name = table.find_column(joined(from, {"name", ""}));
-  const auto to_name = table.find_column(joined(to, {"name", ""}));
+  const auto from_name = table.find_column(joined(from_words, {"name", ""}));
+  const auto to_name = table.find_column(joined(to_words, {"name", ""}));
   std::vector<Journey> journeys;
   for (const Table::Row& row : table.rows()) {
     const auto stop = [&](std::size_t first, std::optional<std::size_t> name_column) {

@@ -13,7 +13,8 @@
 namespace switchback {
 namespace {
 
-std::vector<Source> read_sources(const PlaceReader& places, const std::vector<std::string>& given) {
+std::vector<Source> read_sources(const PlaceReader& places, const std::vector<std::string>& given,
+                                 std::vector<std::string>& notes) {
   std::vector<Source> sources;
   for (const std::string& text : given) {
     std::error_code error;
@@ -21,7 +22,7 @@ std::vector<Source> read_sources(const PlaceReader& places, const std::vector<st
         (text.find(',') != std::string::npos && !std::filesystem::exists(text, error))) {
       sources.push_back({"", {cell_at(places.point(text, "`from`"))}});
     } else {
-      std::ranges::move(places.sources(text), std::back_inserter(sources));
+      std::ranges::move(places.sources(text, &notes), std::back_inserter(sources));
     }
   }
   return sources;
@@ -29,10 +30,11 @@ std::vector<Source> read_sources(const PlaceReader& places, const std::vector<st
 
 /// Appends the points of an option's file. Those with no name take their number.
 void read_points(const PlaceReader& places, const Options& options, std::string_view option,
-                 std::vector<Stop>& stops, std::vector<std::string>& roles) {
+                 std::vector<Stop>& stops, std::vector<std::string>& roles,
+                 std::vector<std::string>& notes) {
   const std::string path = options.text(option).value();
   int number = 0;
-  for (Stop& stop : concerning(option, [&] { return places.stops(path); })) {
+  for (Stop& stop : concerning(option, [&] { return places.stops(path, &notes); })) {
     ++number;
     if (stop.name.empty()) stop.name = std::to_string(number);
     roles.push_back(fmt::format("{}: point '{}'", path, stop.name));
@@ -91,9 +93,12 @@ SurfaceResult Study::surface(const Options& options, const Control& control) con
     levels = parse_costs(*costs, unit, "`isochrones`");
   if (!levels.empty() && levels.back() > chosen.max_cost)
     throw OptionError("`isochrones` goes beyond `max_cost`; raise that or leave it out");
-  const auto read = [&] { return read_sources(*places_, options.all("from")); };
+  std::vector<std::string> notes;
+  const auto read = [&] { return read_sources(*places_, options.all("from"), notes); };
   SurfaceResult result =
       spread(resources_.run([&] { return concerning("from", read); }), chosen, control);
+  respell(notes);
+  result.notes.insert(result.notes.begin(), notes.begin(), notes.end());
   result.levels = std::move(levels);
   return result;
 }
@@ -144,10 +149,10 @@ MatrixResult Study::matrix(const Options& options, const Control& control) const
   return resources_.run([&] {
     std::vector<Stop> stops;
     std::vector<std::string> roles;
-    read_points(*places_, options, "points", stops, roles);
-    const std::ptrdiff_t origins = std::ssize(stops);
-    if (options.has("to_points")) read_points(*places_, options, "to_points", stops, roles);
     std::vector<std::string> notes;
+    read_points(*places_, options, "points", stops, roles, notes);
+    const std::ptrdiff_t origins = std::ssize(stops);
+    if (options.has("to_points")) read_points(*places_, options, "to_points", stops, roles, notes);
     const SearchSpace space = space_for(stops, roles, notes);
     const auto first_destination = stops.begin() + (options.has("to_points") ? origins : 0);
     return MatrixResult{

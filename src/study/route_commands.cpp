@@ -94,7 +94,9 @@ Outcome run_route(const Job& job) {
 
 Outcome run_measure(const Job& job) {
   std::vector<OutputFile> files = reserve_route_files(job);
-  return deliver(job, job.study.measure(job.options).plans, files);
+  const RouteResult result = job.study.measure(job.options);
+  job.say_notes(result.notes);
+  return deliver(job, result.plans, files);
 }
 
 Outcome run_info(const Job& job) {

@@ -27,15 +27,15 @@ void require_both_ends(const Options& options, const std::vector<Stop>& stops) {
 
 }  // namespace
 
-std::vector<Stop> Study::stops(const Options& options) const {
+std::vector<Stop> Study::stops(const Options& options, PlaceReader::Notes* notes) const {
   constexpr std::size_t most_stops = 10'000;
   const std::optional<std::string> path = options.text("points");
   if (path && has_any(options, {"from", "via", "to"}))
     throw OptionError("`points` gives all the stops; leave out `from`, `via` and `to`");
   std::vector<Stop> list;
   if (path)
-    list =
-        resources_.run([&] { return concerning("points", [&] { return places_->stops(*path); }); });
+    list = resources_.run(
+        [&] { return concerning("points", [&] { return places_->stops(*path, notes); }); });
   for (const char* name : {"from", "via", "to"}) {
     for (const std::string& text : options.all(name))
       list.push_back({places_->point(text, fmt::format("`{}`", name))});
@@ -72,7 +72,7 @@ RouteResult Study::route(const Options& options, const Control& control) const {
     if (options.has("to_nearest")) {
       found.plans.push_back(plan_to_nearest(options, found.notes, first));
     } else {
-      const std::vector<Stop> list = stops(options);
+      const std::vector<Stop> list = stops(options, &found.notes);
       require_both_ends(options, list);
       found.plans.push_back(planner.plan(list, first));
     }
@@ -96,8 +96,9 @@ RouteResult Study::plan_pairs(const Options& options, const Control& control) co
         "`pairs` gives all the stops; leave out `from`, `via`, `to`, `points`, "
         "`to_nearest` and `alternatives`");
   }
+  std::vector<std::string> notes;
   const std::vector<Journey> journeys =
-      concerning("pairs", [&] { return places_->journeys(options.text("pairs").value()); });
+      concerning("pairs", [&] { return places_->journeys(options.text("pairs").value(), &notes); });
   std::vector<std::vector<Stop>> lists;
   for (const Journey& journey : journeys) {
     lists.push_back(journey.stops);
@@ -107,7 +108,7 @@ RouteResult Study::plan_pairs(const Options& options, const Control& control) co
   for (std::size_t i = 0; i < plans.size(); ++i) {
     if (!journeys[i].name.empty()) plans[i].name = journeys[i].name;
   }
-  return {std::move(plans)};
+  return {std::move(plans), std::move(notes)};
 }
 
 Plan Study::plan_to_nearest(const Options& options, std::vector<std::string>& notes,
@@ -117,7 +118,8 @@ Plan Study::plan_to_nearest(const Options& options, std::vector<std::string>& no
     throw OptionError(
         "`to_nearest` takes one `from`, and no `to`, `via`, `points` or `round_trip`");
   const std::string path = options.text("to_nearest").value();
-  std::vector<Source> features = concerning("to_nearest", [&] { return places_->sources(path); });
+  std::vector<Source> features =
+      concerning("to_nearest", [&] { return places_->sources(path, &notes); });
   std::vector<Cell> goals;
   Ground ground(terrain_);
   for (Source& feature : features) {
@@ -151,7 +153,8 @@ RouteResult Study::measure(const Options& options) const {
   if (!path) throw OptionError("give the line to price with `track` FILE");
   return resources_.run([&] {
     RouteResult result;
-    for (const auto& track : concerning("track", [&] { return places_->tracks(*path); })) {
+    for (const auto& track :
+         concerning("track", [&] { return places_->tracks(*path, &result.notes); })) {
       std::vector<std::string> notes;
       const Terrain opened = terrain_for(
           terrain_, {{track.lines.front().front()}, {track.lines.back().back()}}, notes);
@@ -159,6 +162,7 @@ RouteResult Study::measure(const Options& options) const {
       route.notes = std::move(notes);
       respell(result.plans.emplace_back(Plan{std::move(route), {}, track.name}));
     }
+    respell(result.notes);
     return result;
   });
 }

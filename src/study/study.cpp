@@ -4,9 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "gis/datum_shift.h"
 #include "switchback/layers/layers.h"
 #include "switchback/layers/tables.h"
 #include "switchback/text/quantities.h"
+#include "text/strings.h"
 
 namespace switchback {
 namespace {
@@ -138,6 +140,8 @@ Study::Study(Resources resources, const std::function<Dem()>& open, const Option
     notes_.push_back(
         fmt::format("the DEM's heights are in {}; results are in metres", dem_.height_unit.name));
   }
+  if (const auto crs = options.text("crs"); crs && lower_case(*crs) != "dem")
+    note_datum_shift(parse_crs(*crs, "`crs`"), *dem_.georeference, "`crs`", notes_);
   if (const LayerFiles files = layer_files_from(options); !files.empty()) {
     terrain_ = terrain_.with_layer(
         resources_.run([&] { return open_layers(files, dem_.georeference, notes_); }));

@@ -112,10 +112,14 @@ ViewerSettings settings_from(const Job& job) {
   const Planner checked(study.terrain(), study.options());
   ViewerSettings settings(study);
   if (!job.inputs.empty()) settings.title = std::filesystem::path(job.inputs.front()).filename();
-  settings.stops = study.stops(options);
+  std::vector<std::string> notes;
+  settings.stops = study.stops(options, &notes);
+  job.say_notes(notes);
   if (options.has("to") && !options.has("from")) throw OptionError("`to` needs `from`");
   for (const std::string& path : options.all("route")) {
-    for (Plan& plan : study.measure({{"track", path}}).plans) {
+    RouteResult measured = study.measure({{"track", path}});
+    job.say_notes(measured.notes);
+    for (Plan& plan : measured.plans) {
       if (plan.name.empty()) plan.name = std::filesystem::path(path).filename();
       settings.routes.push_back(std::move(plan));
     }

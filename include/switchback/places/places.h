@@ -13,6 +13,7 @@
 namespace switchback {
 
 class PointLocator;
+class Table;
 
 /// Puts the user's points and lines on the DEM. Safe to share between threads. Every method
 /// throws InputError, naming the option or the file and line, and for a place outside the DEM.
@@ -20,30 +21,35 @@ class PointLocator;
 /// Files are CSV, or any vector format that GDAL reads; "file.gpkg:name" picks a layer.
 class PlaceReader {
  public:
+  using Notes = std::vector<std::string>;
+
   /// `crs` is the system of typed and CSV points: a CRS, "dem", or empty to tell from each point.
   explicit PlaceReader(std::shared_ptr<const Georeference> dem, const std::string& crs = {});
   ~PlaceReader();
 
   /// `role` names the point in errors: "`from`".
   [[nodiscard]] GridPoint point(std::string_view text, std::string_view role) const;
-  /// The points of a file in order, or the vertices of its lines if it has no points.
-  [[nodiscard]] std::vector<Stop> stops(const std::string& path) const;
+  /// The points of a file in order, or the vertices of its one line if it has no points. A GPX
+  /// route comes before both. Each reader adds to `notes` what it left out.
+  [[nodiscard]] std::vector<Stop> stops(const std::string& path, Notes* notes = nullptr) const;
   /// A start and a goal from each row of a table or .scen file, each line, or each two points.
-  [[nodiscard]] std::vector<Journey> journeys(const std::string& path) const;
+  [[nodiscard]] std::vector<Journey> journeys(const std::string& path,
+                                              Notes* notes = nullptr) const;
 
   struct Track {
     std::string name;
     std::vector<Polyline> lines;
   };
   /// Each line feature of a file, or one line through its points if it has none.
-  [[nodiscard]] std::vector<Track> tracks(const std::string& path) const;
+  [[nodiscard]] std::vector<Track> tracks(const std::string& path, Notes* notes = nullptr) const;
   /// The cells under each feature. Features, or their parts, outside the DEM are left out.
-  [[nodiscard]] std::vector<Source> sources(const std::string& path) const;
+  [[nodiscard]] std::vector<Source> sources(const std::string& path, Notes* notes = nullptr) const;
 
  private:
-  [[nodiscard]] std::vector<Stop> table_stops(const std::string& path) const;
-  [[nodiscard]] std::vector<Track> table_tracks(const std::string& path) const;
-  [[nodiscard]] std::vector<Journey> table_journeys(const std::string& path) const;
+  [[nodiscard]] std::vector<Stop> stops_in(const Table& table) const;
+  [[nodiscard]] std::vector<Track> tracks_in(const Table& table, const std::string& path,
+                                             Notes* notes) const;
+  [[nodiscard]] std::vector<Journey> journeys_in(const Table& table) const;
 
   std::shared_ptr<const Georeference> dem_;
   std::string crs_;

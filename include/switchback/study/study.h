@@ -41,7 +41,8 @@ class Study {
   [[nodiscard]] DemInfo info(const Control& control = {}) const;
 
   /// The stops that stop_options() give.
-  [[nodiscard]] std::vector<Stop> stops(const Options& options) const;
+  [[nodiscard]] std::vector<Stop> stops(const Options& options,
+                                        PlaceReader::Notes* notes = nullptr) const;
   /// route() and surface(), for places that are on the grid already.
   [[nodiscard]] Plan plan(std::vector<Stop> stops, const Control& control = {}) const;
   [[nodiscard]] SurfaceResult spread(std::vector<Source> sources, const SurfaceOptions& options,

@@ -9,7 +9,10 @@
 #include <set>
 #include <unordered_map>
 
+#include "gis/data_source.h"
+#include "gis/datum_shift.h"
 #include "gis/vector/table_layer.h"
+#include "gis/vector/vector_formats.h"
 #include "switchback/base/error.h"
 #include "text/strings.h"
 
@@ -59,23 +62,51 @@ class ToGrid final : public OGRDefaultGeometryVisitor {
   const Placement* placement_;
 };
 
+/// Part by part, since mending parts that overlap would open the overlap. Null if one is malformed.
 std::unique_ptr<OGRGeometry> clipped(const OGRGeometry& geometry, const Bounds& to) {
-  const std::unique_ptr<OGRGeometry> valid(geometry.MakeValid());
-  return std::unique_ptr<OGRGeometry>(valid ? valid->Intersection(rectangle(to).get()) : nullptr);
+  auto parts = std::make_unique<OGRGeometryCollection>();
+  bool failed = false;
+  for_each_part(geometry, [&](const OGRGeometry& part) {
+    const std::unique_ptr<OGRGeometry> valid(part.MakeValid());
+    const std::unique_ptr<OGRGeometry> inside(valid ? valid->Intersection(rectangle(to).get())
+                                                    : nullptr);
+    failed = failed || !inside;
+    if (inside)
+      for_each_part(*inside, [&](const OGRGeometry& piece) { parts->addGeometry(&piece); });
+  });
+  return failed ? nullptr : std::move(parts);
 }
+
+/// Takes out of its lines the 0,0 that a device writes when it has no fix.
+class LostFixes final : public OGRDefaultGeometryVisitor {
+ public:
+  using OGRDefaultGeometryVisitor::visit;
+  void visit(OGRLineString* line) override {
+    int kept = 0;
+    for (int i = 0; i < line->getNumPoints(); ++i) {
+      if (line->getX(i) != 0 || line->getY(i) != 0)
+        line->setPoint(kept++, line->getX(i), line->getY(i));
+    }
+    count += line->getNumPoints() - kept;
+    line->setNumPoints(kept);
+  }
+  void visit(OGRPolygon* /*area*/) override {}
+
+  int count = 0;
+};
 
 }  // namespace
 
-/// Features that were placed already. A file with no spatial index of its own is read once, into a
-/// tree.
+struct VectorFile::Entry {
+  std::size_t order = 0;
+  std::shared_ptr<const Feature> stored;
+  /// Made when it is first needed.
+  std::shared_ptr<const Feature> as_shape{};
+};
+
+/// A file with no spatial index of its own, or a small one, is read once, into a tree.
 struct VectorFile::Index {
-  struct Entry {
-    std::size_t order = 0;
-    std::shared_ptr<Feature> feature;
-    bool placed = false;
-  };
   Bounds dem_bounds;
-  bool file_has_index = false;
   std::unordered_map<GIntBig, Entry> by_id;
   std::deque<Entry> entries;
   std::unique_ptr<CPLQuadTree, void (*)(CPLQuadTree*)> tree{nullptr, CPLQuadTreeDestroy};
@@ -106,11 +137,10 @@ VectorFile::VectorFile(const std::string& path, std::shared_ptr<const Georeferen
                        const std::string& attribute, const std::string& table_crs)
     : path_(path), dem_(std::move(dem)), attribute_(attribute), index_(std::make_unique<Index>()) {
   const GdalErrors ignored;
-  const auto [file, layer_name] = split_layer_name(path);
-  dataset_ = is_table(path)
-                 ? open_table_layer(path, dem_, table_crs)
-                 : open_dataset(file, GDAL_OF_VECTOR, "a file of points, lines or polygons");
-  choose_layers(is_table(path) ? "" : layer_name);
+  const auto [file, layer_name] = DataSource::find(path);
+  const std::string table = layer_name.empty() ? file : file + ":" + layer_name;
+  dataset_ = is_table(file) ? open_table_layer(table, dem_, table_crs) : open_vectors(file);
+  choose_layers(is_table(file) ? "" : layer_name);
   for (OGRLayer* layer : layers_) {
     OGRFeatureDefn& fields = *layer->GetLayerDefn();
     if (attribute.empty() || fields.GetFieldIndex(attribute.c_str()) >= 0) continue;
@@ -120,10 +150,22 @@ VectorFile::VectorFile(const std::string& path, std::shared_ptr<const Georeferen
     throw InputError(fmt::format("{}: has no attribute {}; it has: {}", path, excerpt(attribute),
                                  fmt::join(names, ", ")));
   }
-  index_->file_has_index =
-      layers_.size() == 1 && layers_[0]->TestCapability(OLCFastSpatialFilter) != 0;
-  placement_.emplace(dem_, copy_crs(layers_.front()->GetSpatialRef()), extent(), path);
+  constexpr GIntBig few_features = 2000;
+  OGRLayer& first = *layers_.front();
+  OGREnvelope box;
+  const bool has_index = layers_.size() == 1 && first.TestCapability(OLCFastSpatialFilter) != 0 &&
+                         (feature_count_ = first.GetFeatureCount()) > few_features &&
+                         first.GetExtent(&box) == OGRERR_NONE;
+  placement_.emplace(dem_, copy_crs(first.GetSpatialRef()),
+                     has_index ? Bounds{box.MinX, box.MinY, box.MaxX, box.MaxY} : read_into_index(),
+                     path);
   index_->dem_bounds = placement_->bounds_of(dem_->size().window().grown(margin));
+  note_datum_shift(placement_->crs(), *dem_, path, notes_);
+  if (!shapeless_.empty()) {
+    notes_.push_back(fmt::format(
+        "{}: feature {}{} has no geometry, and is left out", path, shapeless_.front(),
+        shapeless_.size() > 1 ? fmt::format(" (like {} more)", shapeless_.size() - 1) : ""));
+  }
 }
 
 VectorFile::~VectorFile() = default;
@@ -141,39 +183,48 @@ void VectorFile::choose_layers(const std::string& name) {
   }
   if (names.empty()) throw InputError(fmt::format("{}: holds no points, lines or polygons", path_));
   const bool layers_are_folders = driver == "GPX" || driver == "KML" || driver == "LIBKML";
-  if (layers_.empty() || (layers_.size() > 1 && !layers_are_folders)) {
-    throw InputError(fmt::format("{}: has the layers {}; name one, as in {}:{}", path_,
-                                 fmt::join(names, ", "), split_layer_name(path_).first,
-                                 names.front()));
-  }
+  if (layers_.empty() || (layers_.size() > 1 && !layers_are_folders))
+    refuse_ambiguous(path_, "layers", names);
 }
 
-Bounds VectorFile::extent() const {
+Bounds VectorFile::read_into_index() {
+  const OGRSpatialReference* crs = layers_.front()->GetSpatialRef();
+  const bool may_lose_fixes = dem_->is_earth() && crs != nullptr && crs->IsGeographic() != 0;
+  std::optional<bool> origin_is_far;
+  LostFixes lost;
   Bounds bounds;
-  OGREnvelope envelope;
-  if (index_->file_has_index && layers_[0]->GetExtent(&envelope) == OGRERR_NONE) {
-    return {envelope.MinX, envelope.MinY, envelope.MaxX, envelope.MaxY};
-  }
-  scan(nullptr, [&](OGRFeature& feature) {
-    const Bounds own = envelope_of(*feature.GetGeometryRef());
+  shapeless_ = scan(nullptr, [&](OGRFeature& feature, int number) {
+    const std::shared_ptr<Feature> taken = take(feature);
+    taken->number = number;
+    if (may_lose_fixes && envelope_of(*taken->geometry).overlaps({0, 0, 0, 0})) {
+      if (!origin_is_far) origin_is_far = !dem_->size().contains(dem_->to_grid(LonLat{0, 0}));
+      if (*origin_is_far) taken->geometry->accept(&lost);
+      if (taken->geometry->IsEmpty() != 0) return;
+    }
+    const Bounds own = envelope_of(*taken->geometry);
     bounds.add(own.min_x, own.min_y);
     bounds.add(own.max_x, own.max_y);
-    index_->entries.push_back({index_->entries.size(), take(feature)});
+    index_->entries.push_back({index_->entries.size(), taken});
   });
+  if (lost.count > 0) notes_.push_back(describe_lost_fixes(path_, lost.count));
   if (index_->entries.empty())
     throw InputError(fmt::format("{}: holds no points, lines or polygons", path_));
   const CPLRectObj whole{bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y};
   index_->tree.reset(CPLQuadTreeCreate(&whole, nullptr));
   CPLQuadTreeSetMaxDepth(index_->tree.get(), 12);
-  for (Index::Entry& entry : index_->entries) {
-    const Bounds own = envelope_of(*entry.feature->geometry);
+  for (Entry& entry : index_->entries) {
+    const Bounds own = envelope_of(*entry.stored->geometry);
     const CPLRectObj box{own.min_x, own.min_y, own.max_x, own.max_y};
     CPLQuadTreeInsertWithBounds(index_->tree.get(), &entry, &box);
   }
   return bounds;
 }
 
-void VectorFile::scan(const Bounds* within, const std::function<void(OGRFeature&)>& visit) const {
+std::vector<int> VectorFile::scan(const Bounds* within,
+                                  const std::function<void(OGRFeature&, int)>& visit) const {
+  std::vector<int> shapeless;
+  FeatureMender mender(*dataset_);
+  int number = 0;
   for (OGRLayer* layer : layers_) {
     const GdalErrors errors;
     if (within == nullptr) {
@@ -182,12 +233,22 @@ void VectorFile::scan(const Bounds* within, const std::function<void(OGRFeature&
       layer->SetSpatialFilterRect(within->min_x, within->min_y, within->max_x, within->max_y);
     }
     for (const auto& feature : *layer) {
-      if (feature->GetGeometryRef() != nullptr && feature->GetGeometryRef()->IsEmpty() == 0) {
-        visit(*feature);
+      const std::string place = fmt::format("{}, feature {}", path_, ++number);
+      if (!mender.mend(*feature, place)) continue;
+      errors.check_read(place);
+      const OGRGeometry* geometry = feature->GetGeometryRef();
+      if (geometry == nullptr || geometry->IsEmpty() != 0) {
+        shapeless.push_back(number);
+      } else if (const Bounds own = envelope_of(*geometry);
+                 !std::isfinite(own.min_x + own.min_y + own.max_x + own.max_y)) {
+        throw InputError(fmt::format("{}: has coordinates that are not numbers", place));
+      } else {
+        visit(*feature, within == nullptr ? number : 0);
       }
     }
     errors.check_read(path_);
   }
+  return shapeless;
 }
 
 std::shared_ptr<Feature> VectorFile::take(OGRFeature& feature) const {
@@ -198,14 +259,23 @@ std::shared_ptr<Feature> VectorFile::take(OGRFeature& feature) const {
   taken->geometry.reset(feature.StealGeometry());
   if (taken->geometry->hasCurveGeometry() != 0)
     taken->geometry.reset(taken->geometry->getLinearGeometry());
+  if (const auto type = wkbFlatten(taken->geometry->getGeometryType());
+      type == wkbTIN || type == wkbPolyhedralSurface)
+    taken->geometry.reset(OGRGeometryFactory::forceToMultiPolygon(taken->geometry.release()));
+  taken->geometry->closeRings();
   taken->geometry->flattenTo2D();
   taken->geometry->assignSpatialReference(nullptr);
   taken->charge.add(bytes_of(*taken));
   return taken;
 }
 
-void VectorFile::place(Feature& feature, bool as_shape) const {
+std::shared_ptr<const Feature> VectorFile::placed(const Feature& stored, bool as_shape) const {
   const GdalErrors ignored;
+  Feature feature{stored.name,
+                  stored.attribute,
+                  std::unique_ptr<OGRGeometry>(stored.geometry->clone()),
+                  {},
+                  stored.number};
   const Bounds& dem = index_->dem_bounds;
   const Bounds own = envelope_of(*feature.geometry);
   if (as_shape && (own.min_x < dem.min_x || own.max_x > dem.max_x || own.min_y < dem.min_y ||
@@ -226,49 +296,56 @@ void VectorFile::place(Feature& feature, bool as_shape) const {
         "{}: the feature near {:.8g},{:.8g} is malformed or cannot be placed on the DEM", path_,
         own.min_x, own.min_y));
   }
+  feature.charge.add(bytes_of(feature));
+  return std::make_shared<const Feature>(std::move(feature));
+}
+
+std::size_t VectorFile::size() const {
+  return index_->tree ? index_->entries.size() : static_cast<std::size_t>(feature_count_);
 }
 
 Features VectorFile::read_all() const {
   const std::lock_guard lock(mutex_);
   Features features;
-  scan(nullptr, [&](OGRFeature& feature) {
+  for (const Entry& entry : index_->entries) features.push_back(placed(*entry.stored, false));
+  if (index_->tree) return features;
+  const std::vector<int> shapeless = scan(nullptr, [&](OGRFeature& feature, int number) {
     const std::shared_ptr<Feature> taken = take(feature);
-    place(*taken, false);
-    features.push_back(taken);
+    taken->number = number;
+    features.push_back(placed(*taken, false));
   });
+  if (!shapeless.empty())
+    throw InputError(fmt::format("{}, feature {}: has no geometry", path_, shapeless.front()));
   return features;
+}
+
+std::vector<VectorFile::Entry*> VectorFile::entries_in(const Bounds& bounds) const {
+  std::vector<Entry*> found;
+  if (index_->tree) {
+    const CPLRectObj box{bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y};
+    int count = 0;
+    const std::unique_ptr<void*, void (*)(void*)> hits(
+        CPLQuadTreeSearch(index_->tree.get(), &box, &count), VSIFree);
+    for (int i = 0; i < count; ++i) found.push_back(static_cast<Entry*>(hits.get()[i]));
+  } else {
+    scan(&bounds, [&](OGRFeature& feature, int /*number*/) {
+      Entry& entry = index_->by_id[feature.GetFID()];
+      if (!entry.stored && !entry.as_shape)
+        entry = {static_cast<std::size_t>(feature.GetFID()), take(feature)};
+      found.push_back(&entry);
+    });
+  }
+  std::ranges::sort(found, {}, &Entry::order);
+  return found;
 }
 
 Features VectorFile::near(Window window) const {
   const std::lock_guard lock(mutex_);
-  const Bounds within = placement_->bounds_of(window.grown(1));
-  std::vector<Index::Entry*> found;
-  if (index_->tree) {
-    const CPLRectObj box{within.min_x, within.min_y, within.max_x, within.max_y};
-    int count = 0;
-    const std::unique_ptr<void*, void (*)(void*)> hits(
-        CPLQuadTreeSearch(index_->tree.get(), &box, &count), VSIFree);
-    for (int i = 0; i < count; ++i) found.push_back(static_cast<Index::Entry*>(hits.get()[i]));
-  } else {
-    scan(&within, [&](OGRFeature& feature) {
-      Index::Entry& entry = index_->by_id[feature.GetFID()];
-      if (!entry.feature) entry = {static_cast<std::size_t>(feature.GetFID()), take(feature)};
-      found.push_back(&entry);
-    });
-  }
-  std::ranges::sort(found, {}, &Index::Entry::order);
   Features features;
-  for (Index::Entry* entry : found) {
-    if (!entry->placed) {
-      // A copy, so that a failure leaves the entry as it was.
-      Feature placed{entry->feature->name, entry->feature->attribute,
-                     std::unique_ptr<OGRGeometry>(entry->feature->geometry->clone())};
-      place(placed, true);
-      placed.charge.add(bytes_of(placed));
-      *entry->feature = std::move(placed);
-      entry->placed = true;
-    }
-    if (entry->feature->geometry->IsEmpty() == 0) features.push_back(entry->feature);
+  for (Entry* entry : entries_in(placement_->bounds_of(window.grown(1)))) {
+    if (!entry->as_shape) entry->as_shape = placed(*entry->stored, true);
+    if (!index_->tree) entry->stored.reset();
+    if (entry->as_shape->geometry->IsEmpty() == 0) features.push_back(entry->as_shape);
   }
   return features;
 }
@@ -277,26 +354,52 @@ bool VectorFile::meets(Window window, std::optional<int> dimension) const {
   const std::lock_guard lock(mutex_);
   const GdalErrors ignored;
   const Bounds within = placement_->bounds_of(window);
-  return std::ranges::any_of(layers_, [&](OGRLayer* layer) {
-    layer->SetSpatialFilterRect(within.min_x, within.min_y, within.max_x, within.max_y);
-    for (const auto& feature : *layer) {
-      if (feature->GetGeometryRef() == nullptr) continue;
-      bool found = false;
-      for_each_part(*feature->GetGeometryRef(), [&](const OGRGeometry& part) {
-        found |= part.getDimension() == dimension.value_or(part.getDimension());
-      });
-      if (found) return true;
-    }
-    return false;
-  });
+  const auto counts = [&](const OGRGeometry* geometry) {
+    bool found = false;
+    if (geometry == nullptr) return found;
+    for_each_part(*geometry, [&](const OGRGeometry& part) {
+      found |= part.getDimension() == dimension.value_or(part.getDimension()) &&
+               envelope_of(part).overlaps(within);
+    });
+    return found;
+  };
+  if (index_->tree) {
+    return std::ranges::any_of(entries_in(within), [&](const Entry* entry) {
+      return counts(entry->stored->geometry.get());
+    });
+  }
+  OGRLayer& layer = *layers_.front();
+  const OGRwkbGeometryType declared = OGR_GT_GetCollection(wkbFlatten(layer.GetGeomType()));
+  const std::array collections{wkbMultiPoint, wkbMultiLineString, wkbMultiPolygon};
+  for (int other = 0; dimension && other < std::ssize(collections); ++other) {
+    const OGRwkbGeometryType type = collections.at(other);
+    if (other != *dimension && (declared == type || wkbFlatten(layer.GetGeomType()) == type))
+      return false;
+  }
+  layer.SetSpatialFilterRect(within.min_x, within.min_y, within.max_x, within.max_y);
+  for (const auto& feature : layer) {
+    if (counts(feature->GetGeometryRef())) return true;
+  }
+  return false;
 }
 
 std::vector<std::string> VectorFile::attribute_values() const {
   const std::lock_guard lock(mutex_);
   std::set<std::string> values;
-  scan(&index_->dem_bounds,
-       [&](OGRFeature& feature) { values.insert(feature.GetFieldAsString(attribute_.c_str())); });
+  if (index_->tree) {
+    for (const Entry* entry : entries_in(index_->dem_bounds))
+      values.insert(entry->stored->attribute);
+  } else {
+    scan(&index_->dem_bounds, [&](OGRFeature& feature, int /*number*/) {
+      values.insert(feature.GetFieldAsString(attribute_.c_str()));
+    });
+  }
   return {values.begin(), values.end()};
+}
+
+std::string describe_lost_fixes(const std::string& path, int count) {
+  return fmt::format("{}: {} point{} with no position (a lost fix) {} left out", path, count,
+                     count == 1 ? "" : "s", count == 1 ? "is" : "are");
 }
 
 }  // namespace switchback

@@ -22,6 +22,8 @@ struct Feature {
   std::string attribute;  ///< The value of the field that was asked for.
   std::unique_ptr<OGRGeometry> geometry;
   MemoryCharge charge{};
+  /// Its place in the file, from 1; 0 in a file that is read by its own index.
+  int number = 0;
 };
 using Features = std::vector<std::shared_ptr<const Feature>>;
 
@@ -41,6 +43,12 @@ class VectorFile {
   ~VectorFile();
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  /// What the user should know about how it was read.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+  /// The numbers of the features that have no geometry.
+  [[nodiscard]] const std::vector<int>& shapeless() const { return shapeless_; }
+  /// How many features have one.
+  [[nodiscard]] std::size_t size() const;
   /// Every feature in order, vertex for vertex.
   [[nodiscard]] Features read_all() const;
   /// The features near a window, in order. Long edges keep the course that they have in the file's
@@ -53,13 +61,19 @@ class VectorFile {
   [[nodiscard]] std::vector<std::string> attribute_values() const;
 
  private:
+  struct Entry;
   struct Index;
 
   void choose_layers(const std::string& name);
-  [[nodiscard]] Bounds extent() const;
-  void scan(const Bounds* within, const std::function<void(OGRFeature&)>& visit) const;
+  /// Reads a file that has no index, or is small, and returns its bounds.
+  Bounds read_into_index();
+  /// Returns the numbers of the features that have no geometry.
+  std::vector<int> scan(const Bounds* within,
+                        const std::function<void(OGRFeature&, int number)>& visit) const;
+  /// The features whose bounds meet these, in order and in the file's own coordinates.
+  [[nodiscard]] std::vector<Entry*> entries_in(const Bounds& bounds) const;
   [[nodiscard]] std::shared_ptr<Feature> take(OGRFeature& feature) const;
-  void place(Feature& feature, bool as_shape) const;
+  [[nodiscard]] std::shared_ptr<const Feature> placed(const Feature& stored, bool as_shape) const;
 
   std::string path_;
   std::shared_ptr<const Georeference> dem_;
@@ -67,8 +81,14 @@ class VectorFile {
   Dataset dataset_;
   std::vector<OGRLayer*> layers_;
   std::optional<Placement> placement_;
+  std::vector<std::string> notes_;
+  std::vector<int> shapeless_;
+  GIntBig feature_count_ = 0;
   mutable std::mutex mutex_;
   std::unique_ptr<Index> index_;
 };
+
+/// The note for points of a track that were left out.
+std::string describe_lost_fixes(const std::string& path, int count);
 
 }  // namespace switchback

@@ -1,0 +1,218 @@
+#include "gis/vector/vector_formats.h"
+
+#include <cpl_minixml.h>
+#include <fmt/format.h>
+#include <ogrsf_frmts.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "gis/text_file.h"
+#include "gis/vector/vector_file.h"
+#include "switchback/base/error.h"
+#include "switchback/gis/network.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+using Json = nlohmann::json;
+
+/// Named lines in longitude and latitude.
+class Tracks {
+ public:
+  void add(const std::string& name, const OGRMultiLineString& lines) {
+    OGRFeature feature(layer_->GetLayerDefn());
+    feature.SetField(0, name.c_str());
+    feature.SetGeometry(&lines);
+    if (layer_->CreateFeature(&feature) != OGRERR_NONE) throw std::bad_alloc();
+  }
+  Dataset finish() { return std::move(dataset_); }
+
+ private:
+  static OGRLayer* make_layer(GDALDataset& dataset) {
+    OGRLayer* layer =
+        dataset.CreateLayer("tracks", const_cast<OGRSpatialReference*>(wgs84().get()));
+    add_field(*layer, "name", OFTString);
+    return layer;
+  }
+
+  Dataset dataset_ = vectors_in_memory();
+  OGRLayer* layer_ = make_layer(*dataset_);
+};
+
+/// Visits the elements of that name among `node`, those after it, and all within them.
+void for_each_element(const CPLXMLNode* node, std::string_view name,
+                      const std::function<void(const CPLXMLNode&)>& visit) {
+  for (; node != nullptr; node = node->psNext) {
+    if (node->eType != CXT_Element) continue;
+    node->pszValue == name ? visit(*node) : for_each_element(node->psChild, name, visit);
+  }
+}
+
+CPLXMLTreeCloser parse_xml(const std::string& text, const std::string& path) {
+  const GdalErrors errors;
+  CPLXMLTreeCloser tree(CPLParseXMLString(text.c_str()));
+  errors.check_read(path, tree ? CE_None : CE_Failure);
+  CPLStripXMLNamespace(tree.get(), nullptr, TRUE);
+  return tree;
+}
+
+/// A point with no position is at 0,0, as other formats have a lost fix.
+void add_fix(OGRLineString& line, const CPLXMLNode& node, const char* lon, const char* lat) {
+  const auto x = to_number(CPLGetXMLValue(&node, lon, ""));
+  const auto y = to_number(CPLGetXMLValue(&node, lat, ""));
+  x&& y ? line.addPoint(*x, *y) : line.addPoint(0, 0);
+}
+
+/// An activity goes on from one lap to the next. A further track within a lap follows a pause.
+Dataset open_tcx(const std::string& path) {
+  const CPLXMLTreeCloser tree = parse_xml(read_text_file(path), path);
+  Tracks tracks;
+  const auto add = [&](const CPLXMLNode& outing) {
+    OGRMultiLineString lines;
+    for_each_element(outing.psChild, "Track", [&](const CPLXMLNode& track) {
+      if (lines.getNumGeometries() == 0) lines.addGeometryDirectly(new OGRLineString);
+      OGRLineString& line = *lines.getGeometryRef(lines.getNumGeometries() - 1);
+      for_each_element(track.psChild, "Trackpoint", [&](const CPLXMLNode& point) {
+        add_fix(line, point, "Position.LongitudeDegrees", "Position.LatitudeDegrees");
+      });
+      if (track.psNext != nullptr && std::string_view(track.psNext->pszValue) == "Track")
+        lines.addGeometryDirectly(new OGRLineString);
+    });
+    tracks.add(CPLGetXMLValue(&outing, "Name", CPLGetXMLValue(&outing, "Id", "")), lines);
+  };
+  for (const char* kind : {"Activity", "Course"}) for_each_element(tree.get(), kind, add);
+  return tracks.finish();
+}
+
+/// The polylines in degrees. One whose `parent` is the line before it is a further part of that.
+Dataset open_czml(const std::string& path) try {
+  Tracks tracks;
+  std::vector<std::pair<std::string, OGRMultiLineString>> routes;
+  std::string last_id;
+  for (const Json& packet : Json::parse(read_text_file(path))) {
+    if (!packet.contains("polyline")) continue;
+    if (routes.empty() || packet.value("parent", "?") != last_id) {
+      routes.emplace_back(packet.value("name", ""), OGRMultiLineString());
+      last_id = packet.value("id", "");
+    }
+    const Json& numbers = packet.at("polyline").at("positions").at("cartographicDegrees");
+    OGRLineString line;
+    for (std::size_t i = 0; i < numbers.size(); i += 3)
+      line.addPoint(numbers.at(i), numbers.at(i + 1));
+    routes.back().second.addGeometry(&line);
+  }
+  for (const auto& [name, lines] : routes) tracks.add(name, lines);
+  return tracks.finish();
+} catch (const Json::exception& error) {
+  throw InputError(
+      fmt::format("{}: cannot be read as CZML with lines in degrees ({})", path, error.what()));
+}
+
+/// KML 2.3 took Google's track elements into its own namespace, where libkml does not look.
+Dataset open_kml_with_tracks(std::string text, const std::string& path) {
+  for (const std::string name : {"MultiTrack", "Track", "coord"}) {
+    for (const std::string_view opening : {"<", "</"}) {
+      for (const char* next : {">", " ", "/"}) {
+        const std::string rest = name + next;
+        text = CPLString(text).replaceAll(std::string(opening) + rest,
+                                          std::string(opening) + "gx:" + rest);
+      }
+    }
+  }
+  const std::string copy = fmt::format("/vsimem/switchback-{}.kml", fmt::ptr(&text));
+  VSIFCloseL(VSIFileFromMemBuffer(copy.c_str(), reinterpret_cast<GByte*>(text.data()), text.size(),
+                                  FALSE));
+  const std::array<const char*, 2> driver{"LIBKML", nullptr};
+  const GdalErrors errors;
+  Dataset dataset(
+      GDALDataset::Open(copy.c_str(), GDAL_OF_VECTOR, driver.data()));  // It reads it all.
+  VSIUnlink(copy.c_str());
+  errors.check_read(path, dataset ? CE_None : CE_Failure);
+  return dataset;
+}
+
+/// Garmin keeps the road between a route's points in an extension of each.
+std::vector<OGRLineString> read_gpx_routes(const std::string& path) {
+  std::vector<OGRLineString> routes;
+  for_each_element(
+      parse_xml(read_whole_file(path), path).get(), "rte", [&](const CPLXMLNode& route) {
+        OGRLineString& line = routes.emplace_back();
+        for_each_element(route.psChild, "rtept", [&](const CPLXMLNode& point) {
+          add_fix(line, point, "lon", "lat");
+          for_each_element(point.psChild, "rpt",
+                           [&](const CPLXMLNode& bend) { add_fix(line, bend, "lon", "lat"); });
+        });
+      });
+  return routes;
+}
+
+/// Drops every height, and returns the number of positions.
+std::size_t flatten_positions(Json& node) {
+  if (node.is_object())
+    return flatten_positions(node[node.contains("geometries") ? "geometries" : "coordinates"]);
+  if (!node.is_array() || node.empty()) return 0;
+  if (std::ranges::none_of(node, &Json::is_structured)) {
+    if (node.size() > 2) node.erase(node.begin() + 2, node.end());
+    return 1;
+  }
+  std::size_t count = 0;
+  for (Json& part : node) count += part.is_structured() ? flatten_positions(part) : 1;
+  return count;
+}
+
+std::size_t count_vertices(const OGRGeometry* geometry) {
+  struct Counter final : OGRDefaultConstGeometryVisitor {
+    using OGRDefaultConstGeometryVisitor::visit;
+    void visit(const OGRPoint* point) override { count += point->IsEmpty() == 0 ? 1 : 0; }
+    std::size_t count = 0;
+  } counter;
+  if (geometry != nullptr) geometry->accept(&counter);
+  return counter.count;
+}
+
+/// GDAL drops a ring, a part or the whole geometry, without a word, for one null height.
+void restore_geojson(OGRFeature& feature, const std::string& place) {
+  Json native = Json::parse(feature.GetNativeData(), nullptr, false);
+  if (!native.is_object() || !native["geometry"].is_object()) return;
+  const std::size_t positions = flatten_positions(native["geometry"]);
+  if (count_vertices(feature.GetGeometryRef()) >= positions) return;
+  feature.SetGeometryDirectly(
+      OGRGeometryFactory::createFromGeoJson(native["geometry"].dump().c_str()));
+  if (count_vertices(feature.GetGeometryRef()) < positions)
+    throw InputError(fmt::format("{}: has coordinates that cannot be read", place));
+}
+
+}  // namespace
+
+Dataset open_vectors(const std::string& file) {
+  const std::string extension = extension_of(file);
+  if (extension == ".tcx") return open_tcx(file);
+  if (extension == ".czml") return open_czml(file);
+  register_gdal_drivers();
+  if (extension == ".kml" && !is_url(file)) {
+    GDALOpenInfo start(file.c_str(), GA_ReadOnly);
+    if (start.nHeaderBytes > 0 &&
+        std::strstr(reinterpret_cast<const char*>(start.pabyHeader), "/kml/2.") != nullptr) {
+      std::string text = read_whole_file(file);
+      if (text.find("<Track") != std::string::npos)
+        return open_kml_with_tracks(std::move(text), file);
+    }
+  }
+  const std::array<const char*, 2> options{"@NATIVE_DATA=YES", nullptr};
+  return open_dataset(file, GDAL_OF_VECTOR, "a file of points, lines or polygons", options.data());
+}
+
+bool FeatureMender::mend(OGRFeature& feature, const std::string& place) {
+  const std::string_view driver = dataset_->GetDriverName();
+  if (driver == "GeoJSON" && feature.GetNativeData() != nullptr) restore_geojson(feature, place);
+  if (driver == "GPX" && std::string_view(feature.GetDefnRef()->GetName()) == "routes") {
+    if (routes_.empty()) routes_ = read_gpx_routes(dataset_->GetDescription());
+    if (feature.GetFID() < std::ssize(routes_)) feature.SetGeometry(&routes_[feature.GetFID()]);
+  }
+  const int picture = driver == "LIBKML" ? feature.GetFieldIndex("icon") : -1;
+  return picture < 0 || *feature.GetFieldAsString(picture) == 0;
+}
+
+}  // namespace switchback
