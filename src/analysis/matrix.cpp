@@ -56,7 +56,7 @@ CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::ve
   std::vector<std::size_t> on_land;
   std::vector<std::size_t> at_sea;
   for (std::size_t i = 0; i < ends.size(); ++i)
-    (ground.obstacle(cell_at(ends[i].point)) == Obstacle::sea ? at_sea : on_land).push_back(i);
+    (is_sea(ground.obstacle(cell_at(ends[i].point))) ? at_sea : on_land).push_back(i);
   share_out(seeds.size(), control, [&](std::size_t seed) {
     std::vector<std::string> unused;
     if (!on_land.empty()) solve(seed, terrain_for(space.terrain(), {seeds[seed]}, unused), on_land);

@@ -79,7 +79,7 @@ struct Herzog : Formula {
 };
 
 struct LloberaSluckin : Formula {
-  static constexpr std::string_view name = "llobera-sluckin", unit = "kJ";
+  static constexpr std::string_view name = "llobera-sluckin", unit = "J/kg";
   static constexpr GradeRange grades{-1000, 1000};
   static Real pace(Real s, const ModelParameters& /*parameters*/) {
     return polynomial(s, 2.635, 17.37, 42.37, -21.43, 14.93);

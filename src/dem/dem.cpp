@@ -5,6 +5,7 @@
 
 #include "dem/board.h"
 #include "dem/dem_paths.h"
+#include "dem/height_units.h"
 #include "dem/mosaic.h"
 #include "gis/datum_shift.h"
 #include "gis/text_file.h"
@@ -56,30 +57,6 @@ void settle_crs(RasterFile& file, const DemOptions& options, const Crs& given) {
                     "`dem_crs` EPSG:4326, or `dem_crs` local if they are metres",
                     file.path, cell));
   }
-}
-
-HeightUnit declared_height_unit(const RasterFile& file) {
-  const std::string unit = lower_case(trimmed(file.unit));
-  if (!unit.empty() && unit != "unknown" && unit != "unspecified") {
-    if (const auto known = HeightUnit::named(unit)) return *known;
-    throw InputError(fmt::format(
-        "{}: its values are in {}, which is no known height unit; give `z_unit` m, ft or us-ft",
-        file.path, excerpt(file.unit)));
-  }
-  const char* name = nullptr;
-  if (file.crs && file.crs->IsVertical() != 0) {
-    const double metres = file.crs->GetTargetLinearUnits("VERT_CS", &name);
-    return HeightUnit::named(name).value_or(HeightUnit{name, metres});
-  }
-  // Reprojecting changes the map's units and leaves the heights as they were.
-  if (file.crs && file.crs->IsGeographic() == 0 &&
-      std::abs(file.crs->GetLinearUnits(&name) - 0.3048) < 0.001) {
-    throw InputError(
-        fmt::format("{}: its map is in feet and it does not say what its heights are in; give "
-                    "`z_unit` m, ft or us-ft",
-                    file.path));
-  }
-  return {.is_assumed = true};
 }
 
 std::shared_ptr<const Georeference> georeference_of(const RasterFile& file, Window cells) {
@@ -146,27 +123,6 @@ std::shared_ptr<const Georeference> common_grid(std::vector<Input>& inputs,
 
 }  // namespace
 
-std::optional<HeightUnit> HeightUnit::named(std::string_view text) {
-  std::string name = lower_case(text);
-  std::ranges::replace_if(
-      name, [](char c) { return c == '_' || c == '-'; }, ' ');
-  const auto is_one_of = [](std::string_view word, std::initializer_list<std::string_view> names) {
-    return std::ranges::count(names, word) > 0;
-  };
-  if (is_one_of(name, {"us ft", "ftus", "ft us", "foot us", "us survey foot", "us survey feet"})) {
-    return HeightUnit{"US survey feet", 1200.0 / 3937};
-  }
-  name = name.substr(0, name.find(' '));  // As in "metres above sea level".
-  if (is_one_of(name, {"m", "metre", "metres", "meter", "meters", "masl", "gpm"}))
-    return HeightUnit{};
-  if (is_one_of(name, {"ft", "foot", "feet"})) return HeightUnit{"feet", 0.3048};
-  if (is_one_of(name, {"km", "kilometre", "kilometer"})) return HeightUnit{"kilometres", 1000};
-  if (is_one_of(name, {"dm", "decimetre", "decimeter"})) return HeightUnit{"decimetres", 0.1};
-  if (is_one_of(name, {"cm", "centimetre", "centimeter"})) return HeightUnit{"centimetres", 0.01};
-  if (is_one_of(name, {"mm", "millimetre", "millimeter"})) return HeightUnit{"millimetres", 0.001};
-  return std::nullopt;
-}
-
 Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
   if (paths.empty()) throw InputError("no elevation file was given");
   if (extension_of(paths.front()) == ".map") {
@@ -181,23 +137,28 @@ Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
                         ? nullptr
                         : parse_crs(options.crs, "`dem_crs`");
   std::vector<Input> inputs;
-  for (const std::string& path : expand_dem_paths(paths)) {
+  std::vector<std::string> notes;
+  for (const std::string& path : expand_dem_paths(paths, notes)) {
     Dataset opened = open_dataset(path, GDAL_OF_RASTER, "an elevation raster");
     RasterFile file(path, *opened);
     require_elevation(file);
+    const RasterFile declared = file;
     settle_crs(file, options, given);
-    const HeightUnit unit = options.height_unit ? *options.height_unit : declared_height_unit(file);
+    const HeightUnit unit = height_unit_of(declared, file.crs, options.height_unit);
     inputs.push_back({std::move(file), inputs.size() < 16 ? std::move(opened) : nullptr, unit});
   }
 
-  std::vector<std::string> notes;
   const auto grid = common_grid(inputs, notes);
   const Input& first = inputs.front();
   const HeightUnit unit = first.unit;
+  const Input& finest = *std::ranges::min_element(inputs, {}, [&](const Input& input) {
+    return input.file.crs || (input.file.transform && !input.file.offset_on(grid->transform()));
+  });
+  const auto [leading_file, leading_unit] = std::pair(finest.file, finest.unit);
   if (!first.file.transform)
     notes.emplace_back(
         "the DEM has no georeferencing: its cells are taken as 1 m, and points as column,row");
-  if (first.file.type == GDT_Byte && first.file.scale == 1) {
+  if (first.file.type == GDT_Byte && !first.file.has_signed_bytes && first.file.scale == 1) {
     notes.emplace_back("the DEM holds only values from 0 to 255; check that it is not a hillshade");
   }
   note_datum_shift(*grid, notes);
@@ -208,8 +169,10 @@ Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
                 input.unit.metres, grid->is_earth() && !options.height_unit);
   }
   mosaic->require_agreement();
-  return {Terrain(std::make_shared<const Elevation>(mosaic, grid)), grid, unit, false,
-          std::move(notes)};
+  auto elevation = std::make_shared<const Elevation>(mosaic, grid);
+  if (!options.raw_heights)
+    elevation = smoothed_if_terraced(elevation, leading_file, leading_unit.metres, notes);
+  return {Terrain(elevation), grid, unit, false, std::move(notes)};
 }
 
 }  // namespace switchback

@@ -48,9 +48,44 @@ void expand(const std::string& path, std::vector<std::string>& rasters, int dept
     expand(fmt::format("{}/{}", folder, name), rasters, depth + 1);
 }
 
+/// "astgtmv003_n36w085" and "num", from a name that ends in _num.tif.
+std::pair<std::string, std::string> tile_and_kind(const std::string& path) {
+  const std::string name = lower_case(std::filesystem::path(path).filename().string());
+  const std::string stem = name.substr(0, name.find('.', name.rfind('_') + 1));
+  const std::size_t split = std::min(stem.rfind('_'), stem.size());
+  return {stem.substr(0, split), stem.substr(std::min(split + 1, stem.size()))};
+}
+
+void drop_companions(std::vector<std::string>& rasters, std::vector<std::string>& notes) {
+  // As ASTER, ALOS, Copernicus, TanDEM-X and ArcticDEM name them.
+  constexpr std::array kinds{"num",   "att",     "msk", "stk",      "edm",     "flm",
+                             "hem",   "wbm",     "acm", "amp",      "am2",     "cov",
+                             "com",   "lsm",     "wam", "matchtag", "bitmask", "datamask",
+                             "count", "countmt", "mad", "mindate",  "maxdate", "browse"};
+  const auto is_companion = [&](const std::string& path) {
+    return std::ranges::count(kinds, tile_and_kind(path).second) > 0;
+  };
+  std::set<std::string> tiles;
+  for (const std::string& path : rasters) {
+    const auto [tile, kind] = tile_and_kind(path);
+    if (!is_companion(path)) tiles.insert({tile, fmt::format("{}_{}", tile, kind)});
+  }
+  std::vector<std::string> dropped;
+  std::erase_if(rasters, [&](const std::string& path) {
+    if (!is_companion(path) || !tiles.contains(tile_and_kind(path).first)) return false;
+    dropped.push_back(path);
+    return true;
+  });
+  if (dropped.empty()) return;
+  notes.push_back(fmt::format(
+      "{}{} is left out: by its name it describes a tile, and holds no heights", dropped.front(),
+      dropped.size() > 1 ? fmt::format(" (like {} more)", dropped.size() - 1) : ""));
+}
+
 }  // namespace
 
-std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths) {
+std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths,
+                                          std::vector<std::string>& notes) {
   constexpr std::size_t most_files = 100'000;
   std::vector<std::string> rasters;
   for (const std::string& path : paths) {
@@ -58,6 +93,7 @@ std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths)
     if (rasters.size() > most_files)
       throw InputError(fmt::format("a mosaic can have at most {} files", most_files));
   }
+  drop_companions(rasters, notes);
   return rasters;
 }
 

@@ -6,7 +6,9 @@
 namespace switchback {
 
 /// The rasters that the user's paths stand for: a folder or zip file gives those inside it, and a
-/// URL becomes a path that GDAL reads in pieces.
-std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths);
+/// URL becomes a path that GDAL reads in pieces. The quality rasters that come with a tile are left
+/// out, with a note.
+std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths,
+                                          std::vector<std::string>& notes);
 
 }  // namespace switchback

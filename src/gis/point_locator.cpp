@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <ogr_spatialref.h>
 
+#include <numbers>
+
 #include "switchback/base/error.h"
 #include "text/strings.h"
 
@@ -15,6 +17,12 @@ constexpr GridPoint nowhere{infinity, infinity};
 
 PointLocator::PointLocator(std::shared_ptr<const Georeference> dem, const std::string& crs)
     : dem_(std::move(dem)), has_crs_(!crs.empty()) {
+  if (!dem_->is_earth() && !dem_->is_flat()) {
+    OGRSpatialReference degrees;
+    degrees.CopyGeogCSFrom(dem_->crs().get());
+    if (dem_->crs()->IsProjected() != 0)
+      from_body_ = transformation_between(copy_crs(&degrees), dem_->crs());
+  }
   if (crs.empty() || lower_case(crs) == "dem") return;
   const Crs typed = parse_crs(crs, "`crs`");
   if (dem_->is_flat())
@@ -42,7 +50,38 @@ GridPoint PointLocator::in_map(double x, double y) const {
                                                            : dem_->to_grid(MapPoint{x, y});
 }
 
+// Such a DEM is often centred on 0,0, so that degrees are on it too when they are read as metres.
+GridPoint PointLocator::on_other_body(const TypedPoint& point, std::string_view role) const {
+  const GridPoint as_map = in_map(point.x, point.y);
+  const GdalErrors ignored;
+  const std::lock_guard lock(mutex_);
+  const auto from_degrees = [&](double lon, double lat) {
+    const bool is_placed = std::abs(lon) <= 360 && std::abs(lat) <= 90 &&
+                           from_body_->Transform(1, &lon, &lat) != FALSE;
+    return is_placed ? dem_->to_grid(MapPoint{lon, lat}) : nowhere;
+  };
+  const GridSize size = dem_->size();
+  const GridPoint as_degrees = from_degrees(point.x, point.y);
+  if (point.is_lettered || (size.contains(as_degrees) && !size.contains(as_map))) return as_degrees;
+  if (!size.contains(as_degrees)) return as_map;
+  // Metres would hit the DEM's range of degrees only by chance, if that is a speck on the map.
+  constexpr double speck_cells = 2;
+  const double degrees_across =
+      dem_->metric_at(size.centre()).length(centre_of({size.cols, size.rows})) /
+      dem_->crs()->GetSemiMajor() * 180 / std::numbers::pi;
+  if (degrees_across < speck_cells * dem_->metric_at(size.centre()).cell_size() &&
+      degrees_across < 10)
+    return as_degrees;
+  throw OptionError(
+      fmt::format("{}: {:.12g},{:.12g} is on the DEM both as degrees and as its own coordinates; "
+                  "give `crs` dem "
+                  "for those, or write degrees with N, S, E and W",
+                  role, point.x, point.y));
+}
+
 GridPoint PointLocator::find(const TypedPoint& point, std::string_view role) const {
+  if (from_body_ && (!has_crs_ || (point.is_lettered && !crs_is_angular_)))
+    return on_other_body(point, role);
   if (point.is_lettered && !dem_->is_earth() && !crs_is_angular_ &&
       (dem_->is_flat() || dem_->crs()->IsGeographic() == 0)) {
     throw InputError(fmt::format("{} is in degrees, but this DEM takes its own coordinates: {}",

@@ -25,10 +25,15 @@ class PointLocator {
   [[nodiscard]] GridPoint in_degrees(double lon, double lat) const;
   [[nodiscard]] GridPoint in_map(double x, double y) const;
 
+  /// For a projected DEM of another body.
+  [[nodiscard]] GridPoint on_other_body(const TypedPoint& point, std::string_view role) const;
+
   std::shared_ptr<const Georeference> dem_;
   bool has_crs_;
   bool crs_is_angular_ = false;
   Transformation to_dem_;  ///< Null for the DEM's own.
+  /// From longitude and latitude on that body, if the DEM is such a one.
+  Transformation from_body_;
   mutable std::mutex mutex_;
 };
 

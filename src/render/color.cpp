@@ -85,6 +85,7 @@ Color obstacle_color(Obstacle obstacle) {
     case Obstacle::board_water:
     case Obstacle::level:
     case Obstacle::sea:
+    case Obstacle::below_sea:
       break;
   }
   return {96, 156, 208, 220};

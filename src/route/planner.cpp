@@ -28,6 +28,24 @@ void note_level_ground(const Terrain& terrain, Route& route) {
                   metres / 1000));
 }
 
+/// Such ground shaped a route that skirts it, or that would cross it by going straight.
+void note_ground_below_sea(const Terrain& terrain, Route& route) {
+  if (!terrain.has_met_ground_below_sea()) return;
+  Ground ground(terrain);
+  bool is_near = false;
+  const auto look_around = [&](GridPoint point, int cells) {
+    for_each_cell(window_of(cell_at(point)).grown(cells), [&](Cell cell) {
+      is_near = is_near || ground.obstacle(cell) == Obstacle::below_sea;
+    });
+    return !is_near;
+  };
+  for (const RoutePoint& point : route.points) look_around(point.at, 2);
+  for (const Polyline& leg : route.lines)
+    for_each_piece(leg.front(), leg.back(),
+                   [&](const Piece& piece) { return look_around(piece.to, 0); });
+  if (is_near) route.notes.emplace_back(below_sea_note);
+}
+
 }  // namespace
 
 Planner::Planner(const Terrain& terrain, const RouteOptions& options)
@@ -95,6 +113,7 @@ Plan Planner::join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
   route.notes = std::move(notes);
   route.counters = counters;
   note_level_ground(opened, route);
+  note_ground_below_sea(opened, route);
   return {std::move(route), {}};
 }
 

@@ -30,7 +30,15 @@ std::optional<Cell> nearest_open_cell(Ground& ground, GridPoint point, double wi
   return nearest;
 }
 
+bool is_at_sea(Ground& ground, const Stop& stop) {
+  return ground.terrain().size().contains(stop.point) &&
+         is_sea(ground.obstacle(cell_at(stop.point)));
+}
+
 }  // namespace
+
+const char* const below_sea_note =
+    "ground below 0 m was taken for sea and avoided; if it is land, give `allow_sea`";
 
 Terrain terrain_for(const Terrain& terrain, const std::vector<Stop>& stops,
                     std::vector<std::string>& notes) {
@@ -39,9 +47,10 @@ Terrain terrain_for(const Terrain& terrain, const std::vector<Stop>& stops,
     return terrain.size().contains(stop.point) && ground.obstacle(cell_at(stop.point)) == obstacle;
   };
   TerrainRules rules = terrain.rules();
-  if (std::ranges::any_of(stops, [&](const Stop& stop) { return is_on(stop, Obstacle::sea); })) {
+  if (std::ranges::any_of(stops, [&](const Stop& stop) { return is_at_sea(ground, stop); })) {
     rules.allow_sea = true;
-    notes.emplace_back("a stop is on the sea (level ground at 0 m), so the sea is open to travel");
+    notes.emplace_back(
+        "a stop is on the sea (ground at or below 0 m), so the sea is open to travel");
   }
   if (!stops.empty() && is_on(stops.front(), Obstacle::board_water)) rules.afloat = true;
   return terrain.with_rules(rules);
@@ -75,9 +84,15 @@ void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap
 
 Terrain place_stops(const Terrain& terrain, std::vector<Stop>& stops, double snap_m,
                     std::vector<std::string>& notes, const std::vector<std::string>& roles) {
+  const auto role = [&](std::size_t i) { return roles.empty() ? role_of(stops, i) : roles.at(i); };
+  Ground ashore(terrain);
+  for (std::size_t i = 0; i < stops.size() && snap_m > 0; ++i) {
+    if (is_at_sea(ashore, stops[i]) && nearest_open_cell(ashore, stops[i].point, snap_m))
+      place_stop(ashore, stops[i], role(i), snap_m, notes);
+  }
   Ground ground(terrain_for(terrain, stops, notes));
   for (std::size_t i = 0; i < stops.size(); ++i)
-    place_stop(ground, stops[i], roles.empty() ? role_of(stops, i) : roles.at(i), snap_m, notes);
+    place_stop(ground, stops[i], role(i), snap_m, notes);
   return ground.terrain();
 }
 

@@ -42,6 +42,11 @@ void read_points(const PlaceReader& places, const Options& options, std::string_
   }
 }
 
+void note_ground_below_sea(const Study& study, const Terrain& searched,
+                           std::vector<std::string>& notes) {
+  if (searched.has_met_ground_below_sea()) notes.push_back(study.spell(below_sea_note));
+}
+
 }  // namespace
 
 void Study::refuse_free_directions() const {
@@ -74,6 +79,7 @@ SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& o
       if (source.is_point) source.cells = {cell_at((placed++)->point)};
     }
     CostValues costs = cost_surface(space, sources, options, control);
+    note_ground_below_sea(*this, space.terrain(), notes);
     return SurfaceResult{
         std::move(space), std::move(sources), std::move(costs), {}, std::move(notes)};
   });
@@ -129,6 +135,7 @@ CorridorResult Study::corridor(const Options& options, const Control& control) c
                           find_corridor(space, cell_at(ends[0].point), goal, within, control),
                           {},
                           std::move(notes)};
+    note_ground_below_sea(*this, space.terrain(), result.notes);
     if (result.corridor.best_cost < infinity) {
       const CellPath path =
           trace_path(space, result.corridor.costs.field(), {{goal}}, control.silent());
@@ -155,12 +162,11 @@ MatrixResult Study::matrix(const Options& options, const Control& control) const
     if (options.has("to_points")) read_points(*places_, options, "to_points", stops, roles, notes);
     const SearchSpace space = space_for(stops, roles, notes);
     const auto first_destination = stops.begin() + (options.has("to_points") ? origins : 0);
-    return MatrixResult{
-        space,
-        cost_matrix({terrain_, space.traveller(), space.moves()},
-                    {stops.begin(), stops.begin() + origins}, {first_destination, stops.end()},
-                    options.has("routes"), control),
-        std::move(notes)};
+    CostMatrix matrix = cost_matrix(
+        {terrain_, space.traveller(), space.moves()}, {stops.begin(), stops.begin() + origins},
+        {first_destination, stops.end()}, options.has("routes"), control);
+    note_ground_below_sea(*this, terrain_, notes);
+    return MatrixResult{space, std::move(matrix), std::move(notes)};
   });
 }
 

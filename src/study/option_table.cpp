@@ -43,7 +43,7 @@ OptionTable traveller_options() {
 OptionTable ground_options() {
   return {
       {"max_slope", value, "GRADE", "Steeper cells are cliffs; 90deg turns it off", "45deg"},
-      {"allow_sea", flag, "", "Open level ground at 0 m"},
+      {"allow_sea", flag, "", "Open the sea, and land at or below 0 m"},
       {"avoid_level", flag, "", "Block level ground at any height, as lakes"},
       {"min_elevation", value, "HEIGHT", "Block lower ground"},
       {"max_elevation", value, "HEIGHT", "Block higher ground"},
@@ -74,6 +74,7 @@ OptionTable machine_options() {
       {"crs", value, "CRS|dem", "The system that points are given in, if not longitude,latitude"},
       {"dem_crs", value, "CRS|local", "Supply or correct the DEM's system"},
       {"z_unit", value, "m|ft|us-ft", "Supply or correct the DEM's height unit"},
+      {"raw_heights", flag, "", "Keep the terraces of heights stored in coarse steps"},
       {"threads", value, "N", "Fewer than all cores; results do not depend on it"},
       {"memory", value, "SIZE", "A bound, such as 2GB, in place of most of what there is"},
       {"allow_network", flag, "", "Let local files, such as a VRT, name remote sources"},

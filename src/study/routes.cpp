@@ -121,7 +121,10 @@ Plan Study::plan_to_nearest(const Options& options, std::vector<std::string>& no
   std::vector<Source> features =
       concerning("to_nearest", [&] { return places_->sources(path, &notes); });
   std::vector<Cell> goals;
-  Ground ground(terrain_);
+  std::vector<Stop> start = stops(options);
+  const Stop given = start.front();
+  std::vector<std::string> said_by_planner;
+  Ground ground(place_stops(terrain_, start, options_.snap_m, said_by_planner));
   for (Source& feature : features) {
     Stop stop{centre_of(feature.cells.front())};
     try {
@@ -134,7 +137,7 @@ Plan Study::plan_to_nearest(const Options& options, std::vector<std::string>& no
     feature.cells.front() = cell_at(stop.point);
     goals.insert(goals.end(), feature.cells.begin(), feature.cells.end());
   }
-  Plan plan = Planner(terrain_, options_).plan_to_nearest(stops(options).front(), goals, control);
+  Plan plan = Planner(terrain_, options_).plan_to_nearest(given, goals, control);
   if (!plan.route) return plan;
   Stop& goal = plan.route->stops.back();
   const auto reached = std::ranges::find_if(features, [&](const Source& feature) {

@@ -29,7 +29,8 @@ Resources resources_from(const Options& options) {
 }
 
 DemOptions dem_options_from(const Options& options) {
-  DemOptions chosen{options.text("dem_crs").value_or("")};
+  DemOptions chosen{.crs = options.text("dem_crs").value_or(""),
+                    .raw_heights = options.is_on("raw_heights")};
   if (const auto unit = options.text("z_unit")) {
     chosen.height_unit = HeightUnit::named(*unit);
     if (!chosen.height_unit)
@@ -121,8 +122,9 @@ Study::Study(const StudySpec& spec, Spelling spelling)
 Study::Study(const Dem& dem, const Options& options, Spelling spelling)
     : Study(
           resources_from(options), [&] { return dem; }, options, std::move(spelling)) {
-  if (options.has("dem_crs") || options.has("z_unit"))
-    throw OptionError("`dem_crs` and `z_unit` are for opening files, and this DEM is open");
+  if (options.has("dem_crs") || options.has("z_unit") || options.has("raw_heights"))
+    throw OptionError(
+        "`dem_crs`, `z_unit` and `raw_heights` are for opening files, and this DEM is open");
 }
 
 Study::Study(Resources resources, const std::function<Dem()>& open, const Options& options,

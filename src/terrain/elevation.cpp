@@ -9,6 +9,7 @@
 
 #include "base/block_cache.h"
 #include "switchback/base/error.h"
+#include "terrain/terraces.h"
 
 namespace switchback {
 namespace {
@@ -88,6 +89,11 @@ Elevation::Elevation(std::shared_ptr<const HeightSource> source,
       block_shape_(block_shape_for(source_->natural_block())),
       metric_spacing_(metric_spacing_for(geography_->metric_at(size_.centre()))),
       caches_(std::make_unique<Caches>()) {}
+
+Elevation::Elevation(const std::shared_ptr<const Elevation>& terraced, double step)
+    : Elevation(without_terraces(terraced, step), terraced->geography_) {
+  stored_ = terraced;
+}
 
 Elevation::~Elevation() = default;
 

@@ -58,7 +58,7 @@ double Ground::slope(Cell cell) {
 }
 
 bool Ground::is_level(Cell cell) const {
-  return find_level_cells(terrain_.elevation(), window_of(cell)).front() != 0;
+  return find_level_cells(terrain_.elevation().as_stored(), window_of(cell)).front() != 0;
 }
 
 }  // namespace switchback

@@ -25,6 +25,33 @@ float one_sided_rise(const float* height, std::ptrdiff_t step, std::ptrdiff_t si
   return weight > 0 ? horn_mean(rises[0], rises[1], rises[2]) / weight : 0;
 }
 
+constexpr int block_side = 5;
+
+/// `heights` reach a block's width beyond the window.
+std::vector<std::uint8_t> find_even_blocks(const std::vector<float>& heights, Window window) {
+  const Window wide = window.grown(block_side - 1);
+  std::vector<std::uint8_t> level(window.cells());
+  // Per column, the number of rows up to this one that end in `block_side` cells of the same
+  // height.
+  std::vector<int> level_rows(wide.cols);
+  for (int row = wide.row; row < wide.end_row(); ++row) {
+    const float* line = &heights[wide.index_of({wide.col, row})];
+    int marked_to = wide.col;
+    for (int x = 1, run = 1; x < wide.cols; ++x) {
+      run = line[x] == line[x - 1] ? run + 1 : 1;
+      const bool continues = level_rows[x] > 0 && line[x] == line[x - wide.cols];
+      level_rows[x] = run < block_side ? 0 : (continues ? level_rows[x] : 0) + 1;
+      if (level_rows[x] < block_side) continue;
+      const int end = wide.col + x + 1;
+      const int first = std::max(end - block_side, marked_to);
+      for_each_cell(Window{first, row - block_side + 1, end - first, block_side}.clipped_to(window),
+                    [&](Cell cell) { level[window.index_of(cell)] = 1; });
+      marked_to = end;
+    }
+  }
+  return level;
+}
+
 }  // namespace
 
 Gradient gradient_at(const float* height, std::ptrdiff_t stride) {
@@ -34,28 +61,13 @@ Gradient gradient_at(const float* height, std::ptrdiff_t stride) {
 }
 
 std::vector<std::uint8_t> find_level_cells(const Elevation& elevation, Window window) {
-  constexpr int side = 5;
-  const Window wide = window.grown(side - 1);
-  const std::vector<float> heights = elevation.read(wide);
-  std::vector<std::uint8_t> level(window.cells());
-  // Per column, the number of rows up to this one that end in `side` cells of the same height.
-  std::vector<int> level_rows(wide.cols);
-  for (int row = wide.row; row < wide.end_row(); ++row) {
-    const float* line = &heights[wide.index_of({wide.col, row})];
-    int marked_to = wide.col;
-    for (int x = 1, run = 1; x < wide.cols; ++x) {
-      run = line[x] == line[x - 1] ? run + 1 : 1;
-      const bool continues = level_rows[x] > 0 && line[x] == line[x - wide.cols];
-      level_rows[x] = run < side ? 0 : (continues ? level_rows[x] : 0) + 1;
-      if (level_rows[x] < side) continue;
-      const int end = wide.col + x + 1;
-      const int first = std::max(end - side, marked_to);
-      for_each_cell(Window{first, row - side + 1, end - first, side}.clipped_to(window),
-                    [&](Cell cell) { level[window.index_of(cell)] = 1; });
-      marked_to = end;
-    }
-  }
-  return level;
+  return find_even_blocks(elevation.read(window.grown(block_side - 1)), window);
+}
+
+std::vector<std::uint8_t> find_low_cells(const Elevation& elevation, Window window) {
+  std::vector<float> heights = elevation.read(window.grown(block_side - 1));
+  for (float& height : heights) height = height <= 0 ? 0 : std::numeric_limits<float>::quiet_NaN();
+  return find_even_blocks(heights, window);
 }
 
 }  // namespace switchback

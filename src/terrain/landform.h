@@ -36,4 +36,7 @@ Gradient gradient_at(const float* height, std::ptrdiff_t stride);
 /// Non-zero for each cell of the window that lies in a 5 x 5 block of one height.
 std::vector<std::uint8_t> find_level_cells(const Elevation& elevation, Window window);
 
+/// The same for blocks that are all at or below 0 m.
+std::vector<std::uint8_t> find_low_cells(const Elevation& elevation, Window window);
+
 }  // namespace switchback

@@ -30,6 +30,8 @@ std::string_view describe(Obstacle obstacle) {
       return "level ground taken for a lake (`avoid_level`)";
     case Obstacle::sea:
       return "the sea (see `allow_sea`)";
+    case Obstacle::below_sea:
+      return "the sea, or land below 0 m (see `allow_sea`)";
   }
   return "blocked ground";
 }

@@ -20,6 +20,21 @@ struct CoverBlock {
   MemoryCharge charge;
 };
 
+/// A search would miss the best route under friction below the bound, and never end under 0.
+void check_friction(const Cover& cover, double least) {
+  const auto lowest =
+      static_cast<float>(std::max<double>(least * (1 - 1e-4), std::numeric_limits<float>::min()));
+  const auto is_wrong = [lowest](float friction) {
+    return !(friction >= lowest && friction <= std::numeric_limits<float>::max());
+  };
+  if (cover.friction.empty() ? !is_wrong(1) : std::ranges::count_if(cover.friction, is_wrong) == 0)
+    return;
+  throw InputError(fmt::format(
+      "a layer has a friction of {:g}; it must be finite, above 0, and no less than the layer's "
+      "least_friction(), {:g}",
+      cover.friction.empty() ? 1 : *std::ranges::find_if(cover.friction, is_wrong), least));
+}
+
 class CachedLayer {
  public:
   CachedLayer(std::shared_ptr<const Layer> layer, GridSize size)
@@ -38,6 +53,7 @@ class CachedLayer {
         if (count != 0 && count != window.cells())
           throw InputError("a layer did not fill its window");
       }
+      check_friction(cover, layer_->least_friction());
       block->charge.add(cover.obstacles.size() + cover.trails.size() +
                         cover.friction.size() * sizeof(float));
       return block;
@@ -92,6 +108,7 @@ struct Terrain::State {
   TerrainRules rules;
   Layers layers;
   BlockCache<Cell, TileBlock, GridHash> tiles;
+  std::atomic<bool> met_below_sea = false;
 };
 
 Terrain::Terrain(std::shared_ptr<const Elevation> elevation, const TerrainRules& rules)
@@ -110,6 +127,8 @@ Terrain Terrain::with_rules(const TerrainRules& rules) const {
 }
 
 Terrain Terrain::with_layer(std::shared_ptr<const Layer> layer) const {
+  if (!layer || !(layer->least_friction() >= 0 && layer->least_friction() < infinity))
+    throw InputError("a layer's least_friction() must be a number of 0 or more");
   State::Layers layers = state_->layers;
   layers.push_back(std::make_shared<CachedLayer>(std::move(layer), size()));
   return Terrain(std::make_shared<State>(state_->elevation, state_->rules, std::move(layers)));
@@ -120,6 +139,8 @@ Terrain Terrain::without_layers() const { return Terrain(state_->elevation, stat
 const Elevation& Terrain::elevation() const { return *state_->elevation; }
 const TerrainRules& Terrain::rules() const { return state_->rules; }
 bool Terrain::has_layers() const { return !state_->layers.empty(); }
+
+bool Terrain::has_met_ground_below_sea() const { return state_->met_below_sea; }
 
 double Terrain::least_friction() const {
   double least = 1;
@@ -172,6 +193,7 @@ const Tile& Terrain::tile(TileBlock& block, TileIndex index) const {
     apply_cover(covered->cover, covered->window, index, tile);
   }
   apply_rules(elevation(), rules(), index, tile);
+  if (std::ranges::count(tile.obstacles, Obstacle::below_sea) > 0) state_->met_below_sea = true;
   slot.charge.add(tile.obstacles.size() + tile.friction.size() * sizeof(float));
   slot.tile = std::move(tile);
   slot.ready.store(true, std::memory_order_release);

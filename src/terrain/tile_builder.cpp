@@ -40,8 +40,18 @@ void block_cliffs(const Elevation& elevation, double max_slope, TileIndex index,
   elevation.read(index.window().grown(1), heights.data(), stride);
   MetricReader metric(elevation);
   for (int row = 0; row < tile_side; ++row) {
-    const Metric inverse =
-        metric.at(centre_of(index.origin() + Cell{tile_side / 2, row})).inverse();
+    const Metric here = metric.at(centre_of(index.origin() + Cell{tile_side / 2, row}));
+    const Metric inverse = here.inverse();
+    // A wall between two cells is half as steep in Horn's slope. Beside a hole there is no step.
+    const auto has_steep_step = [across = static_cast<float>(limit * here.col_col),
+                                 down = static_cast<float>(limit * here.row_row)](
+                                    const float* height) {
+      const auto is_over = [height](std::ptrdiff_t step, float squared_rise) {
+        return static_cast<int>((height[step] - *height) * (height[step] - *height) > squared_rise);
+      };
+      return is_over(-1, across) | is_over(1, across) | is_over(-stride, down) |
+             is_over(stride, down);
+    };
     const auto squared_slope = [a = static_cast<float>(inverse.col_col),
                                 b = static_cast<float>(2 * inverse.col_row),
                                 c = static_cast<float>(inverse.row_row)](Gradient g) {
@@ -50,12 +60,14 @@ void block_cliffs(const Elevation& elevation, double max_slope, TileIndex index,
     const float* line = &heights[(row + 1) * stride + 1];
     int gentle = 0;
     for (int col = 0; col < tile_side; ++col) {
-      gentle += static_cast<int>(squared_slope(full_gradient(line + col, stride)) <= limit);
+      gentle += static_cast<int>(squared_slope(full_gradient(line + col, stride)) <= limit) &
+                (has_steep_step(line + col) ^ 1);
     }
     if (gentle == tile_side) continue;
     for (int col = 0; col < tile_side; ++col) {
       if (std::isnan(line[col]) || ((tile.trails[row] >> col) & 1U) != 0) continue;
-      if (squared_slope(gradient_at(line + col, stride)) > limit) {
+      if (has_steep_step(line + col) != 0 ||
+          squared_slope(gradient_at(line + col, stride)) > limit) {
         block(tile, col, row, Obstacle::cliff);
       }
     }
@@ -65,16 +77,23 @@ void block_cliffs(const Elevation& elevation, double max_slope, TileIndex index,
 void block_water(const Elevation& elevation, const TerrainRules& rules, TileIndex index,
                  Tile& tile) {
   const bool earth = elevation.geography().is_earth();
-  const bool block_sea = earth && !rules.allow_sea;
-  if (!rules.avoid_level && !(block_sea && any_height(tile, [](float h) { return h == 0; }))) {
-    return;
-  }
-  const std::vector<std::uint8_t> level = find_level_cells(elevation, index.window());
+  const Elevation& stored = elevation.as_stored();
+  const float highest_sea = &stored == &elevation ? 0 : 1;  // Smoothing may have raised it.
+  const bool may_have_sea =
+      earth && !rules.allow_sea && any_height(tile, [=](float h) { return h <= highest_sea; });
+  if (!may_have_sea && !rules.avoid_level) return;
+  const Window window = index.window();
+  const std::vector<float> heights = stored.read(window);
+  const auto sea =
+      may_have_sea ? find_low_cells(stored, window) : std::vector<std::uint8_t>(tile_cells);
+  const auto level =
+      rules.avoid_level ? find_level_cells(stored, window) : std::vector<std::uint8_t>(tile_cells);
   for_each_cell(TileIndex{}.window(), [&](Cell at) {
-    if (level[index_in_tile(at)] == 0) return;
-    const bool sea = earth && tile.heights[at.row * tile.stride + at.col] == 0;
-    if (sea ? block_sea : rules.avoid_level) {
-      block(tile, at.col, at.row, sea ? Obstacle::sea : Obstacle::level);
+    const int i = index_in_tile(at);
+    if (sea[i] != 0) {
+      block(tile, at.col, at.row, heights[i] < 0 ? Obstacle::below_sea : Obstacle::sea);
+    } else if (level[i] != 0 && !(earth && heights[i] == 0)) {
+      block(tile, at.col, at.row, Obstacle::level);
     }
   });
 }

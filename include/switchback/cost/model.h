@@ -61,7 +61,7 @@ class CostModel {
     return scale_ * pace_(std::clamp(grade, grades_.lowest, grades_.highest), parameters_);
   }
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// "s", "J/kg", "kJ" or "m".
+  /// "s", "J/kg" or "m".
   [[nodiscard]] std::string_view unit() const { return unit_; }
   [[nodiscard]] bool is_time() const { return unit_ == "s"; }
   /// The grades that the model allows.

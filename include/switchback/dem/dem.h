@@ -14,7 +14,7 @@ namespace switchback {
 
 struct HeightUnit {
   std::string name = "metres";
-  double metres = 1;
+  double metres = 1;  ///< Negative for depths.
   /// True if neither the file nor the user named a unit.
   bool is_assumed = false;
 
@@ -27,6 +27,8 @@ struct DemOptions {
   /// An EPSG code, WKT or PROJ string; "local" for plain metres; empty for the file's own.
   std::string crs{};
   std::optional<HeightUnit> height_unit{};
+  /// Keeps the terraces of heights that were stored in coarse steps.
+  bool raw_heights = false;
 };
 
 /// An opened elevation model. No heights are read until a search needs them.

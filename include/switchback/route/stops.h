@@ -17,10 +17,13 @@ Terrain terrain_for(const Terrain& terrain, const std::vector<Stop>& stops,
 void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap_m,
                 std::vector<std::string>& notes);
 
-/// Both of the above, for all the stops. Returns the terrain as they have it. `roles` defaults to
-/// role_of() each.
+/// Both of the above, for all the stops; one that can snap off the sea does not open it. Returns
+/// the terrain as they have it. `roles` defaults to role_of() each.
 Terrain place_stops(const Terrain& terrain, std::vector<Stop>& stops, double snap_m,
                     std::vector<std::string>& notes, const std::vector<std::string>& roles = {});
+
+/// The note for a result that ground below 0 m has shaped.
+extern const char* const below_sea_note;
 
 /// "Hut to Summit", or nothing unless both have a name.
 std::string name_between(const Stop& start, const Stop& goal);

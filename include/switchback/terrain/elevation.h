@@ -71,11 +71,17 @@ class Elevation {
 
   /// Throws InputError if a side is empty or longer than max_side.
   Elevation(std::shared_ptr<const HeightSource> source, std::shared_ptr<const Geography> geography);
+  /// Heights that were stored in whole steps of so many metres, with their terraces smoothed out.
+  /// No height moves by over half a step, and a jump of two steps or more stays a jump.
+  Elevation(const std::shared_ptr<const Elevation>& terraced, double step);
   ~Elevation();
 
   [[nodiscard]] GridSize size() const { return size_; }
   [[nodiscard]] const Geography& geography() const { return *geography_; }
   [[nodiscard]] const HeightSource& source() const { return *source_; }
+
+  /// Before any smoothing.
+  [[nodiscard]] const Elevation& as_stored() const { return stored_ ? *stored_ : *this; }
 
   /// Like HeightSource::read, but cached, and the window may reach beyond the raster.
   void read(Window window, float* heights, std::ptrdiff_t stride) const;
@@ -97,6 +103,7 @@ class Elevation {
   GridSize block_shape_;
   int metric_spacing_;
   std::unique_ptr<Caches> caches_;
+  std::shared_ptr<const Elevation> stored_;
 };
 
 /// The one function of position that gives ground distance. Use one per thread.

@@ -24,7 +24,11 @@ enum class Obstacle : std::uint8_t {
   board_land,
   level,
   sea,
+  /// Sea by the same rule, but under 0 m, as some land is.
+  below_sea,
 };
+
+inline bool is_sea(Obstacle obstacle) { return obstacle >= Obstacle::sea; }
 
 /// What the cell is, to follow "on": "a cell with no height".
 std::string_view describe(Obstacle obstacle);
@@ -46,8 +50,8 @@ class Layer {
 
   /// The window lies inside the raster.
   [[nodiscard]] virtual Cover read(Window window) const = 0;
-  /// No friction in the layer is lower. Searches are exact only if this holds, and faster the
-  /// higher it is.
+  /// No friction in the layer is lower. A search that finds otherwise throws InputError. It is
+  /// faster the higher this is.
   [[nodiscard]] virtual double least_friction() const { return 1; }
 };
 

@@ -13,9 +13,10 @@ namespace switchback {
 
 /// Which cells the heights themselves block.
 struct TerrainRules {
-  /// Rise over run. Steeper cells are blocked, and so are steeper pieces of a route.
+  /// Rise over run. Steeper cells are blocked, as are those with a steeper step to a side, and
+  /// steeper pieces of a route.
   double max_slope = 1;
-  /// On Earth, a cell in any 5 x 5 block of exactly 0 m is sea, and blocked unless this is set.
+  /// On Earth, a cell in any 5 x 5 block at or below 0 m is sea, and blocked unless this is set.
   bool allow_sea = false;
   /// Blocks level 5 x 5 blocks at any other height too.
   bool avoid_level = false;
@@ -62,6 +63,8 @@ class Terrain {
   [[nodiscard]] const TerrainRules& rules() const;
   [[nodiscard]] bool has_layers() const;
   [[nodiscard]] double least_friction() const;
+  /// True once a tile has been made in which ground below 0 m is blocked as sea.
+  [[nodiscard]] bool has_met_ground_below_sea() const;
 
   /// One block of a file that has not been read yet. Reads can run in parallel. One that fails
   /// is silent: the error is thrown if the block is ever used.
