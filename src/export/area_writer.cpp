@@ -32,12 +32,12 @@ std::unique_ptr<OGRMultiPolygon> placed(const OGRGeometry& on_grid, const Georef
   for_each_part(on_grid, [&](const OGRGeometry& part) { polygons.addGeometry(&part); });
   polygons.segmentize(16);
   const GridPoint centre = dem.size().centre();
-  const double middle = dem.to_user({&centre, 1}).front()[0];
+  const double middle = written_places(dem, {&centre, 1}).front()[0];
   for (OGRPolygon* polygon : polygons) {
     for (OGRLinearRing* ring : *polygon) {
       std::vector<GridPoint> points;
       for (const OGRPoint& vertex : *ring) points.push_back({vertex.getX(), vertex.getY()});
-      const auto places = coordinates != Coordinates::map ? dem.to_user(points)
+      const auto places = coordinates != Coordinates::map ? written_places(dem, points)
                                                           : std::vector<std::array<double, 2>>{};
       for (int i = 0; i < ring->getNumPoints(); ++i) {
         MapPoint at = places.empty() ? dem.to_map(points[i]) : MapPoint{places[i][0], places[i][1]};

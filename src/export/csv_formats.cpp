@@ -7,23 +7,35 @@
 #include "text/strings.h"
 
 namespace switchback {
+namespace {
 
-std::string to_vertex_csv(const Georeference& dem, std::span<const Plan> plans) {
-  const bool any_failed = std::ranges::any_of(plans, [](const Plan& plan) { return !plan.route; });
-  const int decimals = dem.user_decimals(written_precision);
-  std::string text = fmt::format("route,{},distance_m,height_m,grade_pct,cost,stop{}\n",
-                                 dem.is_earth() ? "lon,lat" : "x,y", any_failed ? ",reason" : "");
-  int number = 0;
-  for (const Plan& plan : plans) {
-    ++number;
-    const std::string name = csv_text(plan.name.empty() ? std::to_string(number) : plan.name);
-    if (!plan.route) {
-      text += fmt::format("{},,,,,,,,{}\n", name, csv_text(plan.failure.reason));
-      continue;
+class VertexCsv final : public RouteStream {
+ public:
+  VertexCsv(const Georeference& dem, RouteColumns columns, TextSink sink)
+      : dem_(&dem), columns_(columns), sink_(std::move(sink)) {
+    sink_(fmt::format("route,{},distance_m,height_m,grade_pct,cost,stop{}{}\n",
+                      dem.is_earth() ? "lon,lat" : "x,y", columns.failed ? ",reason" : "",
+                      columns.in_parts ? ",part" : ""));
+  }
+
+  void add(std::span<const Plan> plans) override {
+    for (const Plan& plan : plans) {
+      ++count_;
+      const std::string name = csv_text(plan.name.empty() ? std::to_string(count_) : plan.name);
+      sink_(plan.route ? rows_of(*plan.route, name)
+                       : fmt::format("{},,,,,,,,{}{}\n", name, csv_text(plan.failure.reason),
+                                     columns_.in_parts ? "," : ""));
     }
-    const Route& route = *plan.route;
-    const Path positions = positions_of(dem, route);
+  }
+  void finish() override {}
+
+ private:
+  [[nodiscard]] std::string rows_of(const Route& route, const std::string& name) const {
+    const int decimals = dem_->user_decimals(written_precision);
+    const Path positions = positions_of(*dem_, route);
+    std::string text;
     std::size_t next_stop = 0;
+    int part = 1;
     for (std::size_t i = 0; i < positions.size(); ++i) {
       const RoutePoint& point = route.points[i];
       std::string stop;
@@ -31,13 +43,27 @@ std::string to_vertex_csv(const Georeference& dem, std::span<const Plan> plans) 
            ++next_stop) {
         if (stop.empty()) stop = csv_text(route.stops[next_stop].name);
       }
+      part += point.after_gap ? 1 : 0;
       fmt::format_to(std::back_inserter(text),
-                     "{},{:.{}f},{:.{}f},{:.3f},{:.3f},{:.2f},{:.3f},{}{}\n", name, positions[i][0],
-                     decimals, positions[i][1], decimals, point.distance_m, point.height_m,
-                     point.grade * 100, point.cost, stop, any_failed ? "," : "");
+                     "{},{:.{}f},{:.{}f},{:.3f},{:.3f},{:.2f},{:.3f},{}{}{}\n", name,
+                     positions[i][0], decimals, positions[i][1], decimals, point.distance_m,
+                     point.height_m, point.grade * 100, point.cost, stop,
+                     columns_.failed ? "," : "", columns_.in_parts ? fmt::format(",{}", part) : "");
     }
+    return text;
   }
-  return text;
+
+  const Georeference* dem_;
+  RouteColumns columns_;
+  TextSink sink_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RouteStream> stream_vertex_csv(const Georeference& dem, RouteColumns columns,
+                                               TextSink sink) {
+  return std::make_unique<VertexCsv>(dem, columns, std::move(sink));
 }
 
 std::string to_csv(const CostMatrix& matrix) {

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/parallel.h"
 #include "export/escaping.h"
@@ -69,7 +70,7 @@ void append_geometry(std::string& text, const std::vector<Path>& paths, const Ro
 void add_details(Json& properties, const Georeference& dem, const Route& route,
                  const Rounding& round) {
   const auto place = [&](GridPoint point) {
-    const auto [x, y] = dem.to_user({&point, 1}).front();
+    const auto [x, y] = written_places(dem, {&point, 1}).front();
     return Json{round.across(x), round.across(y)};
   };
   const bool has_names =
@@ -126,24 +127,28 @@ void add_czml_route(Json& packets, const Georeference& dem, const Plan& plan, co
   const std::string name = plan.name.empty() ? fmt::format("Route {}", index + 1) : plan.name;
   const Rounding round(dem);
   const Path positions = positions_of(dem, route);
-  Json line = Json::array();
+  std::vector<Json> lines;
   Json timed = Json::array();
   for (std::size_t i = 0; i < positions.size(); ++i) {
     const Json place{round.across(positions[i][0]), round.across(positions[i][1]),
                      round.up(positions[i][2])};
-    line.insert(line.end(), place.begin(), place.end());
+    if (i == 0 || route.points[i].after_gap) lines.push_back(Json::array());
+    lines.back().insert(lines.back().end(), place.begin(), place.end());
     timed.push_back(seconds_at(route, route.points[i]));
     timed.insert(timed.end(), place.begin(), place.end());
   }
-  packets.push_back(
-      {{"id", id},
-       {"name", name},
-       {"description", xml_text(headline(route))},
-       {"polyline",
-        {{"positions", {{"cartographicDegrees", line}}},
-         {"clampToGround", true},
-         {"width", 4},
-         {"material", {{"solidColor", {{"color", czml_color(route_color(index))}}}}}}}});
+  for (std::size_t part = 0; part < lines.size(); ++part) {
+    packets.push_back(
+        {{"id", part == 0 ? id : fmt::format("{}-part-{}", id, part + 1)},
+         {"name", name},
+         {"description", xml_text(headline(route))},
+         {"polyline",
+          {{"positions", {{"cartographicDegrees", lines[part]}}},
+           {"clampToGround", true},
+           {"width", 4},
+           {"material", {{"solidColor", {{"color", czml_color(route_color(index))}}}}}}}});
+    if (part > 0) packets.back()["parent"] = id;
+  }
   packets.push_back(
       {{"id", id + "-traveller"},
        {"name", name},
@@ -155,7 +160,7 @@ void add_czml_route(Json& packets, const Georeference& dem, const Plan& plan, co
        {"point", czml_point({255, 200, 0}, 14)}});
   for (std::size_t i = 0; i < route.stops.size(); ++i) {
     const Stop& stop = route.stops[i];
-    const auto [lon, lat] = dem.to_user({&stop.point, 1}).front();
+    const auto [lon, lat] = written_places(dem, {&stop.point, 1}).front();
     const Color color = stop_color(i, route.stops.size());
     packets.push_back({{"id", fmt::format("{}-stop-{}", id, i + 1)},
                        {"name", stop.name.empty() ? fmt::format("Stop {}", i + 1) : stop.name},
@@ -164,23 +169,52 @@ void add_czml_route(Json& packets, const Georeference& dem, const Plan& plan, co
   }
 }
 
+class GeoJson final : public RouteStream {
+ public:
+  GeoJson(const Georeference& dem, RouteColumns columns, TextSink sink)
+      : dem_(&dem), round_(dem), columns_(columns), sink_(std::move(sink)) {}
+
+  void add(std::span<const Plan> plans) override {
+    constexpr std::size_t most_at_once = 256;
+    for (; !plans.empty(); plans = plans.subspan(std::min(plans.size(), most_at_once))) {
+      std::vector<std::string> features(std::min(plans.size(), most_at_once));
+      share_out(features.size(), [&](std::size_t i) { features[i] = feature_of(plans[i]); });
+      sink_(fmt::format("{}{}", std::exchange(before_, ",\n"), fmt::join(features, ",\n")));
+    }
+  }
+  void finish() override { sink_(fmt::format("{}\n]}}\n", before_ == opening ? opening : "")); }
+
+ private:
+  static constexpr std::string_view opening = "{\"type\":\"FeatureCollection\",\"features\":[\n";
+
+  [[nodiscard]] std::string feature_of(const Plan& plan) const {
+    Json object = to_json(properties_of(plan, columns_));
+    if (plan.route) add_details(object, *dem_, *plan.route, round_);
+    std::string text = R"({"type":"Feature","properties":)" + dump(object) + R"(,"geometry":)";
+    if (plan.route) append_geometry(text, paths_of(*dem_, *plan.route), round_);
+    return text + (plan.route ? "}" : "null}");
+  }
+
+  const Georeference* dem_;
+  Rounding round_;
+  RouteColumns columns_;
+  TextSink sink_;
+  std::string_view before_ = opening;
+};
+
 }  // namespace
 
+std::unique_ptr<RouteStream> stream_geojson(const Georeference& dem, RouteColumns columns,
+                                            TextSink sink) {
+  return std::make_unique<GeoJson>(dem, columns, std::move(sink));
+}
+
 std::string to_geojson(const Georeference& dem, std::span<const Plan> plans) {
-  const Rounding round(dem);
-  const auto properties = properties_of(plans);
-  std::vector<std::string> features(plans.size());
-  share_out(plans.size(), [&](std::size_t i) {
-    const std::optional<Route>& route = plans[i].route;
-    Json object = to_json(properties[i]);
-    if (route) add_details(object, dem, *route, round);
-    std::string& text = features[i] =
-        R"({"type":"Feature","properties":)" + dump(object) + R"(,"geometry":)";
-    if (route) append_geometry(text, paths_of(dem, *route), round);
-    text += route ? "}" : "null}";
-  });
-  return fmt::format("{{\"type\":\"FeatureCollection\",\"features\":[\n{}\n]}}\n",
-                     fmt::join(features, ",\n"));
+  std::string text;
+  GeoJson stream(dem, {plans, false}, [&](std::string_view more) { text += more; });
+  stream.add(plans);
+  stream.finish();
+  return text;
 }
 
 std::string to_czml(const Georeference& dem, std::span<const Plan> plans) {

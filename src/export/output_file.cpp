@@ -101,7 +101,13 @@ std::string OutputFile::temporary_path() const { return folder_ / fs::path(targe
 void OutputFile::write(std::string_view bytes, const std::string& extension) const {
   const fs::path path = extension.empty() ? fs::path(temporary_path())
                                           : fs::path(temporary_path()).replace_extension(extension);
-  std::FILE* file = std::fopen(path.c_str(), "wb");
+  put(bytes, path, "wb");
+}
+
+void OutputFile::append(std::string_view bytes) const { put(bytes, temporary_path(), "ab"); }
+
+void OutputFile::put(std::string_view bytes, const std::string& path, const char* mode) const {
+  std::FILE* file = std::fopen(path.c_str(), mode);
   const bool written =
       file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
   if (file == nullptr || std::fclose(file) != 0 || !written) {

@@ -2,6 +2,8 @@
 
 #include "export/route_formats.h"
 
+#include <fmt/format.h>
+
 namespace switchback {
 namespace {
 
@@ -25,27 +27,44 @@ std::vector<Property> properties_of(const RouteFigures& figures, const CostModel
           {"switchbacks", figures.switchbacks}};
 }
 
-std::vector<std::vector<Property>> properties_of(std::span<const Plan> plans) {
-  const bool named =
-      std::ranges::any_of(plans, [](const Plan& plan) { return !plan.name.empty(); });
-  const bool failed = std::ranges::any_of(plans, [](const Plan& plan) { return !plan.route; });
-  const bool compared = std::ranges::any_of(
-      plans, [](const Plan& plan) { return plan.route && plan.route->comparison; });
-  const Route none{.total = {null, null, null, null, null, null, 0}};
-  std::vector<std::vector<Property>> all;
+RouteColumns::RouteColumns(std::span<const Plan> plans, bool more_follow)
+    : named(more_follow), failed(more_follow) {
   for (const Plan& plan : plans) {
-    const Route& route = plan.route ? *plan.route : none;
-    std::vector<Property>& properties = all.emplace_back(properties_of(route.total, route.model));
-    if (!plan.route) std::ranges::find(properties, "cost_unit", &Property::name)->value = "";
-    properties.push_back({"model", plan.route ? route.model.name() : ""});
-    if (named) properties.insert(properties.begin(), {"name", plan.name});
-    if (failed) properties.push_back({"reason", plan.failure.reason});
-    if (!compared) continue;
+    named |= !plan.name.empty();
+    failed |= !plan.route;
+    compared |= plan.route && plan.route->comparison;
+    in_parts |= plan.route && std::ranges::any_of(plan.route->points, &RoutePoint::after_gap);
+  }
+}
+
+std::vector<Property> properties_of(const Plan& plan, const RouteColumns& columns) {
+  static const Route none{.total = {null, null, null, null, null, null, 0}};
+  const Route& route = plan.route ? *plan.route : none;
+  std::vector<Property> properties = properties_of(route.total, route.model);
+  if (!plan.route) std::ranges::find(properties, "cost_unit", &Property::name)->value = "";
+  properties.push_back({"model", plan.route ? route.model.name() : ""});
+  if (columns.named) properties.insert(properties.begin(), {"name", plan.name});
+  if (columns.failed) properties.push_back({"reason", plan.failure.reason});
+  if (columns.compared) {
     const Comparison comparison = route.comparison.value_or(Comparison{null, null});
     properties.push_back({"extra_cost_pct", rounded(comparison.extra_cost * 100)});
     properties.push_back({"shared_pct", rounded(comparison.shared * 100)});
   }
-  return all;
+  return properties;
+}
+
+std::vector<std::array<double, 2>> written_places(const Georeference& dem,
+                                                  std::span<const GridPoint> points) {
+  auto places = dem.to_user(points);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (std::isfinite(places[i][0] + places[i][1])) continue;
+    const MapPoint at = dem.to_map(points[i]);
+    throw InputError(
+        fmt::format("the place {:.10g},{:.10g} of the DEM has no longitude and latitude; check its "
+                    "coordinate system, or give `dem_crs`",
+                    at.x, at.y));
+  }
+  return places;
 }
 
 Path positions_of(const Georeference& dem, const Route& route, Coordinates coordinates) {
@@ -56,7 +75,7 @@ Path positions_of(const Georeference& dem, const Route& route, Coordinates coord
     path.push_back({dem.to_map(point.at).x, dem.to_map(point.at).y, point.height_m});
   }
   if (coordinates == Coordinates::map) return path;
-  const auto places = dem.to_user(points);
+  const auto places = written_places(dem, points);
   for (std::size_t i = 0; i < path.size(); ++i) std::ranges::copy(places[i], path[i].begin());
   return path;
 }

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -16,13 +18,27 @@ struct Property {
   std::variant<double, int, std::string> value;
 };
 
-/// The same names in the same order for every plan of a list.
-std::vector<std::vector<Property>> properties_of(std::span<const Plan> plans);
+/// Which of the optional properties the plans of a file all have.
+struct RouteColumns {
+  bool named = false;
+  bool failed = false;
+  bool compared = false;
+  bool in_parts = false;
+
+  /// Where more plans follow these, any of them may have a name or have failed.
+  RouteColumns(std::span<const Plan> plans, bool more_follow);
+};
+
+std::vector<Property> properties_of(const Plan& plan, const RouteColumns& columns);
 std::vector<Property> properties_of(const RouteFigures& figures, const CostModel& model);
 
 /// x, y and height.
 using Position = std::array<double, 3>;
 using Path = std::vector<Position>;
+
+/// As Georeference::to_user, but throws InputError for a place that has no coordinates.
+std::vector<std::array<double, 2>> written_places(const Georeference& dem,
+                                                  std::span<const GridPoint> points);
 
 /// A position for each of the route's points.
 Path positions_of(const Georeference& dem, const Route& route,
@@ -37,7 +53,23 @@ inline constexpr double written_precision = 1e-6;
 
 std::string to_czml(const Georeference& dem, std::span<const Plan> plans);
 std::string to_profile_svg(std::span<const Plan> plans);
-std::string to_vertex_csv(const Georeference& dem, std::span<const Plan> plans);
+
+/// Takes the plans of one file, some at a time.
+class RouteStream {
+ public:
+  virtual ~RouteStream() = default;
+  virtual void add(std::span<const Plan> plans) = 0;
+  virtual void finish() = 0;
+};
+using TextSink = std::function<void(std::string_view)>;
+
+std::unique_ptr<RouteStream> stream_geojson(const Georeference& dem, RouteColumns columns,
+                                            TextSink sink);
+std::unique_ptr<RouteStream> stream_vertex_csv(const Georeference& dem, RouteColumns columns,
+                                               TextSink sink);
+/// For GeoPackage and Shapefile, straight to the disk.
+std::unique_ptr<RouteStream> stream_through_gdal(const OutputFile& file, const Georeference& dem,
+                                                 RouteColumns columns);
 void write_routes_through_gdal(const OutputFile& file, const Georeference& dem,
                                std::span<const Plan> plans);
 

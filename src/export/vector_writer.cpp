@@ -3,59 +3,24 @@
 #include <fmt/format.h>
 #include <ogrsf_frmts.h>
 
-#include <utility>
-
-#include "switchback/render/color.h"
-#include "switchback/text/summary.h"
 #include "text/strings.h"
 
 namespace switchback {
-namespace {
 
-std::unique_ptr<OGRGeometry> lines_from(const std::vector<Path>& paths, bool as_multi) {
-  auto lines = std::make_unique<OGRMultiLineString>();
-  for (const Path& path : paths) {
-    auto line = std::make_unique<OGRLineString>();
-    for (const Position& at : path) line->addPoint(at[0], at[1], at[2]);
-    if (!as_multi) return line;
-    lines->addGeometry(line.get());
-  }
-  return lines;
-}
-
-void add_stops(VectorWriter& writer, const Georeference& dem, std::span<const Plan> plans,
-               const std::string& layer) {
-  bool begun = false;
-  for (const Plan& plan : plans) {
-    for (std::size_t i = 0; plan.route && i < plan.route->stops.size(); ++i) {
-      const Stop& stop = plan.route->stops[i];
-      const std::string role = i == 0                              ? "Start"
-                               : i + 1 == plan.route->stops.size() ? "Goal"
-                                                                   : fmt::format("Via {}", i);
-      const std::vector<Property> properties{{"name", stop.name.empty() ? role : stop.name}};
-      if (!std::exchange(begun, true)) writer.begin_layer(layer, wkbPoint, properties);
-      const auto [x, y] = dem.to_user({&stop.point, 1}).front();
-      const OGRPoint point(x, y);
-      writer.add(&point, properties);
-    }
-  }
-}
-
-}  // namespace
-
-VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem)
+VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem, bool on_disk)
     : file_(&file),
       dem_(&dem),
       driver_(format_of(file).driver),
       coordinates_(format_of(file).coordinates),
-      folder_(fmt::format("/vsimem/switchback-{}", fmt::ptr(this))) {
+      folder_(on_disk ? "" : fmt::format("/vsimem/switchback-{}", fmt::ptr(this))) {
   register_gdal_drivers();
   GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(driver_.c_str());
   if (driver == nullptr)
     throw InputError(fmt::format("{}: this build of GDAL has no {} driver", file.path(), driver_));
   CPLStringList options;
   if (driver_ == "GPX") options.SetNameValue("CREATOR", "Switchback");
-  const std::string path = fmt::format("{}/Switchback{}", folder_, file.extension());
+  const std::string path =
+      on_disk ? file.temporary_path() : fmt::format("{}/Switchback{}", folder_, file.extension());
   dataset_.reset(driver->Create(path.c_str(), 0, 0, 0, GDT_Unknown, options.List()));
   errors_.check_write(file.path(), dataset_ != nullptr);
   if (driver_ == "GPKG") dataset_->StartTransaction();
@@ -63,7 +28,7 @@ VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem)
 
 VectorWriter::~VectorWriter() {
   dataset_.reset();
-  VSIRmdirRecursive(folder_.c_str());
+  if (!folder_.empty()) VSIRmdirRecursive(folder_.c_str());
 }
 
 void VectorWriter::begin_layer(const std::string& name, OGRwkbGeometryType type,
@@ -124,9 +89,11 @@ void VectorWriter::add(const OGRGeometry* geometry, const std::vector<Property>&
 }
 
 void VectorWriter::finish() {
-  if (driver_ == "GPKG") dataset_->CommitTransaction();
+  if (driver_ == "GPKG")
+    errors_.check_write(file_->path(), dataset_->CommitTransaction() == OGRERR_NONE);
   dataset_.reset();
   errors_.check_write(file_->path());
+  if (folder_.empty()) return;
   const CPLStringList names(VSIReadDir(folder_.c_str()));
   errors_.check_write(file_->path(), !names.empty());
   for (int i = 0; i < names.size(); ++i) {
@@ -137,35 +104,6 @@ void VectorWriter::finish() {
     file_->write({reinterpret_cast<const char*>(bytes), size},
                  extension == file_->extension() ? "" : extension);
   }
-}
-
-void write_routes_through_gdal(const OutputFile& file, const Georeference& dem,
-                               std::span<const Plan> plans) {
-  VectorWriter writer(file, dem);
-  const bool is_gpx = format_of(file).driver == "GPX";
-  std::vector<std::vector<Property>> properties = properties_of(plans);
-  std::vector<std::vector<Path>> paths(plans.size());
-  for (std::size_t i = 0; i < plans.size(); ++i) {
-    const std::optional<Route>& route = plans[i].route;
-    if (route) paths[i] = paths_of(dem, *route, writer.coordinates());
-    if (is_gpx)
-      properties[i] = {{"name", plans[i].name},
-                       {"desc", route ? headline(*route) : plans[i].failure.reason}};
-  }
-  const bool as_multi =
-      is_gpx || std::ranges::any_of(paths, [](const auto& parts) { return parts.size() > 1; });
-  if (is_gpx) add_stops(writer, dem, plans, "waypoints");
-  writer.begin_layer(is_gpx ? "tracks" : "routes",
-                     as_multi ? wkbMultiLineString25D : wkbLineString25D,
-                     properties.empty() ? std::vector<Property>{} : properties.front());
-  for (std::size_t i = 0; i < plans.size(); ++i) {
-    const Color color = route_color(i);
-    writer.add(paths[i].empty() && !is_gpx ? nullptr : lines_from(paths[i], as_multi).get(),
-               properties[i],
-               fmt::format("PEN(c:#{:02X}{:02X}{:02X},w:4px)", color.red, color.green, color.blue));
-  }
-  if (format_of(file).driver == "LIBKML") add_stops(writer, dem, plans, "stops");
-  writer.finish();
 }
 
 }  // namespace switchback

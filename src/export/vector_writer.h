@@ -8,11 +8,11 @@ class OGRLayer;
 
 namespace switchback {
 
-/// Writes features through GDAL. The file is built in memory, since some drivers do not report a
-/// full disk.
+/// Writes features through GDAL. Unless `on_disk`, the file is built in memory, since some drivers
+/// do not report a full disk.
 class VectorWriter {
  public:
-  VectorWriter(const OutputFile& file, const Georeference& dem);
+  VectorWriter(const OutputFile& file, const Georeference& dem, bool on_disk = false);
   ~VectorWriter();
 
   /// GeoPackage and Shapefile are in the DEM's CRS, and the rest in the user's coordinates.

@@ -4,23 +4,52 @@
 
 namespace switchback {
 
+RouteWriter::RouteWriter(const OutputFile& file, const Georeference& dem, const Terrain& terrain)
+    : file_(&file),
+      dem_(&dem),
+      terrain_(&terrain),
+      sink_([&file](std::string_view text) { file.append(text); }) {
+  check_format(file, dem, {Content::routes});
+}
+
+RouteWriter::RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem)
+    : dem_(&dem), sink_(std::move(sink)) {}
+
+RouteWriter::RouteWriter(RouteWriter&& other) noexcept = default;
+RouteWriter::~RouteWriter() = default;
+
+void RouteWriter::add(std::span<const Plan> plans, bool is_last, const Control& control) {
+  if (!stream_ && held_.empty()) {
+    const RouteColumns columns(plans, !is_last);
+    const Writer writer = file_ == nullptr ? Writer::geojson : format_of(*file_).writer;
+    if (writer == Writer::geojson) stream_ = stream_geojson(*dem_, columns, sink_);
+    if (writer == Writer::csv) stream_ = stream_vertex_csv(*dem_, columns, sink_);
+    if (writer == Writer::gdal && format_of(*file_).coordinates == Coordinates::map && !is_last)
+      stream_ = stream_through_gdal(*file_, *dem_, columns);
+  }
+  if (stream_) {
+    stream_->add(plans);
+    if (is_last) stream_->finish();
+    return;
+  }
+  constexpr std::size_t copies = 8;  // What the route, its document and its text take, at most.
+  for (const Plan& plan : plans)
+    charge_.add(copies * (sizeof(Plan) + (plan.route ? plan.route->bytes() : 0)));
+  if (!is_last || !held_.empty()) held_.insert(held_.end(), plans.begin(), plans.end());
+  if (is_last) write_whole(held_.empty() ? plans : held_, control);
+}
+
+void RouteWriter::write_whole(std::span<const Plan> plans, const Control& control) const {
+  const Writer writer = format_of(*file_).writer;
+  if (writer == Writer::czml) return file_->write(to_czml(*dem_, plans));
+  if (writer == Writer::svg) return file_->write(to_profile_svg(plans));
+  if (writer == Writer::png) return write_map(*file_, *dem_, *terrain_, {.plans = plans}, control);
+  write_routes_through_gdal(*file_, *dem_, plans);
+}
+
 void write_routes(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
                   std::span<const Plan> plans, const Control& control) {
-  check_format(file, dem, {Content::routes});
-  switch (format_of(file).writer) {
-    case Writer::geojson:
-      return file.write(to_geojson(dem, plans));
-    case Writer::czml:
-      return file.write(to_czml(dem, plans));
-    case Writer::csv:
-      return file.write(to_vertex_csv(dem, plans));
-    case Writer::svg:
-      return file.write(to_profile_svg(plans));
-    case Writer::png:
-      return write_map(file, dem, terrain, {.plans = plans}, control);
-    case Writer::gdal:
-      return write_routes_through_gdal(file, dem, plans);
-  }
+  RouteWriter(file, dem, terrain).add(plans, true, control);
 }
 
 void save_route(const std::string& path, const Dem& dem, const Plan& plan) {

@@ -102,8 +102,8 @@ class Surveyor {
     const double cost = pricer_.piece_cost(run, grade, pricer_.friction(piece));
     add_leg(leg, {cost, run, std::sqrt(run * run + rise * rise), std::max(rise, 0.0),
                   std::max(-rise, 0.0), std::abs(grade)});
-    route_.points.push_back(
-        {piece.to, stride.height, last.distance_m + run, last.cost + cost, grade});
+    route_.points.push_back({piece.to, stride.height, last.distance_m + run, last.cost + cost,
+                             grade, false, piece.ends_at_cut});
 
     const Obstacle obstacle = obstacle_on(piece, stride);
     if (obstacle == Obstacle::none && pricer_.allows(piece, grade, grade_slack)) return;

@@ -8,55 +8,70 @@
 namespace switchback {
 namespace {
 
-std::vector<OutputFile> reserve_route_files(const Job& job) {
-  std::vector<OutputFile> files = job.reserve(job.options.all("output"));
-  for (const OutputFile& file : files)
-    check_format(file, job.study.georeference(), {Content::routes});
-  return files;
-}
+/// Writes plans as they come, and then sums them up.
+class Delivery {
+ public:
+  explicit Delivery(const Job& job) : job_(&job), files_(job.reserve(job.options.all("output"))) {
+    const Georeference& dem = job.study.georeference();
+    for (const OutputFile& file : files_) writers_.emplace_back(file, dem, job.study.terrain());
+    if (files_.empty()) writers_.emplace_back(job.console.result, dem);
+  }
 
-void say_summary(const Job& job, const std::vector<Plan>& plans) {
-  constexpr std::size_t most_listed = 20;
-  for (std::size_t i = 0; i < plans.size(); ++i) {
-    const std::optional<Route>& route = plans[i].route;
-    const std::string name = plans[i].name.empty() ? fmt::format("Route {}", i + 1) : plans[i].name;
-    if (route && (plans.size() == 1 || route->stops.empty())) {
-      if (plans.size() > 1 || (!plans[i].name.empty() && !route->comparison))
-        job.console.message(name + "\n");
-      job.console.message(summarize(*route, job.study.georeference()));
-    } else if (i >= most_listed) {
-      continue;
-    } else if (route && route->comparison && i > 0) {
-      job.console.message(fmt::format("{}: {}; {:+.1f}%, {:.0f}% shared with the best\n", name,
-                                      headline(*route), route->comparison->extra_cost * 100,
-                                      route->comparison->shared * 100));
-    } else {
-      job.console.message(
-          fmt::format("{}: {}\n", name, route ? headline(*route) : plans[i].failure.reason));
+  void add(const RouteResult& some, bool is_last) {
+    job_->say_notes(some.notes);
+    for (RouteWriter& writer : writers_) writer.add(some.plans, is_last, job_->control.silent());
+    for (const Plan& plan : some.plans) {
+      say_summary(plan, is_last && count_ == 0 && some.plans.size() == 1);
+      failures_ += plan.route ? 0 : 1;
+      ++count_;
     }
-    if (route) job.say_notes(route->notes);
   }
-  const auto failures = std::ranges::count_if(plans, [](const Plan& plan) { return !plan.route; });
-  if (plans.size() > most_listed || failures > 0)
-    job.console.message(
-        fmt::format("{} of {} pairs have a route.\n", std::ssize(plans) - failures, plans.size()));
-}
 
-Outcome deliver(const Job& job, const std::vector<Plan>& plans, std::vector<OutputFile>& files) {
-  const Georeference& dem = job.study.georeference();
-  for (const OutputFile& file : files)
-    write_routes(file, dem, job.study.terrain(), plans, job.control.silent());
-  if (files.empty()) job.console.result(to_geojson(dem, plans));
-  say_summary(job, plans);
-  job.say_notes(job.study.notes());
-  if (!dem.is_earth() && !job.study.dem().is_board) {
-    job.say_notes(
-        {"the DEM has no coordinate system on Earth, so x and y are its own, not "
-         "longitude and latitude"});
+  Outcome finish() {
+    if (count_ > most_listed || failures_ > 0)
+      job_->console.message(
+          fmt::format("{} of {} pairs have a route.\n", count_ - failures_, count_));
+    job_->say_notes(job_->study.notes());
+    if (!job_->study.georeference().is_earth() && !job_->study.dem().is_board) {
+      job_->say_notes(
+          {"the DEM has no coordinate system on Earth, so x and y are its own, not "
+           "longitude and latitude"});
+    }
+    job_->commit(files_);
+    return {failures_ == 0};
   }
-  job.commit(files);
-  return {std::ranges::all_of(plans, [](const Plan& plan) { return plan.route.has_value(); })};
-}
+
+ private:
+  static constexpr std::size_t most_listed = 20;
+
+  void say_summary(const Plan& plan, bool is_alone) {
+    const auto& say = job_->console.message;
+    const std::optional<Route>& route = plan.route;
+    const std::string name = plan.name.empty() ? fmt::format("Route {}", count_ + 1) : plan.name;
+    if (route && (is_alone || route->stops.empty())) {
+      if (!is_alone || (!plan.name.empty() && !route->comparison)) say(name + "\n");
+      say(summarize(*route, job_->study.georeference()));
+    } else if (count_ >= most_listed) {
+      // A route that is not listed is still named, if there is something to know about it.
+      if (!route || route->notes.empty() || ++noted_ > most_listed + 1) return;
+      if (noted_ > most_listed) return say("Later routes have notes too.\n");
+      say(name + "\n");
+    } else if (route && route->comparison && count_ > 0) {
+      say(fmt::format("{}: {}; {:+.1f}%, {:.0f}% shared with the best\n", name, headline(*route),
+                      route->comparison->extra_cost * 100, route->comparison->shared * 100));
+    } else {
+      say(fmt::format("{}: {}\n", name, route ? headline(*route) : plan.failure.reason));
+    }
+    if (route) job_->say_notes(route->notes);
+  }
+
+  const Job* job_;
+  std::vector<OutputFile> files_;
+  std::vector<RouteWriter> writers_;
+  std::size_t count_ = 0;
+  std::size_t failures_ = 0;
+  std::size_t noted_ = 0;
+};
 
 std::string describe(const Dem& dem, const DemInfo& info) {
   const Georeference& place = *dem.georeference;
@@ -83,20 +98,27 @@ std::string describe(const Dem& dem, const DemInfo& info) {
 }  // namespace
 
 Outcome run_route(const Job& job) {
-  std::vector<OutputFile> files = reserve_route_files(job);
+  Delivery delivery(job);
+  if (job.options.has("pairs")) {
+    job.study.route_pairs(
+        job.options, [&](RouteResult&& some, bool is_last) { delivery.add(some, is_last); },
+        job.control);
+    return delivery.finish();
+  }
   const RouteResult result = job.study.route(job.options, job.control);
-  job.say_notes(result.notes);
-  if (job.options.has("pairs") || result.plans.front().route)
-    return deliver(job, result.plans, files);
-  job.say_notes(job.study.notes());
-  return {false, result.plans.front().failure.reason};
+  if (!result.plans.front().route) {
+    job.say_notes(result.notes);
+    job.say_notes(job.study.notes());
+    return {false, result.plans.front().failure.reason};
+  }
+  delivery.add(result, true);
+  return delivery.finish();
 }
 
 Outcome run_measure(const Job& job) {
-  std::vector<OutputFile> files = reserve_route_files(job);
-  const RouteResult result = job.study.measure(job.options);
-  job.say_notes(result.notes);
-  return deliver(job, result.plans, files);
+  Delivery delivery(job);
+  delivery.add(job.study.measure(job.options), true);
+  return delivery.finish();
 }
 
 Outcome run_info(const Job& job) {

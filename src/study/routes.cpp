@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "switchback/analysis/alternatives.h"
 #include "switchback/route/stops.h"
 #include "switchback/study/commands.h"
@@ -12,6 +14,12 @@ namespace {
 
 bool has_any(const Options& options, std::initializer_list<std::string_view> names) {
   return std::ranges::any_of(names, [&](std::string_view name) { return options.has(name); });
+}
+
+std::size_t bytes_of(const std::vector<Plan>& plans) {
+  std::size_t bytes = plans.size() * sizeof(Plan);
+  for (const Plan& plan : plans) bytes += plan.route ? plan.route->bytes() : 0;
+  return bytes;
 }
 
 void require_both_ends(const Options& options, const std::vector<Stop>& stops) {
@@ -55,19 +63,33 @@ Plan Study::plan(std::vector<Stop> stops, const Control& control) const {
   return plan;
 }
 
-RouteResult Study::route(const Options& options, const Control& control) const {
+Planner Study::planner_for(const Options& options) const {
   options.check(command_named("route").options);
   RouteOptions chosen = options_;
   if (const auto search = options.text("search"))
     chosen.search = parse_choice(*search, "`search`", search_kinds);
-  if (chosen.search != options_.search) return with(chosen).route(options, control);
+  return Planner(terrain_, chosen);
+}
 
+RouteResult Study::route(const Options& options, const Control& control) const {
+  if (options.has("pairs")) {
+    RouteResult all;
+    MemoryCharge charge;
+    route_pairs(
+        options,
+        [&](RouteResult&& some, bool /*is_last*/) {
+          charge.add(bytes_of(some.plans));
+          std::ranges::move(some.plans, std::back_inserter(all.plans));
+          std::ranges::move(some.notes, std::back_inserter(all.notes));
+        },
+        control);
+    return all;
+  }
   RouteResult result = resources_.run([&] {
-    if (options.has("pairs")) return plan_pairs(options, control);
     const int count =
         parse_count(options.text("alternatives").value_or("1"), "`alternatives`", 1, 20);
     const Control first = control.part(0, 1.0 / count);
-    const Planner planner(terrain_, options_);
+    const Planner planner = planner_for(options);
     RouteResult found;
     if (options.has("to_nearest")) {
       found.plans.push_back(plan_to_nearest(options, found.notes, first));
@@ -90,25 +112,44 @@ RouteResult Study::route(const Options& options, const Control& control) const {
   return result;
 }
 
-RouteResult Study::plan_pairs(const Options& options, const Control& control) const {
+void Study::route_pairs(const Options& options, const TakePlans& take,
+                        const Control& control) const {
+  constexpr std::size_t held_bytes = 8 << 20;
   if (has_any(options, {"from", "via", "to", "points", "to_nearest", "alternatives"})) {
     throw OptionError(
         "`pairs` gives all the stops; leave out `from`, `via`, `to`, `points`, "
         "`to_nearest` and `alternatives`");
   }
-  std::vector<std::string> notes;
-  const std::vector<Journey> journeys =
-      concerning("pairs", [&] { return places_->journeys(options.text("pairs").value(), &notes); });
-  std::vector<std::vector<Stop>> lists;
-  for (const Journey& journey : journeys) {
-    lists.push_back(journey.stops);
-    if (options.is_on("round_trip")) lists.back().push_back(journey.stops.front());
-  }
-  std::vector<Plan> plans = Planner(terrain_, options_).plan_each(lists, control);
-  for (std::size_t i = 0; i < plans.size(); ++i) {
-    if (!journeys[i].name.empty()) plans[i].name = journeys[i].name;
-  }
-  return {std::move(plans), std::move(notes)};
+  const std::optional<std::string> path = options.text("pairs");
+  if (!path) throw OptionError("give the pairs with `pairs` FILE");
+  resources_.run([&] {
+    const Planner planner = planner_for(options);
+    RouteResult held;
+    const std::vector<Journey> journeys =
+        concerning("pairs", [&] { return places_->journeys(*path, &held.notes); });
+    const MemoryCharge charge(journeys.size() * (sizeof(Journey) + 3 * sizeof(Stop)));
+    respell(held.notes);
+    const auto share_of = [&](std::size_t done) {
+      return static_cast<double>(done) / static_cast<double>(journeys.size());
+    };
+    for (std::size_t done = 0, count = 32; done < journeys.size();) {
+      std::vector<std::vector<Stop>> lists;
+      for (const Journey& journey :
+           std::span(journeys).subspan(done, std::min(count, journeys.size() - done))) {
+        lists.push_back(journey.stops);
+        if (options.is_on("round_trip")) lists.back().push_back(journey.stops.front());
+      }
+      std::vector<Plan> plans =
+          planner.plan_each(lists, control.part(share_of(done), share_of(done + lists.size())));
+      count = std::clamp<std::size_t>(plans.size() * held_bytes / bytes_of(plans), 32, 1024);
+      for (Plan& plan : plans) {
+        if (const std::string& name = journeys[done++].name; !name.empty()) plan.name = name;
+        respell(held.plans.emplace_back(std::move(plan)));
+      }
+      if (done == journeys.size() || bytes_of(held.plans) > held_bytes)
+        take(std::exchange(held, {}), done == journeys.size());
+    }
+  });
 }
 
 Plan Study::plan_to_nearest(const Options& options, std::vector<std::string>& notes,
@@ -137,7 +178,7 @@ Plan Study::plan_to_nearest(const Options& options, std::vector<std::string>& no
     feature.cells.front() = cell_at(stop.point);
     goals.insert(goals.end(), feature.cells.begin(), feature.cells.end());
   }
-  Plan plan = Planner(terrain_, options_).plan_to_nearest(given, goals, control);
+  Plan plan = planner_for(options).plan_to_nearest(given, goals, control);
   if (!plan.route) return plan;
   Stop& goal = plan.route->stops.back();
   const auto reached = std::ranges::find_if(features, [&](const Source& feature) {

@@ -24,6 +24,8 @@ class OutputFile {
 
   /// Writes the file, or with an `extension` the one beside it. Throws ResourceError.
   void write(std::string_view bytes, const std::string& extension = {}) const;
+  /// Adds to the end of the file. Throws ResourceError.
+  void append(std::string_view bytes) const;
   /// Throws ResourceError.
   void commit();
 
@@ -31,6 +33,8 @@ class OutputFile {
   static void discard_all();
 
  private:
+  void put(std::string_view bytes, const std::string& path, const char* mode) const;
+
   std::string path_;
   std::string target_;
   std::string folder_;

@@ -6,6 +6,33 @@
 
 namespace switchback {
 
+class RouteStream;
+
+/// Writes the routes of a batch as they come. GeoJSON, CSV, GeoPackage and Shapefile then take
+/// little memory; the other formats hold every route until the last.
+class RouteWriter {
+ public:
+  /// The arguments must outlive it.
+  RouteWriter(const OutputFile& file, const Georeference& dem, const Terrain& terrain);
+  /// GeoJSON, in pieces of text.
+  RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem);
+  RouteWriter(RouteWriter&& other) noexcept;
+  ~RouteWriter();
+
+  void add(std::span<const Plan> plans, bool is_last, const Control& control = {});
+
+ private:
+  void write_whole(std::span<const Plan> plans, const Control& control) const;
+
+  const OutputFile* file_ = nullptr;
+  const Georeference* dem_;
+  const Terrain* terrain_ = nullptr;
+  std::function<void(std::string_view)> sink_;
+  std::unique_ptr<RouteStream> stream_;
+  std::vector<Plan> held_;
+  MemoryCharge charge_;
+};
+
 /// In any format that holds routes. A .svg is their profile, and a .png a map of `terrain`.
 void write_routes(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
                   std::span<const Plan> plans, const Control& control = {});

@@ -32,6 +32,8 @@ struct RoutePoint {
   double grade = 0;       ///< Of the piece that ends here.
   /// A recorded track resumes here; nothing joins this point to the one before.
   bool after_gap = false;
+  /// It lies on a straight leg, which would be the same without it.
+  bool is_cut = false;
 };
 
 struct RouteFigures {

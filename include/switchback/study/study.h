@@ -40,6 +40,12 @@ class Study {
   [[nodiscard]] MatrixResult matrix(const Options& options, const Control& control = {}) const;
   [[nodiscard]] DemInfo info(const Control& control = {}) const;
 
+  /// route() with `pairs`, for more of them than memory holds: `take` gets the plans in order, some
+  /// at a time.
+  using TakePlans = std::function<void(RouteResult&& some, bool is_last)>;
+  void route_pairs(const Options& options, const TakePlans& take,
+                   const Control& control = {}) const;
+
   /// The stops that stop_options() give.
   [[nodiscard]] std::vector<Stop> stops(const Options& options,
                                         PlaceReader::Notes* notes = nullptr) const;
@@ -75,7 +81,7 @@ class Study {
   Study(Resources resources, const std::function<Dem()>& open, const Options& options,
         Spelling spelling);
 
-  [[nodiscard]] RouteResult plan_pairs(const Options& options, const Control& control) const;
+  [[nodiscard]] Planner planner_for(const Options& options) const;
   [[nodiscard]] Plan plan_to_nearest(const Options& options, std::vector<std::string>& notes,
                                      const Control& control) const;
   /// Checks the stops as a route's are, and gives the graph that they make of the terrain.
