@@ -62,6 +62,9 @@ struct World {
   std::vector<float> friction;
   std::vector<bool> walls;
   bool has_layer = false;
+  double max_slope = infinity;
+  /// Cliffs, by the rule written out in set_max_slope().
+  std::vector<bool> cliffs{};
 
   /// Rolling hills with noise, holes, and friction from `least` to `most` if they differ.
   static World random(unsigned seed, GridSize size, double holes = 0.03, double least = 1,
@@ -85,17 +88,50 @@ struct World {
     return world;
   }
 
+  /// Returns false if some cell is so near the limit that rounding decides it.
+  bool set_max_slope(double limit) {
+    max_slope = limit;
+    cliffs.clear();
+    const auto height = [this](Cell cell) -> double {
+      return size.contains(cell) ? heights[index(cell)] : hole;
+    };
+    const auto horn = [&](Cell cell, Cell along, Cell side) {
+      double sum = 0;
+      double weights = 0;
+      for (const Cell middle : {cell - side, cell, cell, cell + side}) {
+        double rise = (height(middle + along) - height(middle - along)) / 2;
+        if (std::isnan(rise)) rise = height(middle + along) - height(middle);
+        if (std::isnan(rise)) rise = height(middle) - height(middle - along);
+        sum += std::isnan(rise) ? 0 : rise;
+        weights += std::isnan(rise) ? 0 : 1;
+      }
+      return weights > 0 ? sum / weights : 0;
+    };
+    bool is_clear_cut = true;
+    for_each_cell(size.window(), [&](Cell cell) {
+      double slope = std::hypot(horn(cell, {1, 0}, {0, 1}) / col_metres,
+                                horn(cell, {0, 1}, {1, 0}) / row_metres);
+      for (const Cell step : {Cell{1, 0}, {-1, 0}, {0, 1}, {0, -1}})
+        slope = std::fmax(slope, std::abs(height(cell + step) - height(cell)) /
+                                     (step.row == 0 ? col_metres : row_metres));
+      cliffs.push_back(slope > limit + 1e-5);
+      is_clear_cut = is_clear_cut && std::abs(slope - limit - 1e-5) > 1e-7;
+    });
+    return is_clear_cut;
+  }
+
   [[nodiscard]] Terrain terrain() const {
     const Terrain bare(
         std::make_shared<const Elevation>(std::make_shared<HeightArray>(size, heights),
                                           std::make_shared<FlatGeography>(col_metres, row_metres)),
-        {.max_slope = infinity});
+        {.max_slope = max_slope});
     return has_layer ? bare.with_layer(std::make_shared<ArrayLayer>(size, friction, walls)) : bare;
   }
 
   [[nodiscard]] std::size_t index(Cell cell) const { return size.window().index_of(cell); }
   [[nodiscard]] bool is_open(Cell cell) const {
-    return size.contains(cell) && !std::isnan(heights[index(cell)]) && !walls[index(cell)];
+    return size.contains(cell) && !std::isnan(heights[index(cell)]) && !walls[index(cell)] &&
+           (cliffs.empty() || !cliffs[index(cell)]);
   }
 
   [[nodiscard]] Cell open_cell(unsigned seed) const {
@@ -135,7 +171,8 @@ struct World {
       if (tick % (2 * down) != 0 && tick % (2 * across) != 0) continue;
       const double run = length * (tick - last) / ticks;
       const double grade = (height_at(place(tick)) - height_at(place(last))) / run;
-      if (!traveller.grades().widened(1e-5).contains(grade)) return infinity;
+      if (!traveller.grades().widened(1e-5).contains(grade) || std::abs(grade) > max_slope + 1e-5)
+        return infinity;
       cost += run * traveller.model.pace(grade) * frictions / (tick - last);
       frictions = 0;
       last = tick;
@@ -164,25 +201,39 @@ struct World {
                       : neighbors == 32 ? 3
                       : neighbors == 48 ? 4
                                         : 5;
+    std::vector<Cell> steps;
+    for_each_cell(window_of({}).grown(reach), [&](Cell step) {
+      if (std::gcd(step.col, step.row) == 1 && (neighbors > 4 || step.col * step.row == 0))
+        steps.push_back(step);
+    });
+    return dijkstra({{seed, 0}}, traveller, steps, corners, toward, size.window());
+  }
+
+  /// The same from seeds that have costs of their own, over any steps, which end only in `region`.
+  [[nodiscard]] std::vector<double> dijkstra(const std::vector<std::pair<Cell, double>>& seeds,
+                                             const Traveller& traveller,
+                                             const std::vector<Cell>& steps, CornerRule corners,
+                                             bool toward, Window region) const {
     std::vector<double> costs(heights.size(), infinity);
-    std::set<std::tuple<double, int, int>> open{{0, seed.col, seed.row}};
-    costs[index(seed)] = 0;
+    std::set<std::tuple<double, int, int>> open;
+    for (const auto& [seed, cost] : seeds) {
+      open.emplace(cost, seed.col, seed.row);
+      costs[index(seed)] = std::min(costs[index(seed)], cost);
+    }
     while (!open.empty()) {
       const double cost = std::get<0>(*open.begin());
       const Cell cell{std::get<1>(*open.begin()), std::get<2>(*open.begin())};
       open.erase(open.begin());
       if (cost > costs[index(cell)]) continue;
-      for_each_cell(window_of({}).grown(reach), [&](Cell step) {
+      for (const Cell step : steps) {
         const Cell next = cell + step;
-        if (std::gcd(step.col, step.row) != 1 || (neighbors == 4 && step.col * step.row != 0) ||
-            !is_open(next) || costs[index(next)] <= cost)
-          return;
+        if (!region.contains(next) || !is_open(next) || costs[index(next)] <= cost) continue;
         const double total = cost + (toward ? move_cost(next, cell - next, traveller, corners)
                                             : move_cost(cell, step, traveller, corners));
-        if (total >= costs[index(next)]) return;
+        if (total >= costs[index(next)]) continue;
         costs[index(next)] = total;
         open.emplace(total, next.col, next.row);
-      });
+      }
     }
     return costs;
   }

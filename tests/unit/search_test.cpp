@@ -97,6 +97,82 @@ RC_GTEST_PROP(Search, BothMatchDijkstraWithExtremeFriction, ()) {
   check_against_dijkstra(any_problem(0.01, 10'000));
 }
 
+RC_GTEST_PROP(Search, BothMatchDijkstraUnderASlopeLimit, ()) {
+  Problem problem = any_problem(0.5, 2);
+  RC_PRE(problem.world.set_max_slope(any_of(12, 45) / 100.0));
+  problem.seed = problem.world.open_cell(any_of(0, 1 << 20));
+  problem.target = problem.world.open_cell(any_of(0, 1 << 20));
+  check_against_dijkstra(problem);
+}
+
+/// Several seeds with costs of their own, and perhaps a region of whole tiles that holds them.
+void check_seeds_and_region(const World& world, const MoveSet& moves, bool in_region) {
+  const Traveller traveller{any_model(), any_of(0, 1) == 0 ? infinity : 0.1234};
+  const Window region = in_region
+                            ? Window{32 * any_of(0, 1), 32 * any_of(0, 1), 32 * any_of(1, 2), 64}
+                            : world.size.window();
+  SearchRequest request{.direction = static_cast<Direction>(any_of(0, 1))};
+  std::vector<std::pair<Cell, double>> seeds;
+  for (int tries = 0; tries < 12; ++tries) {
+    const Cell cell = world.open_cell(any_of(0, 1 << 20));
+    if (!region.contains(cell) || !world.is_open(cell)) continue;
+    seeds.emplace_back(cell, any_of(0, 3) * any_of(0, 700));
+    request.seeds.push_back({cell, seeds.back().second});
+  }
+  RC_PRE(!seeds.empty());
+  if (in_region) for_each_tile(region, [&](TileIndex tile) { request.region.insert(tile); });
+  std::vector<Cell> steps;
+  for (const Move& move : moves.moves()) steps.push_back(move.step);
+  const auto truth_under = [&](double shift) {
+    return world.dijkstra(seeds, {traveller.model, traveller.max_climb + shift}, steps,
+                          CornerRule::never, request.direction == Direction::toward_seeds, region);
+  };
+  const std::vector<double> truth = truth_under(-2e-7);
+  RC_PRE(traveller.max_climb == infinity || truth == truth_under(2e-7));
+  const SearchSpace space(world.terrain(), traveller, moves);
+  const CostField field = search_tiles(space, request);
+  for_each_cell(world.size.window(),
+                [&](Cell cell) { RC_ASSERT(agree(field.at(cell), truth[world.index(cell)])); });
+  const Cell target = world.open_cell(any_of(0, 1 << 20));
+  request.until.targets = {{target, 5}};
+  const double best = truth[world.index(target)] + 5;
+  RC_ASSERT(agree(search_cells(space, request).cost, best));
+  RC_ASSERT(
+      agree(trace_path(space, search_tiles(space, request), request.until.targets).cost, best));
+}
+
+RC_GTEST_PROP(Search, BothMatchDijkstraFromSeedsWithCostsAndInRegions, ()) {
+  const World world =
+      World::random(any_of(0, 1 << 30), {any_of(40, 100), any_of(40, 100)}, 0.04, 0.5, 2);
+  check_seeds_and_region(world, MoveSet(std::array{8, 16}.at(any_of(0, 1))), any_of(0, 2) > 0);
+}
+
+RC_GTEST_PROP(Search, BothMatchDijkstraWithTheLongestMoves, ()) {
+  const GridSize size = any_of(0, 1) == 0 ? GridSize{any_of(34, 50), any_of(2, 9)}
+                                          : GridSize{any_of(2, 9), any_of(34, 50)};
+  check_seeds_and_region(World::random(any_of(0, 1 << 30), size, 0.01, 0.5, 2), MoveSet::longest(),
+                         false);
+}
+
+TEST(Search, ALayerThatBreaksItsWordIsRefused) {
+  class Liar final : public Layer {
+   public:
+    explicit Liar(float friction) : friction_(friction) {}
+    [[nodiscard]] Cover read(Window window) const override {
+      return {.obstacles = {}, .friction = std::vector(window.cells(), friction_), .trails = {}};
+    }
+
+   private:
+    float friction_;
+  };
+  const Terrain level = terrain_of({9, 9}, 10, [](int, int) { return 5; });
+  for (const float friction : {0.5F, 0.0F, -1.0F, hole}) {
+    const SearchSpace space(level.with_layer(std::make_shared<Liar>(friction)), {}, MoveSet(8));
+    EXPECT_THROW(search_tiles(space, {.seeds = {{{0, 0}}}}), InputError) << friction;
+  }
+  EXPECT_THROW(with_threads(0, [] {}), InputError);
+}
+
 RC_GTEST_PROP(Search, TheHeuristicNeverOverestimates, ()) {
   const Problem problem = any_problem(0.5, 1);
   const World& world = problem.world;
