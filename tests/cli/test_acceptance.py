@@ -40,6 +40,8 @@ def test_every_command_runs_on_every_file(path):
     if path.name == "ter6test.ter":
         assert "--z-unit" in run("info", path, status=2).stderr
         dem += ["--z-unit", "ft"]
+    if path.name == "geomatrix.tif":  # Its values are a picture's, and all cliffs.
+        dem += ["--max-slope", "90deg"]
     stops = suggested_stops(*dem)
     run("route", *dem, *stops, "-o", "r.geojson", "-o", "r.png")
     ((fields, _),) = read_features("r.geojson")

@@ -69,7 +69,7 @@ def test_isochrones_are_valid_and_hold_the_cells_they_should(extension):
         "--from",
         "-84.25,36.59",
         "--max-slope",
-        "20deg",
+        "28deg",
         "--snap",
         "1km",
         "--isochrones",

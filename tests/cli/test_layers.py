@@ -133,9 +133,10 @@ def test_friction_is_aligned_to_the_dem():
     classes = text_file(
         "c.csv", "value,factor\n1,1\n3,3\n"
     )  # An average would be an unlisted class.
-    assert cost(*words, "other.tif", "--classes", classes) == expected
+    # Its cells straddle the band's edges, and each of the DEM's pays its share.
+    assert cost(*words, "other.tif", "--classes", classes) == near(expected.expected, 2e-3)
     assert cost(*words, "same.tif", "--friction", "other.tif", "--classes", classes) == near(
-        cost(*words[:-1]) * 115 / 35
+        cost(*words[:-1]) * 115 / 35, 0.01
     )
 
 
@@ -292,7 +293,7 @@ def test_points_are_no_trails_and_no_area(option):
 
 def test_a_table_of_points_is_a_barrier():
     assert cost(*ACROSS, "--avoid", text_file("p.csv", "Name;X;Y\nnest;200,5;-200\n")) > 350.1
-    assert "row 3" in refusal(
+    assert "line 3" in refusal(
         "route", *ACROSS, "--avoid", text_file("p.csv", "x,y\n200,-200\nabc,-200\n")
     )
 

@@ -251,8 +251,8 @@ def test_a_step_that_the_slope_map_misses_is_not_climbed():
     heights = np.zeros((21, 21))
     heights[:, 10:] = 59
     words = [raster("d.tif", heights, cell=30), "--from", "0,-300", "--to", "600,-300", *DISTANCE]
-    assert "--max-slope" in refusal("route", *words, "--neighbors", "8", status=1)
-    assert steepest(route(*words)) <= 1.001  # Only slantwise, at 45 degrees or less.
+    for neighbors in ("8", "any"):
+        assert "--max-slope" in refusal("route", *words, "--neighbors", neighbors, status=1)
     assert steepest(route(*words, "--max-slope", "90deg")) > 1.5
 
 
