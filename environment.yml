@@ -14,6 +14,7 @@ dependencies:
   - pkg-config
   # The library and the command line
   - libgdal-core >=3.13 # Its netCDF plugin cannot be installed beside OpenSceneGraph.
+  - proj
   - eigen
   - libhwy
   - tbb-devel
