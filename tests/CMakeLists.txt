@@ -18,8 +18,11 @@ list(FILTER unit_sources EXCLUDE REGEX viewer_test)
 switchback_test_program(unit_tests ${unit_sources})
 target_compile_definitions(unit_tests PRIVATE SWITCHBACK_DATA="${PROJECT_SOURCE_DIR}/data")
 target_link_libraries(unit_tests PRIVATE GTest::gtest_main rapidcheck hwy::hwy)
-add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
-set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=100")
+foreach(half 0 1)
+  add_test(NAME unit_${half} COMMAND unit_tests --gtest_brief=1)
+  set_property(TEST unit_${half} PROPERTY ENVIRONMENT "RC_PARAMS=seed=1 max_success=100"
+                                          GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${half})
+endforeach()
 
 if(SWITCHBACK_VIEWER)
   switchback_test_program(viewer_tests unit/viewer_test.cpp)
@@ -33,6 +36,7 @@ if(SWITCHBACK_VIEWER)
 endif()
 
 switchback_test_program(readme_example consumer/example.cpp)
+switchback_test_program(parts_example consumer/parts.cpp)
 add_test(NAME programs COMMAND ${SWITCHBACK_PYTHON} -B -m pytest -q -n auto
                                ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(programs PROPERTIES ENVIRONMENT SWITCHBACK_BUILD=${PROJECT_BINARY_DIR})

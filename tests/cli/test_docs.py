@@ -57,9 +57,13 @@ def test_help_has_an_example_that_works_and_only_documented_options(command):
     assert re.fullmatch(rf"{program} \d+\.\d+\.\d+\n", run("--version", program=program).stdout)
 
 
-def test_the_readme_example_is_the_one_that_is_compiled():
-    assert blocks(PAGES[0], "cpp") == [(ROOT / "tests/consumer/example.cpp").read_text()]
+@pytest.mark.parametrize(
+    "page, source, program",
+    [("README.md", "example", "readme_example"), ("docs/library.md", "parts", "parts_example")],
+)
+def test_the_example_shown_is_the_one_that_is_compiled(page, source, program):
+    assert blocks(ROOT / page, "cpp") == [(ROOT / f"tests/consumer/{source}.cpp").read_text()]
     shutil.copy(SAMPLE, Path.cwd())
-    subprocess.run([BUILD / "tests" / "readme_example"], check=True)
+    subprocess.run([BUILD / "tests" / program], check=True)
     ((fields, _),) = read_features("route.geojson")
     assert fields["cost"] == near(route(SAMPLE, *STOPS, "--max-climb", "15%")["properties"]["cost"])
