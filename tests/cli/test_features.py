@@ -67,7 +67,8 @@ def test_a_package_of_tiles_and_vectors_asks_which():
 def test_a_picture_in_a_kml_file_is_no_barrier(kind):
     gdal.Translate("p.png", str(SAMPLE), outputType=gdal.GDT_Byte)
     sides = "<north>37</north><south>36</south><east>-84</east><west>-85</west>"
-    overlay = f"<GroundOverlay><Icon><href>p.png</href></Icon><LatLonBox>{sides}</LatLonBox></GroundOverlay>"
+    overlay = "<GroundOverlay><Icon><href>p.png</href></Icon>"
+    overlay += f"<LatLonBox>{sides}</LatLonBox></GroundOverlay>"
     closed = box(-84.33, 36.55, -84.28, 36.65)
     placemark = f"<Placemark>{ogr.CreateGeometryFromWkt(closed).ExportToKML()}</Placemark>"
     text_file("c.kml", KML.format("2.2", overlay + placemark))
@@ -147,7 +148,8 @@ def test_thin_friction_costs_its_share():
 
 def test_friction_polygons_cover_what_geos_says():
     shape = ogr.CreateGeometryFromWkt(
-        "POLYGON((-40 13,333 -77,215 -140,420 -431,31 -305,-40 13),(90 -100,170 -130,101 -220,90 -100))"
+        "POLYGON((-40 13,333 -77,215 -140,420 -431,31 -305,-40 13),"
+        "(90 -100,170 -130,101 -220,90 -100))"
     )
     layer = [
         "--friction",
@@ -190,7 +192,8 @@ def test_a_gpx_route_is_its_stops_and_its_whole_shape():
         return f'<{name} lon="{point[0]}" lat="{point[1]}">{inside}</{name}>'
 
     bends = "".join(tag("gpxx:rpt", point) for point in WALK[1:3])
-    shape = f"<name>A</name><extensions><gpxx:RoutePointExtension>{bends}</gpxx:RoutePointExtension></extensions>"
+    shape = f"<gpxx:RoutePointExtension>{bends}</gpxx:RoutePointExtension>"
+    shape = f"<name>A</name><extensions>{shape}</extensions>"
     waypoints = tag("wpt", (-84.2, 36.5)) + tag("wpt", (-84.4, 36.7))
     way = f"<rte>{tag('rtept', WALK[0], shape)}{tag('rtept', WALK[3], '<name>B</name>')}</rte>"
     gpx = text_file("r.gpx", GPX.format(waypoints + way))
@@ -209,7 +212,8 @@ def test_a_gpx_route_is_its_stops_and_its_whole_shape():
 
 def device_files():
     fixes = [*WALK[:2], None, *WALK[2:]]
-    position = "<Position><LatitudeDegrees>{1}</LatitudeDegrees><LongitudeDegrees>{0}</LongitudeDegrees></Position>"
+    position = "<Position><LatitudeDegrees>{1}</LatitudeDegrees>"
+    position += "<LongitudeDegrees>{0}</LongitudeDegrees></Position>"
     points = [f"<Trackpoint>{position.format(*fix) if fix else ''}</Trackpoint>" for fix in fixes]
     laps = "".join(
         f"<Lap><Track>{''.join(part)}</Track></Lap>" for part in (points[:2], points[2:])
@@ -221,8 +225,9 @@ def device_files():
     )
     track = "".join(f'<trkpt lon="{x}" lat="{y}"/>' for x, y in zeroed)
     return {
-        "t.tcx": '<?xml version="1.0"?><TrainingCenterDatabase xmlns="http://www.garmin.com/xmlschemas/'
-        f'TrainingCenterDatabase/v2"><Activities><Activity>{laps}</Activity></Activities></TrainingCenterDatabase>',
+        "t.tcx": '<?xml version="1.0"?><TrainingCenterDatabase '
+        'xmlns="http://www.garmin.com/xmlschemas/TrainingCenterDatabase/v2">'
+        f"<Activities><Activity>{laps}</Activity></Activities></TrainingCenterDatabase>",
         "t.kml": KML.format("2.3", f"<Placemark><Track>{coords}</Track></Placemark>"),
         "t.gpx": GPX.format(f"<trk><trkseg>{track}</trkseg></trk>"),
         "blank.csv": "time,lon,lat\n"
