@@ -112,12 +112,11 @@ Dataset open_czml(const std::string& path) try {
 
 /// KML 2.3 took Google's track elements into its own namespace, where libkml does not look.
 Dataset open_kml_with_tracks(std::string text, const std::string& path) {
-  for (const std::string name : {"MultiTrack", "Track", "coord"}) {
+  for (const char* name : {"MultiTrack", "Track", "coord"}) {
     for (const std::string_view opening : {"<", "</"}) {
       for (const char* next : {">", " ", "/"}) {
-        const std::string rest = name + next;
-        text = CPLString(text).replaceAll(std::string(opening) + rest,
-                                          std::string(opening) + "gx:" + rest);
+        text = CPLString(text).replaceAll(fmt::format("{}{}{}", opening, name, next),
+                                          fmt::format("{}gx:{}{}", opening, name, next));
       }
     }
   }
