@@ -8,6 +8,18 @@
 #include "switchback/search/tile_search.h"
 
 namespace switchback {
+namespace {
+
+/// In free directions, points that are close need no cell centre between them.
+double direct_cost(const SearchSpace& space, GridPoint from, GridPoint to) {
+  if (!space.free_traveller() || grid_length(to - from) > 2 * space.moves().reach())
+    return infinity;
+  return snapped(from) == snapped(to)
+             ? 0
+             : Pricer(space.terrain(), space.traveller()).leg_cost(from, to);
+}
+
+}  // namespace
 
 CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::vector<Stop> to,
                        bool with_routes, const Control& control) {
@@ -25,28 +37,34 @@ CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::ve
   const std::vector<Stop>& seeds = by_row ? matrix.from : matrix.to;
   const std::vector<Stop>& ends = by_row ? matrix.to : matrix.from;
   std::vector<MemoryCharge> route_charges(seeds.size());
+  const Direction direction = by_row ? Direction::from_seeds : Direction::toward_seeds;
+  std::vector<std::vector<Terminal>> targets(ends.size());
   const auto solve = [&](std::size_t seed, const Terrain& terrain,
                          const std::vector<std::size_t>& chosen_ends) {
-    const SearchSpace own = terrain.rules() == space.terrain().rules()
-                                ? space
-                                : SearchSpace(terrain, space.traveller(), space.moves());
-    SearchRequest request = request_between({{cell_at(seeds[seed].point)}}, {}, control.silent());
-    request.direction = by_row ? Direction::from_seeds : Direction::toward_seeds;
+    const SearchSpace own = terrain.rules() == space.terrain().rules() ? space : space.on(terrain);
+    SearchRequest request =
+        request_between(terminals_for(own, seeds[seed].point, direction), {}, control.silent());
+    request.direction = direction;
     request.until.all_targets = true;
     for (const std::size_t end : chosen_ends)
-      request.until.targets.push_back({cell_at(ends[end].point)});
+      std::ranges::copy(targets[end], std::back_inserter(request.until.targets));
     const CostField field = search_tiles(own, request);
     for (const std::size_t end : chosen_ends) {
       const auto [origin, destination] = by_row ? std::pair(seed, end) : std::pair(end, seed);
       const std::size_t pair = origin * matrix.to.size() + destination;
-      const Terminal target{cell_at(ends[end].point)};
-      matrix.costs[pair] = field.at(target.cell);
-      const CellPath path =
-          with_routes ? trace_path(own, field, {target}, request.control) : CellPath{};
-      if (path.cells.size() < 2) continue;
-      matrix.routes[pair] =
-          plan_along(own, path, request.direction, matrix.from[origin], matrix.to[destination]);
-      route_charges[seed].add(matrix.routes[pair].route->bytes());
+      const auto& [from_stop, to_stop] = std::tie(matrix.from[origin], matrix.to[destination]);
+      double& cost = matrix.costs[pair] =
+          std::min(field.least_at(targets[end]), direct_cost(own, from_stop.point, to_stop.point));
+      if (!with_routes || cost == infinity || cost == 0) continue;
+      Plan& plan = matrix.routes[pair];
+      if (const std::optional<Traveller>& traveller = own.free_traveller()) {
+        plan = Planner(terrain, {*traveller}).plan({from_stop, to_stop}, request.control);
+        cost = plan.route ? plan.route->total.cost : infinity;
+      } else {
+        plan = plan_along(own, trace_path(own, field, targets[end], request.control), direction,
+                          from_stop, to_stop);
+      }
+      if (plan.route) route_charges[seed].add(plan.route->bytes());
     }
   };
 
@@ -55,8 +73,12 @@ CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::ve
   Ground ground(space.terrain());
   std::vector<std::size_t> on_land;
   std::vector<std::size_t> at_sea;
-  for (std::size_t i = 0; i < ends.size(); ++i)
-    (is_sea(ground.obstacle(cell_at(ends[i].point))) ? at_sea : on_land).push_back(i);
+  const SearchSpace afloat = space.on(with_sea);
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    const bool is_at_sea = is_sea(ground.obstacle(cell_at(ends[i].point)));
+    (is_at_sea ? at_sea : on_land).push_back(i);
+    targets[i] = terminals_for(is_at_sea ? afloat : space, ends[i].point, opposite(direction));
+  }
   share_out(seeds.size(), control, [&](std::size_t seed) {
     std::vector<std::string> unused;
     if (!on_land.empty()) solve(seed, terrain_for(space.terrain(), {seeds[seed]}, unused), on_land);

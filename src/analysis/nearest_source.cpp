@@ -29,8 +29,10 @@ class NearestSource final : public CellValues {
       }
     });
     for (int source = static_cast<int>(sources.size()); source > 0; --source) {
-      for (const Cell cell : sources[source - 1].cells) {
-        if (field.at(cell) < infinity) label(cell) = source;
+      for (const auto& [cell, cost] : sources[source - 1].seeds(space, field.direction())) {
+        const double least = field.at(cell);
+        if (least <= surface.limit() && least < infinity && cost <= least * (1 + 1e-5) + 1e-3)
+          label(cell) = source;
       }
     }
     for (const TileIndex tile : tiles) {

@@ -1,12 +1,20 @@
 #include "switchback/analysis/surface.h"
 
+#include "route/grid_search.h"
 #include "switchback/search/tile_search.h"
 
 namespace switchback {
 
 SearchSpace analysis_space(const Terrain& terrain, const RouteOptions& options) {
-  const int usual = needs_wide_moves(options.traveller, terrain.rules()) ? 80 : 32;
-  return {terrain, options.traveller, MoveSet(options.neighbors.value_or(usual), options.corners)};
+  const MoveSet moves(options.neighbors.value_or(32), options.corners);
+  if (!options.neighbors && needs_wide_moves(options.traveller, terrain.rules()))
+    return SearchSpace::free(terrain, options.traveller);
+  return {terrain, options.traveller, moves};
+}
+
+std::vector<Terminal> Source::seeds(const SearchSpace& space, Direction direction) const {
+  return is_point && cells.size() == 1 ? terminals_for(space, point(), direction)
+                                       : terminals_at(cells);
 }
 
 CostValues::CostValues(std::vector<std::shared_ptr<const CostField>> fields, GridSize size,
@@ -52,9 +60,8 @@ void CostValues::read(Window window, std::span<float> values) const {
 CostValues cost_surface(const SearchSpace& space, const std::vector<Source>& sources,
                         const SurfaceOptions& options, const Control& control) {
   SearchRequest request;
-  for (const Source& source : sources) {
-    for (const Cell cell : source.cells) request.seeds.push_back({cell});
-  }
+  for (const Source& source : sources)
+    std::ranges::copy(source.seeds(space, options.direction), std::back_inserter(request.seeds));
   request.direction = options.direction;
   request.until.max_cost = options.max_cost;
   request.control = control;
@@ -65,20 +72,25 @@ CostValues cost_surface(const SearchSpace& space, const std::vector<Source>& sou
 
 Corridor find_corridor(const SearchSpace& space, Cell start, Cell goal, double within,
                        const Control& control) {
+  return find_corridor_between(space, centre_of(start), centre_of(goal), within, control);
+}
+
+Corridor find_corridor_between(const SearchSpace& space, GridPoint start, GridPoint goal,
+                               double within, const Control& control) {
   constexpr double rounding = 1e-6;  // Keeps the whole best route when `within` is 0.
-  const auto spread = [&](Cell from, Cell to, Direction direction, const Control& part) {
+  const auto spread = [&](GridPoint from, GridPoint to, Direction direction, const Control& part) {
     SearchRequest request;
-    request.seeds.push_back({from});
+    request.seeds = terminals_for(space, from, direction);
     request.direction = direction;
     request.control = part;
     if (within < infinity) {
-      request.until.targets.push_back({to});
+      request.until.targets = terminals_for(space, to, opposite(direction));
       request.until.overshoot = within + rounding;
     }
     return std::make_shared<const CostField>(search_tiles(space, request));
   };
   const auto outward = spread(start, goal, Direction::from_seeds, control.part(0, 0.5));
-  const double best = outward->at(goal);
+  const double best = outward->least_at(terminals_for(space, goal, Direction::toward_seeds));
   if (best == infinity) return {best, {{outward}, {}, 0}};
   const auto inward = spread(goal, start, Direction::toward_seeds, control.part(0.5, 1));
   const double limit = within < infinity ? best * (1 + within + rounding) : infinity;

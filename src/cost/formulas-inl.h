@@ -2,7 +2,8 @@
 //
 // `pace` is the cost of a horizontal metre at grade `s`. The file has no include guard: it is
 // compiled once with `Real` as double and once for each vector target, inside a namespace that
-// supplies Real, abs, exp2, atan, sqrt, min and select. Keep the argument of exp2 within 126 of 0.
+// supplies Real, abs, exp2, atan, sqrt, min, max and select. Keep the argument of exp2 within 126
+// of 0.
 
 struct Formula {
   static constexpr GradeRange grades{};
@@ -101,7 +102,20 @@ struct Distance : Formula {
   static Real pace(Real s, const ModelParameters& /*parameters*/) { return sqrt(s * s + 1.0); }
 };
 
-/// A user's table of speeds. It has no name of its own, and comes last.
+// The last two have no name of their own.
+
+/// Another model, with zigzags: the highest of some lines.
+struct Zigzags : Formula {
+  static constexpr std::string_view name{}, unit{};
+  static Real pace(Real s, const ModelParameters& parameters) {
+    Real highest = 0.0;
+    for (const PaceLine& line : parameters.lines)
+      highest = max(highest, s * line.per_rise + line.per_metre);
+    return highest;
+  }
+};
+
+/// A user's table of speeds.
 struct SpeedTable : Formula {
   static constexpr std::string_view name{}, unit = "s";
   static Real pace(Real s, const ModelParameters& parameters) {
@@ -119,7 +133,7 @@ struct SpeedTable : Formula {
 };
 
 using Formulas = std::tuple<Tobler, Naismith, IrmischerClarke, Campbell, Minetti, Herzog,
-                            LloberaSluckin, Wheeled, Distance, SpeedTable>;
+                            LloberaSluckin, Wheeled, Distance, Zigzags, SpeedTable>;
 
 /// Calls `visit` with the formula at `position` in Formulas.
 template <std::size_t first = 0, class Visit>

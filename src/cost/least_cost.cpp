@@ -20,6 +20,11 @@ std::vector<Sample> sample_paces(const CostModel& model, GradeRange range) {
     grades.insert(grades.end(), {std::exp(i * 0.14), -std::exp(i * 0.14)});
   }
   for (const SpeedRow& row : model.parameters().table) grades.push_back(row.grade);
+  const std::vector<PaceLine>& lines = model.parameters().lines;
+  for (const PaceLine& a : lines) {
+    for (const PaceLine& b : lines)
+      grades.push_back((b.per_metre - a.per_metre) / (a.per_rise - b.per_rise));
+  }
   if (const auto jump = model.jump()) grades.insert(grades.end(), {*jump - 1e-6, *jump});
   std::erase_if(grades, [range](double grade) { return !range.contains(grade); });
   std::ranges::sort(grades);
@@ -85,13 +90,14 @@ LeastCost::LeastCost(const Terrain& terrain, const Traveller& traveller) {
   const double friction = terrain.least_friction();
   per_metre_ = friction * intercept(traveller.model, samples, 0);
 
-  constexpr std::array touching_grades{-1e-4, 1e-4, 0.07, 0.18};
+  constexpr std::array touching_grades{-0.2, -1e-4, 1e-4, 0.07, 0.18};
   for (std::size_t i = 0; i < sloped_.size(); ++i) {
     const auto after = std::ranges::lower_bound(hull.begin() + 1, hull.end() - 1,
                                                 touching_grades[i], {}, &Sample::grade);
     const double slope = slope_between(*(after - 1), *after);
     const double level = intercept(traveller.model, samples, slope);
-    if (level >= 0) sloped_[i] = {friction * level, friction * slope};
+    if (level >= -1e-9 * std::abs(slope))
+      sloped_[i] = {friction * std::max(level, 0.0), friction * slope};
   }
 }
 

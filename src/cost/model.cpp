@@ -12,12 +12,13 @@ namespace switchback {
 namespace {
 
 using Real = double;
-using std::abs, std::atan, std::exp2, std::min, std::sqrt;
+using std::abs, std::atan, std::exp2, std::max, std::min, std::sqrt;
 double select(bool condition, double yes, double no) { return condition ? yes : no; }
 
 #include "cost/formulas-inl.h"
 
 constexpr std::size_t table_formula = std::tuple_size_v<Formulas> - 1;
+constexpr std::size_t zigzag_formula = table_formula - 1;
 constexpr double slowest = 1e-4;  // m/s
 constexpr double fastest = 1e3;
 
@@ -43,7 +44,7 @@ CostModel::CostModel(std::size_t formula, ModelParameters parameters)
 
 std::vector<std::string> CostModel::names() {
   std::vector<std::string> names;
-  for (std::size_t i = 0; i < table_formula; ++i) names.push_back(CostModel(i, {}).name());
+  for (std::size_t i = 0; i < zigzag_formula; ++i) names.push_back(CostModel(i, {}).name());
   return names;
 }
 
@@ -103,6 +104,60 @@ CostModel CostModel::with_critical_grade(double grade) const {
   CostModel changed = *this;
   changed.parameters_.critical_grade = grade;
   return changed;
+}
+
+double CostModel::best_grade(double steepest) const {
+  constexpr int samples = 400;
+  double best = steepest;
+  for (int i = 1; i < samples; ++i) {
+    const double grade = steepest * i / samples;
+    if (pace(grade) / std::abs(grade) < pace(best) / std::abs(best)) best = grade;
+  }
+  return best;
+}
+
+// Zigzags mix grades, so they give the lower hull of the pace. Past the best grade on each side,
+// that is a line through 0: each metre of height costs the same.
+CostModel CostModel::with_zigzags(GradeRange allowed) const {
+  constexpr double least_slope = 0.001;
+  constexpr double tolerance = 0.004;
+  constexpr std::size_t most_chords = 8;
+  allowed = allowed.within(grades_).within({-2, 2});
+  CostModel zigzagging(zigzag_formula, {});
+  zigzagging.name_ = name_;
+  zigzagging.unit_ = unit_;
+  std::vector<PaceLine>& lines = zigzagging.parameters_.lines;
+  const auto end_at = [&](double steepest, double& open_to) {
+    if (std::abs(steepest) < least_slope) return open_to = steepest;
+    const double best = best_grade(steepest);
+    lines.push_back({0, pace(best) / best});
+    return best;
+  };
+  std::vector<double> corners{end_at(allowed.lowest, zigzagging.grades_.lowest),
+                              end_at(allowed.highest, zigzagging.grades_.highest)};
+  zigzagging.parameters_.gentlest_zigzag =
+      std::max(least_slope, std::min(-corners.front(), corners.back()));
+  const auto chord = [&](std::size_t i) {
+    const double slope =
+        (pace(corners[i + 1]) - pace(corners[i])) / std::max(corners[i + 1] - corners[i], 1e-12);
+    return PaceLine{pace(corners[i]) - slope * corners[i], slope};
+  };
+  while (corners.size() <= most_chords) {
+    std::pair<double, double> worst{tolerance,
+                                    infinity};  // How far below a chord, and at what grade.
+    for (std::size_t i = 0; i + 1 < corners.size(); ++i) {
+      const PaceLine line = chord(i);
+      for (int step = 1; step < 200; ++step) {
+        const double grade = std::lerp(corners[i], corners[i + 1], step / 200.0);
+        worst =
+            std::max(worst, {(line.per_metre + line.per_rise * grade) / pace(grade) - 1, grade});
+      }
+    }
+    if (worst.second == infinity) break;
+    corners.insert(std::ranges::lower_bound(corners, worst.second), worst.second);
+  }
+  for (std::size_t i = 0; i + 1 < corners.size(); ++i) lines.push_back(chord(i));
+  return zigzagging;
 }
 
 }  // namespace switchback

@@ -21,6 +21,8 @@ namespace {
 #include "cost/real-inl.h"
 //
 #include "cost/formulas-inl.h"
+//
+#include "cost/bend-inl.h"
 
 /// A Real covers this many cells, running on into the next row where they are more than one holds.
 constexpr int real_cells = chains * lane_count;
@@ -64,20 +66,33 @@ HWY_INLINE void forbid_blocked(const std::array<std::uint64_t, tile_side>& rows,
   }
 }
 
+HWY_INLINE Real friction_of(const KernelMove::Part& part, const float* friction) {
+  return load(friction + part.friction_cells[0]) * part.friction_shares[0] +
+         load(friction + part.friction_cells[1]) * part.friction_shares[1] +
+         load(friction + part.friction_cells[2]) * part.friction_shares[2];
+}
+
+/// How much longer the move is, as a share, from the cells of the tile's first Real.
+HWY_INLINE Real first_stretch_of(const KernelMove& move) {
+  constexpr float to_centre = (tile_side - 1) / 2.0F;
+  return SWITCHBACK_EACH(hn::MulAdd(hn::Iota(floats, start_of(i).col - to_centre),
+                                    all(move.stretch_by_col),
+                                    all((start_of(i).row - to_centre) * move.stretch_by_row)));
+}
+
+/// From one Real of a tile to the next.
+constexpr Cell stride{std::min(real_cells, tile_side), std::max(real_cells / tile_side, 1)};
+
 template <class Chosen, bool has_friction, bool one_piece>
 HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelMove& move,
                                          const ModelParameters& parameters, GradeRange grades,
                                          float* HWY_RESTRICT plane) {
-  constexpr float to_centre = (tile_side - 1) / 2.0F;
   const Real lowest = grades.lowest;
   const Real highest = grades.highest;
   const KernelMove::Part last = move.parts.back();
   const KernelMove::Part* const first = move.parts.data();
   const std::size_t cuts = one_piece ? 0 : move.parts.size() - 1;
-  const Real first_stretch = SWITCHBACK_EACH(
-      hn::MulAdd(hn::Iota(floats, start_of(i).col - to_centre), all(move.stretch_by_col),
-                 all((start_of(i).row - to_centre) * move.stretch_by_row)));
-  constexpr Cell stride{std::min(real_cells, tile_side), std::max(real_cells / tile_side, 1)};
+  const Real first_stretch = first_stretch_of(move);
   // A move of one piece has its factors folded into the stretch, which saves two multiplications.
   const float per_rise = one_piece ? last.grade_per_rise : 1;
   const float per_pace = one_piece ? last.run : 1;
@@ -103,12 +118,7 @@ HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelM
         const Real grade = (one_piece ? rise : rise * part.grade_per_rise) * shrink;
         legal = both(legal, both(lowest <= grade, grade <= highest));
         Real run = one_piece ? 1 : part.run;
-        if constexpr (has_friction) {
-          const float* friction = &ground.friction[offset];
-          run = run * (load(friction + part.friction_cells[0]) * part.friction_shares[0] +
-                       load(friction + part.friction_cells[1]) * part.friction_shares[1] +
-                       load(friction + part.friction_cells[2]) * part.friction_shares[2]);
-        }
+        if constexpr (has_friction) run = run * friction_of(part, &ground.friction[offset]);
         const Real piece_cost = Chosen::pace(grade, parameters) * run;
         cost = one_piece ? piece_cost : cost + piece_cost;
       };
@@ -127,15 +137,51 @@ HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelM
   }
 }
 
+HWY_NOINLINE HWY_FLATTEN void price_bent_move(const TileGround& ground, const KernelMove& move,
+                                              const ModelParameters& parameters, GradeRange grades,
+                                              float* HWY_RESTRICT plane) {
+  const KernelMove::Part& last = move.parts.back();
+  const Real first_stretch = first_stretch_of(move);
+  for (int col = 0; col < tile_side; col += stride.col) {
+    for (int row = 0; row < tile_side; row += stride.row) {
+      const int offset = Padded::origin + Padded::offset_of({col, row});
+      const float* heights = &ground.heights[offset];
+      const Real stretch =
+          first_stretch + (1 + move.stretch_by_col * col + move.stretch_by_row * row);
+      const Real start = load(heights);
+      Bend bend(parameters, load(heights + last.low) - start, last.grade_per_rise > 0 ? 1 : -1);
+      Real risen = 0.0;
+      Real cost = 0.0;
+      Condition legal = cost <= cost;
+      for (const KernelMove::Part& part : move.parts) {
+        const Real low = load(heights + part.low);
+        const Real climb = load(heights + part.high) - low;
+        const Real at_cut = climb * part.weight + (low - start);
+        const Real grade = (at_cut - risen) * part.grade_per_rise * (2.0 - stretch);
+        legal = both(legal, both(grades.lowest <= grade, grade <= grades.highest));
+        const Real piece = bend.next(part.bend, at_cut, climb, stretch);
+        cost = cost +
+               (ground.any_friction ? piece * friction_of(part, &ground.friction[offset]) : piece);
+        risen = at_cut;
+      }
+      cost = select(legal, cost, infinity);
+      for (int i = 0; i < chains; ++i)
+        hn::Store(cost[i], floats, plane + row * tile_side + col + i * lane_count);
+    }
+  }
+}
+
 void price_all(const TileGround& ground, const std::vector<KernelMove>& moves,
                const CostModel& model, GradeRange grades, float* planes) {
   std::array<std::uint64_t, tile_side> blocked{};
   for (const KernelMove& move : moves) {
     visit_formula(model.formula(), [&]<class Chosen>(Chosen /*formula*/) {
-      const bool one_piece = move.parts.size() == 1;
-      const auto price = ground.any_friction ? price_move<Chosen, true, false>
-                         : one_piece         ? price_move<Chosen, false, true>
-                                             : price_move<Chosen, false, false>;
+      auto price = price_bent_move;
+      if constexpr (!std::is_same_v<Chosen, Zigzags>) {
+        price = ground.any_friction      ? price_move<Chosen, true, false>
+                : move.parts.size() == 1 ? price_move<Chosen, false, true>
+                                         : price_move<Chosen, false, false>;
+      }
       price(ground, move, model.parameters(), grades, planes);
     });
     if (ground.any_blocked) {

@@ -1,8 +1,17 @@
 #include "switchback/cost/pricer.h"
 
+#include "cost/bend_piece.h"
 #include "switchback/base/error.h"
 
 namespace switchback {
+namespace {
+
+using Real = double;
+using std::max, std::min, std::sqrt;
+
+#include "cost/bend-inl.h"
+
+}  // namespace
 
 GradeRange allowed_grades(const Traveller& traveller, const TerrainRules& rules) {
   return traveller.grades().within({-rules.max_slope, rules.max_slope}).widened(grade_margin);
@@ -57,7 +66,9 @@ double Pricer::move_cost(Cell from, const Move& move, Direction direction) {
     const Piece piece{centre_of(from) + part.piece.from, centre_of(from) + part.piece.to};
     if (!step(MovePiece{piece, from, &part})) break;
   }
-  return cost;
+  const bool is_bent = cost < infinity && traveller_.model.zigzags();
+  return is_bent ? bent_cost(centre_of(from), centre_of(from + move.step), rise_sign(direction))
+                 : cost;
 }
 
 double Pricer::price_leg(GridPoint from, GridPoint to, bool cautious, double at_most) {
@@ -68,7 +79,24 @@ double Pricer::price_leg(GridPoint from, GridPoint to, bool cautious, double at_
     cost += legal_cost(piece, stride, 1, jump);
     return cost <= at_most && cost < infinity;
   };
-  return walk(from, to, ground_.height(snapped(from)), pay) ? cost : infinity;
+  if (!walk(from, to, ground_.height(snapped(from)), pay)) return infinity;
+  return traveller_.model.zigzags() ? bent_cost(snapped(from), snapped(to), 1) : cost;
+}
+
+double Pricer::bent_cost(GridPoint from, GridPoint to, double sign) {
+  const ModelParameters& parameters = traveller_.model.parameters();
+  const Metric metric = ground_.metric().at((from + to) * 0.5);
+  const double start = ground_.height(from);
+  Bend bend(parameters, ground_.height(to) - start, sign);
+  double cost = 0;
+  walk(from, to, start, [&](const Piece& piece, const Stride& stride) {
+    const CutSides cut = sides_of(piece.to);
+    const double climb = piece.ends_at_cut ? ground_.height(cut.high) - ground_.height(cut.low) : 0;
+    cost += bend.next({piece, from, to, metric, parameters}, stride.height - start, climb, 1) *
+            (has_layers_ ? friction(piece) : 1);
+    return true;
+  });
+  return cost;
 }
 
 double Pricer::friction(const MovePiece& piece) {

@@ -39,6 +39,7 @@ HWY_INLINE Real abs(Real x) { return SWITCHBACK_EACH(hn::Abs(x[i])); }
 HWY_INLINE Real sqrt(Real x) { return SWITCHBACK_EACH(hn::Sqrt(x[i])); }
 HWY_INLINE Real atan(Real x) { return SWITCHBACK_EACH(hn::Atan(floats, x[i])); }
 HWY_INLINE Real min(Real a, Real b) { return SWITCHBACK_EACH(hn::Min(a[i], b[i])); }
+HWY_INLINE Real max(Real a, Real b) { return SWITCHBACK_EACH(hn::Max(a[i], b[i])); }
 HWY_INLINE Real select(Condition condition, Real yes, Real no) {
   return SWITCHBACK_EACH(hn::IfThenElse(condition[i], yes[i], no[i]));
 }

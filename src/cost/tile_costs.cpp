@@ -153,10 +153,13 @@ bool TileCosts::fit_runs(TileIndex index) {
     move.stretch_by_col = static_cast<float>(stretch.col);
     move.stretch_by_row = static_cast<float>(stretch.row);
     const double length = std::sqrt(squared);
+    const CostModel& model = pricer_.traveller().model;
     for (KernelMove::Part& part : move.parts) {
+      const Piece& piece = move.move->parts[&part - move.parts.data()].piece;
+      if (model.zigzags()) part.bend = {piece, {}, step, middle, model.parameters()};
       const double run = length * part.share_of_move *
                          (1 + stretch.col * part.middle.col + stretch.row * part.middle.row);
-      part.run = static_cast<float>(run * pricer_.traveller().model.scale());
+      part.run = static_cast<float>(run * model.scale());
       part.grade_per_rise = static_cast<float>(rise_sign(direction_) / run);
     }
   }

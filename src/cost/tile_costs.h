@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "cost/bend_piece.h"
 #include "switchback/cost/pricer.h"
 
 namespace switchback {
@@ -46,6 +47,7 @@ struct KernelMove {
     double share_of_move = 1;
     float run = 1;  ///< Metres, from the tile's centre, times the model's scale.
     float grade_per_rise = 1;
+    BendPiece bend;  ///< For a model with zigzags.
   };
 
   const Move* move = nullptr;

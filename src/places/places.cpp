@@ -188,7 +188,8 @@ std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path, Not
 std::vector<Source> PlaceReader::sources(const std::string& path, Notes* notes) const {
   std::vector<Source> sources;
   if (const auto table = read_point_table(path)) {
-    for (const Stop& stop : stops_in(*table)) sources.push_back({stop.name, {cell_at(stop.point)}});
+    for (const Stop& stop : stops_in(*table))
+      sources.push_back({stop.name, {cell_at(stop.point)}, true, stop.point});
     return not_empty(std::move(sources), path, "points");
   }
   const Window whole = dem_->size().window();
@@ -197,6 +198,11 @@ std::vector<Source> PlaceReader::sources(const std::string& path, Notes* notes) 
   for (const auto& feature : file.near(whole)) {
     Source source{feature->name, cells_under(*feature->geometry, whole)};
     source.is_point = feature->geometry->getDimension() == 0 && source.cells.size() == 1;
+    if (source.is_point) {
+      for_each_part(*feature->geometry, [&](const OGRGeometry& part) {
+        source.place = {part.toPoint()->getX(), part.toPoint()->getY()};
+      });
+    }
     if (!source.cells.empty()) sources.push_back(std::move(source));
   }
   if (const std::size_t outside = file.size() - sources.size(); outside > 0)

@@ -72,6 +72,26 @@ std::vector<Terminal> terminals_at(const std::vector<Cell>& cells) {
   return terminals;
 }
 
+std::vector<Terminal> joins(const SearchSpace& space, GridPoint point, Direction direction) {
+  Pricer pricer(space.terrain(), space.traveller());
+  std::vector<Terminal> joined;
+  for_each_cell(window_of(cell_at(point)).grown(space.moves().reach()), [&](Cell cell) {
+    const double cost = direction == Direction::from_seeds
+                            ? pricer.cautious_leg_cost(point, centre_of(cell))
+                            : pricer.cautious_leg_cost(centre_of(cell), point);
+    if (cost < infinity && !pricer.ground().blocked(cell)) joined.push_back({cell, cost});
+  });
+  return joined;
+}
+
+std::vector<Terminal> terminals_for(const SearchSpace& space, GridPoint point,
+                                    Direction direction) {
+  std::vector<Terminal> joined =
+      space.free_traveller() ? joins(space, point, direction) : std::vector<Terminal>{};
+  if (joined.empty()) joined.push_back({cell_at(point)});
+  return joined;
+}
+
 Plan plan_along(const SearchSpace& space, const CellPath& path, Direction direction,
                 const Stop& from, const Stop& to) {
   const Polyline line = centres_of(path, direction);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "route/grid_search.h"
+#include "route/free/graded_leg.h"
 
 namespace switchback {
 
@@ -35,6 +35,10 @@ class LegPlanner {
  private:
   class FreeLeg;
 
+  [[nodiscard]] LegResult plan_graded(GridPoint start, const LegGoal& goal,
+                                      const Control& control) const;
+  /// Spends a little of the line's cost on having fewer turns, and cuts out any loop.
+  [[nodiscard]] Polyline tidied(const PricedLine& cheapest, const Control& control) const;
   [[nodiscard]] NoRoute explain(const GridRoute& failed, const LegGoal& goal) const;
 
   RouteOptions options_;
@@ -42,8 +46,8 @@ class LegPlanner {
   SearchSpace first_;
   /// For free directions with no grade limit: 80 neighbours, for a band around the first route.
   std::optional<SearchSpace> wide_;
-  /// For free directions under a grade limit: see zigzagging_stand_in().
-  std::optional<SearchSpace> stand_in_;
+  /// For free directions under a grade limit.
+  std::optional<GradedSpaces> graded_;
 };
 
 }  // namespace switchback

@@ -31,6 +31,12 @@ std::optional<Cell> nearest_reached(const CostField& reached, GridPoint goal,
   return nearest;
 }
 
+std::string describe_nearness(const Terrain& terrain, GridPoint nearest, GridPoint goal) {
+  return fmt::format("the search came within {:.0f} m of the goal, at {}",
+                     MetricReader(terrain.elevation()).distance(nearest, goal),
+                     terrain.geography().describe(nearest));
+}
+
 std::string grade_advice(const Terrain& terrain, const RouteOptions& options) {
   const Traveller& traveller = options.traveller;
   const GradeRange by_model = traveller.model.grades();
@@ -96,8 +102,10 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options, Sear
 
 }  // namespace
 
-bool is_joined_without_grade_limits(const Terrain& terrain, const SearchRequest& request) {
-  return any_route(terrain, request, MoveSet(16)).path.found();
+std::string explain_too_steep(const Terrain& terrain, const RouteOptions& options,
+                              GridPoint nearest, GridPoint goal) {
+  return fmt::format("{}; {}", describe_nearness(terrain, nearest, goal),
+                     grade_advice(terrain, options));
 }
 
 std::string explain_no_route(const Terrain& terrain, const RouteOptions& options,
@@ -107,9 +115,7 @@ std::string explain_no_route(const Terrain& terrain, const RouteOptions& options
   MetricReader metric(terrain.elevation());
   if (const auto nearest =
           goal ? nearest_reached(reached, *goal, metric.at(*goal)) : std::nullopt) {
-    reason = fmt::format("the search came within {:.0f} m of the goal, at {}",
-                         metric.distance(centre_of(*nearest), *goal),
-                         terrain.geography().describe(centre_of(*nearest)));
+    reason = describe_nearness(terrain, centre_of(*nearest), *goal);
   }
   try {
     constexpr std::int64_t patient_tiles = 20'000;

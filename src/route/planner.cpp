@@ -28,6 +28,20 @@ void note_level_ground(const Terrain& terrain, Route& route) {
                   metres / 1000));
 }
 
+/// On fine lidar, a line under a limit must dodge every stone.
+void note_roughness(const Terrain& terrain, Route& route) {
+  constexpr double shortest_useful_leg_m = 8;
+  const double cell = MetricReader(terrain.elevation()).at(route.points.front().at).cell_size();
+  double bends = 0;
+  for (const Polyline& leg : route.lines) bends += static_cast<double>(leg.size()) - 2;
+  if (cell > 5 || bends < 20 || route.total.length_m > bends * shortest_useful_leg_m) return;
+  route.notes.push_back(fmt::format(
+      "the line has {:.0f} bends in {:.0f} m, because the grade limit meets the roughness of "
+      "cells of {:.2g} m; for a line that could be built, plan on a coarser grid, as with "
+      "`cell_size` {:.0f}m",
+      bends, route.total.length_m, cell, std::max(5.0, 3 * cell)));
+}
+
 /// Such ground shaped a route that skirts it, or that would cross it by going straight.
 void note_ground_below_sea(const Terrain& terrain, Route& route) {
   if (!terrain.has_met_ground_below_sea()) return;
@@ -79,14 +93,12 @@ Plan Planner::join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
 
   std::vector<Polyline> lines(stops.size() - 1);
   SearchCounters counters;
+  const std::vector<Stop> given = stops;
   const auto take_place = [&](std::size_t stop, GridPoint point) {
-    if (snapped(std::exchange(stops[stop].point, point)) == snapped(point) || options().neighbors)
-      return false;
-    notes.push_back(
-        fmt::format("no legal leg joins {} to the route, so it moved to the centre of its cell",
-                    role_of(stops, stop)));
-    return true;
+    return snapped(std::exchange(stops[stop].point, point)) != snapped(point) &&
+           !options().neighbors;
   };
+  std::size_t redone = 0;
   for (std::size_t leg = 0; leg < lines.size();) {
     const bool is_open_ended = !last_goals.empty() && leg + 1 == lines.size();
     const double share = 1.0 / static_cast<double>(lines.size());
@@ -104,16 +116,33 @@ Plan Planner::join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
     take_place(leg + 1, result.line.back());
     // If this leg had to move its start, the leg before must end there too.
     const bool redo_previous = take_place(leg, result.line.front()) && leg > 0;
+    if (redo_previous && ++redone > 4 * lines.size()) {
+      return {std::nullopt,
+              {fmt::format(
+                   "no route through {}: no place within a cell of it can be both reached and left",
+                   role_of(stops, leg)),
+               nullptr}};
+    }
     lines[leg] = std::move(result.line);
     leg = redo_previous ? leg - 1 : leg + 1;
   }
 
+  for (std::size_t i = 0; i < stops.size() - (last_goals.empty() ? 0 : 1) && !options().neighbors;
+       ++i) {
+    if (snapped(given[i].point) == snapped(stops[i].point)) continue;
+    notes.push_back(fmt::format(
+        "no legal leg joins {} to the route, so it moved {:.1f} m, to {}", role_of(stops, i),
+        MetricReader(opened.elevation()).distance(given[i].point, stops[i].point),
+        opened.geography().describe(stops[i].point)));
+  }
   Route route = measure(opened, options().traveller, lines, options().corners);
   route.stops = std::move(stops);
   route.notes = std::move(notes);
   route.counters = counters;
   note_level_ground(opened, route);
   note_ground_below_sea(opened, route);
+  if (!options().neighbors && needs_wide_moves(options().traveller, {}))
+    note_roughness(opened, route);
   return {std::move(route), {}};
 }
 

@@ -20,7 +20,8 @@ std::vector<Source> read_sources(const PlaceReader& places, const std::vector<st
     std::error_code error;
     if (parse_point(text) ||
         (text.find(',') != std::string::npos && !std::filesystem::exists(text, error))) {
-      sources.push_back({"", {cell_at(places.point(text, "`from`"))}});
+      const GridPoint point = places.point(text, "`from`");
+      sources.push_back({"", {cell_at(point)}, true, point});
     } else {
       std::ranges::move(places.sources(text, &notes), std::back_inserter(sources));
     }
@@ -49,16 +50,13 @@ void note_ground_below_sea(const Study& study, const Terrain& searched,
 
 }  // namespace
 
-void Study::refuse_free_directions() const {
-  if (names_neighbors_ && !options_.neighbors)
-    throw OptionError("`neighbors` any is for routes; here give 4, 8, 16, 32, 48 or 80");
-}
-
 SearchSpace Study::space_for(std::vector<Stop>& stops, const std::vector<std::string>& roles,
                              std::vector<std::string>& notes) const {
   const Terrain terrain = place_stops(terrain_, stops, options_.snap_m, notes, roles);
   respell(notes);
-  return analysis_space(terrain, options_);
+  const SearchSpace usual = analysis_space(terrain, options_);
+  return names_neighbors_ && !options_.neighbors ? SearchSpace::free(terrain, options_.traveller)
+                                                 : usual;
 }
 
 SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& options,
@@ -68,7 +66,7 @@ SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& o
     std::vector<std::string> roles;
     for (std::size_t i = 0; i < sources.size(); ++i) {
       if (!sources[i].is_point) continue;
-      stops.push_back({centre_of(sources[i].cells.at(0))});
+      stops.push_back({sources[i].point()});
       roles.push_back(sources[i].name.empty() ? fmt::format("source {}", i + 1)
                                               : fmt::format("source '{}'", sources[i].name));
     }
@@ -76,7 +74,9 @@ SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& o
     SearchSpace space = space_for(stops, roles, notes);
     auto placed = stops.begin();
     for (Source& source : sources) {
-      if (source.is_point) source.cells = {cell_at((placed++)->point)};
+      if (!source.is_point) continue;
+      source.place = (placed++)->point;
+      source.cells = {cell_at(*source.place)};
     }
     CostValues costs = cost_surface(space, sources, options, control);
     note_ground_below_sea(*this, space.terrain(), notes);
@@ -87,7 +87,6 @@ SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& o
 
 SurfaceResult Study::surface(const Options& options, const Control& control) const {
   options.check(command_named("surface").options);
-  refuse_free_directions();
   if (!options.has("from"))
     throw OptionError("give one or more sources with `from`: points, or files of features");
   const std::string_view unit = options_.traveller.model.unit();
@@ -123,7 +122,6 @@ std::unique_ptr<CellValues> Study::nearest_source(const SurfaceResult& surface,
 
 CorridorResult Study::corridor(const Options& options, const Control& control) const {
   options.check(command_named("corridor").options);
-  refuse_free_directions();
   if (!options.has("from") || !options.has("to")) throw OptionError("give `from` and `to`");
   const double within = options.parsed("within_pct", parse_percent).value_or(infinity);
   return resources_.run([&] {
@@ -131,18 +129,19 @@ CorridorResult Study::corridor(const Options& options, const Control& control) c
     std::vector<std::string> notes;
     const SearchSpace space = space_for(ends, {"the start", "the goal"}, notes);
     const Cell goal = cell_at(ends[1].point);
-    CorridorResult result{space,
-                          find_corridor(space, cell_at(ends[0].point), goal, within, control),
-                          {},
-                          std::move(notes)};
+    CorridorResult result{
+        space,
+        find_corridor_between(space, ends[0].point, ends[1].point, within, control),
+        {},
+        std::move(notes)};
     note_ground_below_sea(*this, space.terrain(), result.notes);
-    if (result.corridor.best_cost < infinity) {
+    if (result.corridor.best_cost < infinity && !space.free_traveller()) {
       const CellPath path =
           trace_path(space, result.corridor.costs.field(), {{goal}}, control.silent());
       result.best = plan_along(space, path, Direction::from_seeds, ends[0], ends[1]);
     } else {
       RouteOptions same_moves = options_;
-      same_moves.neighbors = space.moves().size();
+      if (!space.free_traveller()) same_moves.neighbors = space.moves().size();
       result.best = with(space.terrain()).with(same_moves).plan(ends, control.silent());
     }
     return result;
@@ -151,7 +150,6 @@ CorridorResult Study::corridor(const Options& options, const Control& control) c
 
 MatrixResult Study::matrix(const Options& options, const Control& control) const {
   options.check(command_named("matrix").options);
-  refuse_free_directions();
   if (!options.has("points")) throw OptionError("give the points with `points` FILE");
   return resources_.run([&] {
     std::vector<Stop> stops;
@@ -162,9 +160,9 @@ MatrixResult Study::matrix(const Options& options, const Control& control) const
     if (options.has("to_points")) read_points(*places_, options, "to_points", stops, roles, notes);
     const SearchSpace space = space_for(stops, roles, notes);
     const auto first_destination = stops.begin() + (options.has("to_points") ? origins : 0);
-    CostMatrix matrix = cost_matrix(
-        {terrain_, space.traveller(), space.moves()}, {stops.begin(), stops.begin() + origins},
-        {first_destination, stops.end()}, options.has("routes"), control);
+    CostMatrix matrix =
+        cost_matrix(space.on(terrain_), {stops.begin(), stops.begin() + origins},
+                    {first_destination, stops.end()}, options.has("routes"), control);
     note_ground_below_sea(*this, terrain_, notes);
     return MatrixResult{space, std::move(matrix), std::move(notes)};
   });

@@ -160,6 +160,7 @@ Study Study::with(Terrain terrain) const {
 Study Study::with(const RouteOptions& options) const {
   Study varied = *this;
   varied.options_ = options;
+  varied.names_neighbors_ = names_neighbors_ && options.neighbors == options_.neighbors;
   return varied;
 }
 

@@ -20,7 +20,7 @@ struct CostMatrix {
   }
 };
 
-/// The least cost from each stop's cell to each other's, in parallel. As for a route, a stop on the
+/// The least cost from each stop to each other, in parallel. As for a route, a stop on the
 /// sea opens the sea, but only for its own pairs. Throws InputError for more than 100 million
 /// pairs.
 CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::vector<Stop> to,

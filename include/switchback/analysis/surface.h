@@ -9,7 +9,7 @@
 namespace switchback {
 
 /// The graph for surfaces, corridors and matrices. Where the options name no move set it has 32
-/// neighbours, or 80 if needs_wide_moves().
+/// neighbours, or is SearchSpace::free() if needs_wide_moves().
 SearchSpace analysis_space(const Terrain& terrain, const RouteOptions& options);
 
 /// The sum of one or more cost fields, up to a limit.
@@ -37,6 +37,12 @@ struct Source {
   std::string name;
   std::vector<Cell> cells;
   bool is_point = true;
+  /// Of a point: where it is in its cell, for free directions. By default at the centre.
+  std::optional<GridPoint> place{};
+
+  [[nodiscard]] GridPoint point() const { return place.value_or(centre_of(cells.at(0))); }
+  /// Where a search in `direction` starts.
+  [[nodiscard]] std::vector<Terminal> seeds(const SearchSpace& space, Direction direction) const;
 };
 
 struct SurfaceOptions {
@@ -64,5 +70,9 @@ struct Corridor {
 /// than the best by over the share `within` are left out, and not searched.
 Corridor find_corridor(const SearchSpace& space, Cell start, Cell goal, double within = infinity,
                        const Control& control = {});
+
+/// The same between exact points, which matter in free directions.
+Corridor find_corridor_between(const SearchSpace& space, GridPoint start, GridPoint goal,
+                               double within = infinity, const Control& control = {});
 
 }  // namespace switchback

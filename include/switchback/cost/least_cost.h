@@ -18,7 +18,7 @@ class LeastCost {
   /// Both in metres; the rise is signed.
   [[nodiscard]] double operator()(double distance, double rise) const {
     double least = per_metre() * distance;
-    for (const Line& line : sloped_) {
+    for (const PaceLine& line : sloped_) {
       least = std::max(least, line.per_metre * distance + line.per_rise * rise);
     }
     return least;
@@ -27,12 +27,8 @@ class LeastCost {
   [[nodiscard]] double per_metre() const { return per_metre_; }
 
  private:
-  struct Line {
-    double per_metre = 0;
-    double per_rise = 0;
-  };
   double per_metre_ = 0;
-  std::array<Line, 4> sloped_{};
+  std::array<PaceLine, 5> sloped_{};
 };
 
 }  // namespace switchback

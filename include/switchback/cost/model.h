@@ -32,10 +32,19 @@ struct SpeedRow {
   double metres_per_second = 0;
 };
 
+/// A pace of `per_metre + per_rise * grade`.
+struct PaceLine {
+  double per_metre = 0;
+  double per_rise = 0;
+};
+
 /// The numbers that a formula takes beside the grade.
 struct ModelParameters {
   double critical_grade = 0.12;
   std::vector<SpeedRow> table;  ///< By rising grade.
+  /// With zigzags: the pace is the highest of these, and they begin at this grade, up or down.
+  std::vector<PaceLine> lines{};
+  double gentlest_zigzag = 0;
 };
 
 /// The cost of one horizontal metre at each grade. The default is Tobler's hiking function.
@@ -56,6 +65,13 @@ class CostModel {
   /// For `wheeled`: the grade at which a metre costs double. Throws InputError for any other model.
   [[nodiscard]] CostModel with_critical_grade(double grade) const;
 
+  /// The same model for one who zigzags wherever the direct way is steeper than `allowed`, which
+  /// holds 0. Such ground costs what the zigzags do, and is not forbidden. On a side where
+  /// `allowed` leaves next to no slope, it still is.
+  [[nodiscard]] CostModel with_zigzags(GradeRange allowed) const;
+  /// The grade, up or down as `steepest` is and no steeper, that changes height most cheaply.
+  [[nodiscard]] double best_grade(double steepest) const;
+
   /// Cost per horizontal metre. Beyond grades() it is the pace at the nearer end.
   [[nodiscard]] double pace(double grade) const {
     return scale_ * pace_(std::clamp(grade, grades_.lowest, grades_.highest), parameters_);
@@ -64,6 +80,7 @@ class CostModel {
   /// "s", "J/kg" or "m".
   [[nodiscard]] std::string_view unit() const { return unit_; }
   [[nodiscard]] bool is_time() const { return unit_ == "s"; }
+  [[nodiscard]] bool zigzags() const { return !parameters_.lines.empty(); }
   /// The grades that the model allows.
   [[nodiscard]] GradeRange grades() const { return grades_; }
   /// The grade at which the pace jumps, if it does.

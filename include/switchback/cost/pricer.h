@@ -116,6 +116,8 @@ class Pricer {
   template <class AnyPiece>
   double legal_cost(const AnyPiece& piece, const Stride& stride, double sign, double jump);
   double price_leg(GridPoint from, GridPoint to, bool cautious, double at_most);
+  /// Of a legal leg, for a model with zigzags.
+  double bent_cost(GridPoint from, GridPoint to, double sign);
   bool is_on_trail(const Piece& piece);
 
   Ground ground_;

@@ -28,6 +28,12 @@ class CostField {
     const CostPage* held = page(tile_of(cell));
     return held == nullptr ? infinity : held->at(cell);
   }
+  /// The least cost of ending at any of these.
+  [[nodiscard]] double least_at(const std::vector<Terminal>& targets) const {
+    double least = infinity;
+    for (const Terminal& target : targets) least = std::min(least, at(target.cell) + target.cost);
+    return least;
+  }
   /// Null if the search did not come near the tile.
   [[nodiscard]] const CostPage* page(TileIndex tile) const {
     const auto found = pages_.find(tile);

@@ -16,6 +16,13 @@ class SearchSpace {
         moves_(std::move(moves)),
         least_cost_(terrain_, traveller_) {}
 
+  /// The graph that stands in for free directions: searches on it start and end at exact points,
+  /// and under a grade limit, steep ground costs what its switchbacks would.
+  static SearchSpace free(const Terrain& terrain, const Traveller& traveller, int neighbors = 80);
+  [[nodiscard]] SearchSpace on(const Terrain& terrain) const;
+
+  /// In a space from free(), the traveller that it stands in for.
+  [[nodiscard]] const std::optional<Traveller>& free_traveller() const { return free_traveller_; }
   [[nodiscard]] const Terrain& terrain() const { return terrain_; }
   [[nodiscard]] const Traveller& traveller() const { return traveller_; }
   [[nodiscard]] const MoveSet& moves() const { return moves_; }
@@ -26,6 +33,7 @@ class SearchSpace {
   Traveller traveller_;
   MoveSet moves_;
   LeastCost least_cost_;
+  std::optional<Traveller> free_traveller_;
 };
 
 }  // namespace switchback

@@ -88,7 +88,6 @@ class Study {
   [[nodiscard]] SearchSpace space_for(std::vector<Stop>& stops,
                                       const std::vector<std::string>& roles,
                                       std::vector<std::string>& notes) const;
-  void refuse_free_directions() const;
   void respell(std::vector<std::string>& notes) const;
   void respell(Plan& plan) const;
 

@@ -2,7 +2,6 @@
 
 #include <numbers>
 #include <unordered_map>
-#include <utility>
 
 #include "search/best_first.h"
 #include "switchback/cost/least_cost.h"
@@ -10,17 +9,10 @@
 namespace switchback {
 namespace {
 
-/// The grade that gains or loses (`sign` 1 or -1) height at the least cost per metre of height.
-double best_grade(const CostModel& model, GradeRange allowed, double sign) {
-  constexpr int samples = 400;
+/// Up or down, as `steepest` is.
+double pegging_grade(const CostModel& model, double steepest) {
   constexpr double inside = 0.998;  // Leaves room to straighten the line later.
-  const double steepest = inside * std::min(sign > 0 ? allowed.highest : -allowed.lowest, 2.0);
-  double best = steepest;
-  for (int i = 1; i < samples; ++i) {
-    const double grade = steepest * i / samples;
-    if (model.pace(sign * grade) / grade < model.pace(sign * best) / best) best = grade;
-  }
-  return sign * best;
+  return model.best_grade(inside * std::clamp(steepest, -2.0, 2.0));
 }
 
 struct Peg {
@@ -33,163 +25,238 @@ struct Peg {
   std::uint64_t bin = 0;
 };
 
-// Pegs as a SearchProblem. Of those on the same part of a side that head the same way, only the
-// first to be expanded goes on.
+/// A line one cell long that pegs can stand on: a side of a square of centres, or one across it. It
+/// runs along a row or a column, so its height changes evenly.
+struct Rail {
+  GridPoint start;
+  GridPoint along;
+  double height = 0;  ///< At its start.
+  double climb = 0;
+};
+
+// Pegs as a SearchProblem. Of those on the same part of a rail that head the same way, only the
+// best goes on.
 class Pegging {
  public:
   using State = int;  ///< A position in pegs_.
   struct Priority {
+    /// With a beam, what the line has cost so far, rounded down; else 0.
+    double stage;
     double f;
-    [[nodiscard]] bool reaches(double cost) const { return f >= cost; }
-    bool operator<(Priority other) const { return f < other.f; }
+    bool has_beam;
+    [[nodiscard]] bool reaches(double cost) const { return (has_beam ? stage : f) >= cost; }
+    bool operator<(Priority other) const {
+      return stage != other.stage ? stage < other.stage : f < other.f;
+    }
   };
 
-  Pegging(const Terrain& terrain, const Traveller& traveller, const Polyline& rough,
-          double reversal_cost, int parts)
-      : pricer_(terrain, traveller),
+  Pegging(const Terrain& terrain, const Traveller& traveller, const PegRequest& request)
+      : request_(&request),
+        pricer_(terrain, traveller),
         least_cost_(terrain, traveller),
         allowed_(allowed_grades(traveller, terrain.rules())),
-        grades_{best_grade(traveller.model, allowed_, 1),
-                best_grade(traveller.model, allowed_, -1)},
-        metric_(pricer_.ground().metric().at(rough.front())),
-        goal_(snapped(rough.back())),
+        grades_{pegging_grade(traveller.model, allowed_.highest),
+                pegging_grade(traveller.model, allowed_.lowest)},
+        metric_(pricer_.ground().metric().at(request.start)),
+        start_(snapped(request.start)),
+        goal_(snapped(request.goal.value_or(request.start))),
         goal_height_(pricer_.ground().height(goal_)),
-        reversal_cost_(reversal_cost),
-        parts_(parts) {
-    for (std::size_t i = 0; i < grades_.size(); ++i) {
+        cell_cost_(metric_.cell_size() * traveller.model.pace(0)),
+        zigzag_rise_(2 * metric_.cell_size() * std::max(grades_[0], -grades_[1])) {
+    for (std::size_t i = 0; i < grades_.size(); ++i)
       cost_per_rise_[i] = terrain.least_friction() * traveller.model.pace(grades_[i]) / grades_[i];
-    }
-    for (std::size_t i = 1; i < rough.size(); ++i) {
-      for_each_piece(rough[i - 1], rough[i], [&](const Piece& piece) {
-        for_each_cell(window_of(patch_of(piece.to)).grown(patches_around),
-                      [&](Cell patch) { region_.insert(patch); });
-        return true;
-      });
-    }
-    const GridPoint start = snapped(rough.front());
-    pegs_.push_back({start, pricer_.ground().height(start)});
+    pegs_.push_back({start_, pricer_.ground().height(start_)});
   }
 
-  PricedLine run(const Control& control) {
+  Pegged run(const Control& control) {
     const Cheapest<int> best = best_first(*this, control);
-    return best.cost < infinity ? line_to(best.end) : PricedLine{};
+    if (best.cost < infinity) return {line_to(best.end), true};
+    const auto nearest = std::ranges::min_element(
+        pegs_, {}, [this](const Peg& peg) { return metric_.length(goal_ - peg.at); });
+    return {line_to(static_cast<int>(nearest - pegs_.begin())), false};
   }
 
   static void start(const auto& reach) { reach(0, 0); }
-  static Priority priority(double f, double /*g*/) { return {f}; }
-  [[nodiscard]] double estimate(int peg) const { return pegs_[peg].f - pegs_[peg].charged; }
+  [[nodiscard]] Priority priority(double f, double cost) const {
+    return {stage_of(cost), f, request_->beam > 0};
+  }
+  [[nodiscard]] double estimate(int peg) const { return pegs_[peg].f - pegs_[peg].cost; }
   [[nodiscard]] double final_cost(int peg) const {
     return is_goal(peg) ? pegs_[peg].charged : infinity;
   }
-  bool close(int peg) { return is_goal(peg) || std::exchange(least_f_[pegs_[peg].bin], -1) >= 0; }
+
+  bool close(int index) {
+    if (is_goal(index)) return true;
+    const Peg& peg = pegs_[index];
+    if (stage_of(peg.cost) != stage_)
+      std::tie(stage_, in_stage_) = std::pair(stage_of(peg.cost), 0);
+    const auto held = least_f_.find(peg.bin);
+    if (held != least_f_.end() && held->second < peg.f) return false;
+    if (request_->beam > 0 && in_stage_ >= request_->beam) {
+      if (held != least_f_.end()) least_f_.erase(held);  // A later line may come this way.
+      return false;
+    }
+    least_f_[peg.bin] = -1;
+    ++in_stage_;
+    return true;
+  }
 
   void expand(int peg, const auto& reach) {
-    constexpr std::size_t most_pegs = 1'000'000;
+    constexpr std::size_t most_without_beam = 1'000'000;
     constexpr std::size_t bytes_per_peg = 176;  // With its bin and its place in the open set.
     const std::size_t known = pegs_.size();
-    if (is_goal(peg) || known >= most_pegs) return;
+    if (is_goal(peg) || (request_->beam == 0 && known >= most_without_beam)) return;
     offer_around(peg);
-    for (auto i = known; i < pegs_.size(); ++i) reach(static_cast<int>(i), pegs_[i].charged);
+    for (auto i = known; i < pegs_.size(); ++i) reach(static_cast<int>(i), pegs_[i].cost);
     if (known / 1024 != pegs_.size() / 1024) charge_.add(1024 * bytes_per_peg);
   }
 
  private:
-  static constexpr int patch_bits = 3;
-  static constexpr int patches_around = 4;
-  [[nodiscard]] bool is_goal(int peg) const { return peg > 0 && pegs_[peg].at == goal_; }
+  /// The peg that is being expanded.
+  struct From : Peg {
+    int index = 0;
+    GridPoint heading{};
+  };
 
-  static Cell patch_of(GridPoint point) {
-    return {floor_to_int(point.col) >> patch_bits, floor_to_int(point.row) >> patch_bits};
+  [[nodiscard]] bool is_goal(int peg) const {
+    return peg > 0 && (request_->goal ? pegs_[peg].at == goal_ : !is_near_stop(pegs_[peg].at));
   }
-
-  /// Only a narrow fan of legs can reach the goal on a steep slope, so bins near it are finer.
-  [[nodiscard]] std::uint64_t bin_of(GridPoint at, GridPoint heading) const {
-    const int parts = grid_length(goal_ - at) <= 2 ? 16 : parts_;
-    const CutSides sides = sides_of(at);
-    const Cell place = sides.low - cell_at(goal_) + Cell{1 << 24, 1 << 24};
-    const auto field = [](auto value, unsigned shift) {
-      return static_cast<std::uint64_t>(value) << shift;
-    };
-    return field(place.col, 36) | field(place.row, 8) | field(sides.weight * parts, 4) |
-           field(sides.high.col != sides.low.col, 3) | field(sides.high.row != sides.low.row, 2) |
-           field(heading.col > 0, 1) | field(heading.row > 0, 0);
+  [[nodiscard]] bool is_near_stop(GridPoint at) const {
+    return std::min(grid_length(goal_ - at), grid_length(start_ - at)) <= 2;
+  }
+  [[nodiscard]] double stage_of(double cost) const {
+    return request_->beam > 0 ? std::floor(cost / cell_cost_) * cell_cost_ : 0;
   }
 
   void offer_around(int index) {
     constexpr double finishing_cells = 3;
-    const Peg peg = pegs_[index];
-    if (!region_.contains(patch_of(peg.at))) return;
-    const GridPoint heading = peg.parent < 0 ? GridPoint{} : peg.at - pegs_[peg.parent].at;
-    if (grid_length(goal_ - peg.at) <= finishing_cells) offer(index, heading, goal_, goal_height_);
-    // The sides of the one, two or four squares that the peg stands in.
-    const Cell first{-floor_to_int(-peg.at.col) - 1, -floor_to_int(-peg.at.row) - 1};
-    const Cell last{floor_to_int(peg.at.col) + 1, floor_to_int(peg.at.row) + 1};
+    From from{pegs_[index], index};
+    if (from.parent >= 0) from.heading = from.at - pegs_[from.parent].at;
+    if (request_->goal && grid_length(goal_ - from.at) <= finishing_cells)
+      offer(from, goal_, goal_height_, 0);
+    // The one, two or four squares that the peg stands in.
+    const Cell first{-floor_to_int(-from.at.col) - 1, -floor_to_int(-from.at.row) - 1};
+    const Cell last{floor_to_int(from.at.col) + 1, floor_to_int(from.at.row) + 1};
+    const Window squares{first.col, first.row, last.col - first.col, last.row - first.row};
+    Ground& ground = pricer_.ground();
+    bool is_cramped = false;
+    for_each_cell({first.col, first.row, squares.cols + 1, squares.rows + 1},
+                  [&](Cell corner) { is_cramped = is_cramped || ground.blocked(corner); });
+    is_cramped = is_cramped && request_->squeezes;
+    const auto try_side = [&](Cell corner, Cell step) {
+      const double height = ground.height(corner);
+      try_rail(from,
+               {centre_of(corner), centre_of(step), height, ground.height(corner + step) - height},
+               is_cramped);
+    };
     for (int col = first.col; col < last.col; ++col) {
-      try_side(index, heading, {col, first.row}, {1, 0});
-      try_side(index, heading, {col + 1, last.row}, {-1, 0});
+      try_side({col, first.row}, {1, 0});
+      try_side({col + 1, last.row}, {-1, 0});
     }
     for (int row = first.row; row < last.row; ++row) {
-      try_side(index, heading, {last.col, row}, {0, 1});
-      try_side(index, heading, {first.col, row + 1}, {0, -1});
+      try_side({last.col, row}, {0, 1});
+      try_side({first.col, row + 1}, {0, -1});
+    }
+    if (is_cramped) for_each_cell(squares, [&](Cell square) { try_within(from, square); });
+  }
+
+  /// Beside a blocked cell, a line may have to turn before it reaches the next side.
+  void try_within(const From& from, Cell square) {
+    for (const double inset : {0.49, 0.51}) {
+      for (const GridPoint along : {GridPoint{1, 0}, GridPoint{0, 1}}) {
+        const GridPoint start = centre_of(square) + GridPoint{along.row, along.col} * inset;
+        const double height = pricer_.ground().height(start);
+        try_rail(from, {start, along, height, pricer_.ground().height(start + along) - height},
+                 true);
+      }
     }
   }
 
-  /// Offers pegs on the side that runs from the centre of `corner` one `step` on.
-  void try_side(int index, GridPoint heading, Cell corner, Cell step) {
-    const Peg peg = pegs_[index];
-    const double low = pricer_.ground().height(corner);
-    const double climb = pricer_.ground().height(corner + step) - low;
-    const GridPoint start = centre_of(corner) - peg.at;
-    const GridPoint along = centre_of(step);
+  void try_rail(const From& from, const Rail& rail, bool is_cramped) {
+    const GridPoint start = rail.start - from.at;
+    const GridPoint along = rail.along;
+    const double rise = rail.height - from.height;
+    const double farthest =
+        std::sqrt(std::max(metric_.dot(start, start), metric_.dot(start + along, start + along)));
+    if (!(std::min(rise, rise + rail.climb) <= allowed_.highest * farthest &&
+          std::max(rise, rise + rail.climb) >= allowed_.lowest * farthest))
+      return;
+    // A rail has a bin for each height that one zigzag can gain. Only a narrow fan of legs can
+    // reach a stop on a steep slope, so bins near one are the finest.
+    const double wanted = request_->beam == 0 && request_->goal
+                              ? 1
+                              : 1 + std::abs(rail.climb) / zigzag_rise_ * (is_cramped ? 4 : 1);
+    const int parts =
+        static_cast<int>(std::min(is_near_stop(from.at) ? std::max(wanted, 16.0) : wanted, 255.0));
     const auto offer_at = [&](double t) {
       if (t >= 0 && t < 1)
-        offer(index, heading, snapped(centre_of(corner) + along * t), low + climb * t);
+        offer(from, snapped(rail.start + along * t), rail.height + rail.climb * t, parts);
     };
     offer_at(0);
     offer_at(0.5);
-    for (const GridPoint way : {heading, goal_ - peg.at}) {
+    for (const GridPoint way : {from.heading, goal_ - from.at}) {
       const double t =
           (start.row * way.col - start.col * way.row) / (along.col * way.row - along.row * way.col);
       const GridPoint to = start + along * t;
       if (to.col * way.col + to.row * way.row > 0) offer_at(t);
     }
     // Where rise squared equals grade squared times run squared.
-    const double rise = low - peg.height;
-    for (const double grade : grades_) {
-      const double a = climb * climb - grade * grade * metric_.dot(along, along);
-      const double b = rise * climb - grade * grade * metric_.dot(start, along);
+    const auto offer_grade = [&](double grade) {
+      const double a = rail.climb * rail.climb - grade * grade * metric_.dot(along, along);
+      const double b = rise * rail.climb - grade * grade * metric_.dot(start, along);
       const double c = rise * rise - grade * grade * metric_.dot(start, start);
       const double root = std::sqrt(b * b - a * c);
       for (const double t : {(-b - root) / a, (-b + root) / a}) {
-        if ((rise + climb * t) * grade > 0) offer_at(t);
+        if ((rise + rail.climb * t) * grade > 0) offer_at(t);
       }
+    };
+    for (const double grade : grades_) {
+      offer_grade(grade);
+      if (request_->beam > 0) offer_grade(0.4 * grade);  // For ground that needs no zigzag.
     }
   }
 
-  void offer(int parent, GridPoint heading, GridPoint to, double height) {
-    const Peg& from = pegs_[parent];
-    const GridPoint step = to - from.at;
-    const double run = metric_.length(step);
-    const double grade = (height - from.height) / run;
-    if (!allowed_.widened(0.002).contains(grade) || grid_length(step) < 0.01) return;
-    const double turn =
-        from.parent < 0 ? 0 : reversal_cost_ * turn_weight(metric_.angle(heading, step));
-    const double f_without_leg = from.charged + turn + still_to_pay(to, height);
-    const std::uint64_t bin = to == goal_ ? 0 : bin_of(to, step);
-    double& least_f = least_f_.try_emplace(bin, infinity).first->second;
-    if (to != goal_ && f_without_leg + least_cost_.per_metre() * run >= least_f) return;
-    const double cost = pricer_.cautious_leg_cost(from.at, to);
-    if (f_without_leg + cost >= (to == goal_ ? infinity : least_f)) return;
-    least_f = f_without_leg + cost;
-    pegs_.push_back(
-        {to, height, from.cost + cost, from.charged + turn + cost, parent, least_f, bin});
+  [[nodiscard]] std::uint64_t bin_of(GridPoint at, GridPoint heading, int parts) const {
+    const Cell square{floor_to_int(at.col), floor_to_int(at.row)};
+    const GridPoint within = at - centre_of(square);
+    const Cell place = square - cell_at(goal_);
+    const auto field = [](auto value, unsigned bits, unsigned shift) {
+      return (static_cast<std::uint64_t>(static_cast<int>(value)) & ((1U << bits) - 1)) << shift;
+    };
+    return field(place.col, 22, 42) | field(place.row, 22, 20) | field(within.col * parts, 8, 12) |
+           field(within.row * parts, 8, 4) | field(within.col > 0, 1, 3) |
+           field(within.row > 0, 1, 2) | field(heading.col > 0, 1, 1) |
+           field(heading.row > 0, 1, 0);
   }
 
-  [[nodiscard]] double still_to_pay(GridPoint at, double height) const {
-    constexpr double greed = 1.03;
+  void offer(const From& from, GridPoint to, double height, int parts) {
+    const GridPoint step = to - from.at;
+    const double run = metric_.length(step);
+    if (!allowed_.widened(0.002).contains((height - from.height) / run) || grid_length(step) < 0.01)
+      return;
+    const bool ends = request_->goal && to == goal_;
+    const double least_to_pay = request_->goal ? this->least_to_pay(to, height) : 0;
+    const double to_pay = ends ? 0 : request_->estimate(to, height, least_to_pay);
+    if (to_pay == infinity || from.cost + least_to_pay > request_->max_cost) return;
+    const std::uint64_t bin = ends ? 0 : bin_of(to, step, parts);
+    const auto held = ends ? least_f_.end() : least_f_.find(bin);
+    const double to_beat = held == least_f_.end() ? infinity : held->second - from.charged - to_pay;
+    if (least_cost_.per_metre() * run >= to_beat) return;
+    const double turn = from.parent < 0 ? 0
+                                        : request_->reversal_cells * cell_cost_ *
+                                              turn_weight(metric_.angle(from.heading, step));
+    if (turn + least_cost_.per_metre() * run >= to_beat) return;
+    const double cost = pricer_.cautious_leg_cost(from.at, to);
+    if (turn + cost >= to_beat) return;
+    const double charged = from.charged + turn + cost;
+    (held == least_f_.end() ? least_f_[bin] : held->second) = charged + to_pay;
+    pegs_.push_back({to, height, from.cost + cost, charged, from.index, charged + to_pay, bin});
+  }
+
+  [[nodiscard]] double least_to_pay(GridPoint at, double height) const {
     const double rise = goal_height_ - height;
-    return greed * std::max(least_cost_(metric_.length(goal_ - at), rise),
-                            rise * cost_per_rise_[rise > 0 ? 0 : 1]);
+    return std::max(least_cost_(metric_.length(goal_ - at), rise),
+                    rise * cost_per_rise_[rise > 0 ? 0 : 1]);
   }
 
   [[nodiscard]] PricedLine line_to(int end) const {
@@ -199,17 +266,19 @@ class Pegging {
     return line;
   }
 
+  const PegRequest* request_;
   Pricer pricer_;
   LeastCost least_cost_;
   GradeRange allowed_;
   std::array<double, 2> grades_;  ///< Up, then down.
   std::array<double, 2> cost_per_rise_{};
   Metric metric_;
-  GridPoint goal_;
+  GridPoint start_, goal_;
   double goal_height_;
-  double reversal_cost_;
-  int parts_;  ///< Bins to a side, up to 16.
-  CellSet region_;
+  double cell_cost_;
+  double zigzag_rise_;  ///< Across a cell and back.
+  double stage_ = 0;
+  int in_stage_ = 0;
   std::vector<Peg> pegs_;
   MemoryCharge charge_;
   /// For each bin; -1 once it has been expanded.
@@ -223,12 +292,9 @@ double turn_weight(double radians) {
   return std::min(1.0, 2.5 * share * share * share);
 }
 
-PricedLine peg_line(const Terrain& terrain, const Traveller& traveller, const Polyline& rough,
-                    double reversal_cost, const Control& control) {
-  const PricedLine line = Pegging(terrain, traveller, rough, reversal_cost, 1).run(control);
-  // A gap between cliffs may leave room only for legs that are less than a cell apart.
-  return line.points.empty() ? Pegging(terrain, traveller, rough, reversal_cost, 6).run(control)
-                             : line;
+Pegged peg_line(const Terrain& terrain, const Traveller& traveller, const PegRequest& request,
+                const Control& control) {
+  return Pegging(terrain, traveller, request).run(control);
 }
 
 }  // namespace switchback

@@ -55,6 +55,22 @@ std::vector<Stretch> find_stretches(const Polyline& line, MetricReader& metric) 
   return stretches;
 }
 
+Cell patch_of(GridPoint point) {
+  return {floor_to_int(point.col) >> 3, floor_to_int(point.row) >> 3};
+}
+
+CellSet patches_around(const Polyline& line) {
+  CellSet patches;
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    for_each_piece(line[i - 1], line[i], [&](const Piece& piece) {
+      for_each_cell(window_of(patch_of(piece.to)).grown(4),
+                    [&](Cell patch) { patches.insert(patch); });
+      return true;
+    });
+  }
+  return patches;
+}
+
 /// Tries ever smaller charges for a turn, until the line that results is cheap enough.
 void repeg(const Terrain& terrain, const Traveller& traveller, const Polyline& line,
            Stretch& stretch, double budget, const Control& control) {
@@ -67,10 +83,19 @@ void repeg(const Terrain& terrain, const Traveller& traveller, const Polyline& l
     cells += grid_length(rough[i] - rough[i - 1]);
   }
   const double turns = turn_weights(rough, pricer.ground().metric());
+  const CellSet near = patches_around(rough);
+  const auto estimate = [&near](GridPoint cut, double /*height*/, double least) {
+    constexpr double greed = 1.03;
+    return near.contains(patch_of(cut)) ? greed * least : infinity;
+  };
   for (const double reversal_cells : {10.0, 2.0}) {
-    const PricedLine pegged =
-        peg_line(terrain, traveller, rough, reversal_cells * cost / cells, control);
-    if (pegged.points.empty()) return;
+    const double dearness =
+        cost / cells /
+        (pricer.ground().metric().at(rough.front()).cell_size() * traveller.model.pace(0));
+    const auto [pegged, arrives] =
+        peg_line(terrain, traveller,
+                 {rough.front(), rough.back(), estimate, reversal_cells * dearness}, control);
+    if (!arrives) return;
     PricedLine refined = refine(terrain, traveller, pegged.points, 0, control);
     if (refined.cost - cost > budget) continue;
     if (turn_weights(refined.points, pricer.ground().metric()) >= turns) return;

@@ -125,8 +125,9 @@ void Editor::replan(bool start_or_ground_changed) {
   spreading_.request(
       [study = study_, stops = stops_, levels = isochrones_](const Control& control) {
         if (stops.empty() || levels.empty()) return std::shared_ptr<const CostValues>();
-        const SurfaceResult surface = study.spread({{"", {cell_at(stops.front().point)}}},
-                                                   {.max_cost = 1.05 * levels.back()}, control);
+        const SurfaceResult surface =
+            study.spread({{"", {cell_at(stops.front().point)}, true, stops.front().point}},
+                         {.max_cost = 1.05 * levels.back()}, control);
         return std::make_shared<const CostValues>(surface.costs.with_fringe());
       });
 }
