@@ -34,6 +34,11 @@ bool Pricer::is_clear(Cell from, const Move& move) {
          (move.either.empty() || !std::ranges::all_of(move.either, blocked));
 }
 
+Stride Pricer::stride_of(const Piece& piece, double height) {
+  const auto keep = [](const Piece& /*piece*/, const Stride& stride) { return stride; };
+  return walker(height, keep)(piece);
+}
+
 void Pricer::mend(Stride& stride, const Piece& piece, double start_height) {
   stride.has_height = !std::isnan(stride.height);
   const double end = ground_.height(piece.to);

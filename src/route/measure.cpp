@@ -10,6 +10,29 @@ namespace {
 /// How far a grade may pass a limit unreported, for the rounding in written coordinates.
 constexpr double grade_slack = 5e-4;
 
+/// Drops the vertices that `may_go` and that lie within `tolerance` cells of the line without them.
+template <class MayGo>
+Polyline straightened(const Polyline& line, double tolerance, MayGo may_go) {
+  constexpr std::size_t most_checked = 64;
+  Polyline kept{line.front()};
+  std::size_t last_kept = 0;
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    bool goes = i + 1 < line.size() && may_go(line[i]);
+    const std::size_t step = 1 + (i - last_kept) / most_checked;
+    for (std::size_t back = 0; goes && back < i - last_kept; back += step)
+      goes = grid_distance(line[i - back], kept.back(), line[i + 1]) <= tolerance;
+    if (goes) continue;
+    kept.push_back(line[i]);
+    last_kept = i;
+  }
+  return kept;
+}
+
+/// In cells, from the nearest row or column of centres.
+double off_lattice(GridPoint point) {
+  return std::min(std::abs(std::remainder(point.col, 1)), std::abs(std::remainder(point.row, 1)));
+}
+
 /// A switchback is a turn of well over a right angle, made within about a cell.
 int count_switchbacks(const Polyline& line, MetricReader& metric) {
   constexpr double least_turn = 100 * std::numbers::pi / 180;
@@ -55,21 +78,37 @@ class Surveyor {
     route_.model = traveller.model;
   }
 
-  void walk(const Polyline& line) {
+  // A vertex on a straight leg is no cut. Those exactly on it go first, so that they move no cut by
+  // snapping; the rest go from between two cuts, which stay where they are.
+  void walk(const Polyline& given) {
+    constexpr double exactly = 2e-5;
+    const Polyline line = straightened(
+        given, exactly, [](GridPoint vertex) { return off_lattice(vertex) > 5 * exactly; });
     begin_at(snapped(line.front()));
     RouteFigures leg;
+    Polyline between_cuts{snapped(line.front())};
+    const auto pay_up_to = [&](bool is_cut) {
+      const Polyline bends =
+          straightened(between_cuts, snap_tolerance, [](GridPoint /*vertex*/) { return true; });
+      for (std::size_t i = 1; i < bends.size(); ++i) {
+        const Piece piece{bends[i - 1], bends[i], is_cut && i + 1 == bends.size()};
+        add_piece(piece, pricer_.stride_of(piece, route_.points.back().height_m), leg);
+      }
+      between_cuts.erase(between_cuts.begin(), between_cuts.end() - 1);
+    };
     for (std::size_t i = 1; i < line.size(); ++i) {
-      pricer_.walk(line[i - 1], line[i], route_.points.back().height_m,
-                   [&](const Piece& piece, const Stride& stride) {
-                     add_piece(piece, stride, leg);
-                     return true;
-                   });
+      for_each_piece(line[i - 1], line[i], [&](const Piece& piece) {
+        between_cuts.push_back(piece.to);
+        if (off_lattice(piece.to) == 0) pay_up_to(piece.ends_at_cut);
+        return true;
+      });
     }
+    pay_up_to(false);
     if (leg.ascent_m + leg.descent_m > 0) {
       leg.switchbacks = count_switchbacks(line, pricer_.ground().metric());
     }
     route_.legs.push_back(leg);
-    route_.lines.push_back(line);
+    route_.lines.push_back(given);
     add_leg(route_.total, leg);
   }
 

@@ -21,6 +21,16 @@ inline GridPoint snapped(GridPoint point) {
   return {snap(point.col), snap(point.row)};
 }
 
+/// In cells, from a point to the leg between two others.
+inline double grid_distance(GridPoint point, GridPoint from, GridPoint to) {
+  const GridPoint span = to - from;
+  const GridPoint offset = point - from;
+  const double squared = std::max(span.col * span.col + span.row * span.row, 1e-18);
+  return grid_length(
+      offset -
+      span * std::clamp((offset.col * span.col + offset.row * span.row) / squared, 0.0, 1.0));
+}
+
 /// A part of a leg that stays within one square of four cell centres.
 struct Piece {
   GridPoint from;

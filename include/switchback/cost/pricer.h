@@ -66,6 +66,8 @@ class Pricer {
   bool walk(GridPoint from, GridPoint to, double height, Visit&& visit) {
     return for_each_piece(from, to, walker(height, visit));
   }
+  /// The same for one piece.
+  [[nodiscard]] Stride stride_of(const Piece& piece, double height);
   [[nodiscard]] double piece_cost(double run, double grade, double friction) const {
     return run * traveller_.model.pace(grade) * friction;
   }

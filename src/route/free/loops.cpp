@@ -9,19 +9,13 @@ namespace {
 
 double cross(GridPoint a, GridPoint b) { return a.col * b.row - a.row * b.col; }
 
-double distance_to(GridPoint point, GridPoint from, GridPoint to) {
-  const GridPoint span = to - from;
-  const double along = Metric{}.dot(point - from, span) / std::max(Metric{}.dot(span, span), 1e-18);
-  return grid_length(from + span * std::clamp(along, 0.0, 1.0) - point);
-}
-
 /// Whether the pieces that end at vertices `i` and `j`, a later one, cross, touch or double back.
 bool meet(const Polyline& line, std::size_t i, std::size_t j) {
   constexpr double touching = 1e-4;
   const auto [a, b, c, d] = std::tuple(line[i - 1], line[i], line[j - 1], line[j]);
-  if (std::min(distance_to(a, c, d), distance_to(d, a, b)) < touching) return true;
+  if (std::min(grid_distance(a, c, d), grid_distance(d, a, b)) < touching) return true;
   if (j == i + 1) return false;
-  return std::min(distance_to(b, c, d), distance_to(c, a, b)) < touching ||
+  return std::min(grid_distance(b, c, d), grid_distance(c, a, b)) < touching ||
          (cross(b - a, c - a) * cross(b - a, d - a) < 0 &&
           cross(d - c, a - c) * cross(d - c, b - c) < 0);
 }
