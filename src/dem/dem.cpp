@@ -4,6 +4,7 @@
 #include <ogr_spatialref.h>
 
 #include "dem/board.h"
+#include "dem/cell_size.h"
 #include "dem/dem_paths.h"
 #include "dem/height_units.h"
 #include "dem/mosaic.h"
@@ -126,9 +127,10 @@ std::shared_ptr<const Georeference> common_grid(std::vector<Input>& inputs,
 Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
   if (paths.empty()) throw InputError("no elevation file was given");
   if (extension_of(paths.front()) == ".map") {
-    if (paths.size() > 1 || !options.crs.empty() || options.height_unit) {
+    if (paths.size() > 1 || !options.crs.empty() || options.height_unit || options.cell_size) {
       throw InputError(fmt::format(
-          "{}: a board stands alone, with no other file, `dem_crs` or `z_unit`", paths.front()));
+          "{}: a board stands alone, with no other file, `dem_crs`, `z_unit` or `cell_size`",
+          paths.front()));
     }
     return parse_board(read_text_file(paths.front()), paths.front());
   }
@@ -172,7 +174,8 @@ Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
   auto elevation = std::make_shared<const Elevation>(mosaic, grid);
   if (!options.raw_heights)
     elevation = smoothed_if_terraced(elevation, leading_file, leading_unit.metres, notes);
-  return {Terrain(elevation), grid, unit, false, std::move(notes)};
+  Dem dem{Terrain(elevation), grid, unit, false, std::move(notes)};
+  return options.cell_size ? with_cell_size(dem, *options.cell_size) : dem;
 }
 
 }  // namespace switchback

@@ -47,6 +47,7 @@ OptionTable ground_options() {
       {"avoid_level", flag, "", "Block level ground at any height, as lakes"},
       {"min_elevation", value, "HEIGHT", "Block lower ground"},
       {"max_elevation", value, "HEIGHT", "Block higher ground"},
+      {"cell_size", value, "DISTANCE", "Plan on a coarser or finer grid than the DEM's"},
       {"snap", value, "DISTANCE", "Move a stop on a blocked cell this far at most"},
   };
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "dem/cell_size.h"
 #include "gis/datum_shift.h"
 #include "switchback/layers/layers.h"
 #include "switchback/layers/tables.h"
@@ -30,7 +31,8 @@ Resources resources_from(const Options& options) {
 
 DemOptions dem_options_from(const Options& options) {
   DemOptions chosen{.crs = options.text("dem_crs").value_or(""),
-                    .raw_heights = options.is_on("raw_heights")};
+                    .raw_heights = options.is_on("raw_heights"),
+                    .cell_size = options.parsed("cell_size", parse_distance)};
   if (const auto unit = options.text("z_unit")) {
     chosen.height_unit = HeightUnit::named(*unit);
     if (!chosen.height_unit)
@@ -121,7 +123,14 @@ Study::Study(const StudySpec& spec, Spelling spelling)
 
 Study::Study(const Dem& dem, const Options& options, Spelling spelling)
     : Study(
-          resources_from(options), [&] { return dem; }, options, std::move(spelling)) {
+          resources_from(options),
+          [&] {
+            const auto metres = options.parsed("cell_size", parse_distance);
+            if (metres && dem.terrain.has_layers())
+              throw OptionError("`cell_size` is for a DEM with no layers yet");
+            return metres ? with_cell_size(dem, *metres) : dem;
+          },
+          options, std::move(spelling)) {
   if (options.has("dem_crs") || options.has("z_unit") || options.has("raw_heights"))
     throw OptionError(
         "`dem_crs`, `z_unit` and `raw_heights` are for opening files, and this DEM is open");

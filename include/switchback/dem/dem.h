@@ -29,6 +29,8 @@ struct DemOptions {
   std::optional<HeightUnit> height_unit{};
   /// Keeps the terraces of heights that were stored in coarse steps.
   bool raw_heights = false;
+  /// Metres on the ground, for a grid finer or coarser than the files'.
+  std::optional<double> cell_size{};
 };
 
 /// An opened elevation model. No heights are read until a search needs them.

@@ -110,7 +110,8 @@ void RasterReader::read(Window window, CellBuffer out) const {
                 out.values, out.stride);
   } else {
     std::optional<Resampler>& resampler = handle->resampler;
-    if (const std::lock_guard lock(mutex_); !resampler) resampler.emplace(file_, dem_, resampling_);
+    if (const std::lock_guard lock(mutex_); !resampler)
+      resampler.emplace(file_.size, file_.transform.value(), file_.crs, dem_, resampling_);
     resampler->fill(part, read_stored, out);
   }
   give_back(std::move(handle));

@@ -68,12 +68,11 @@ struct Resampler::Quad {
   }
 };
 
-Resampler::Resampler(const RasterFile& file, std::shared_ptr<const Georeference> dem,
-                     Resampling resampling)
+Resampler::Resampler(GridSize size, const GeoTransform& transform, const Crs& crs,
+                     std::shared_ptr<const Georeference> dem, Resampling resampling)
     : dem_(std::move(dem)),
-      own_(std::make_unique<Georeference>(file.size, file.transform,
-                                          file.crs ? file.crs.get() : dem_->crs().get())),
-      to_own_(file.crs ? transformation_between(dem_->crs(), own_->crs()) : nullptr),
+      own_(std::make_unique<Georeference>(size, transform, crs ? crs.get() : dem_->crs().get())),
+      to_own_(crs ? transformation_between(dem_->crs(), own_->crs()) : nullptr),
       resampling_(resampling) {}
 
 void Resampler::to_file(std::span<GridPoint> points) const {
@@ -141,6 +140,7 @@ void Resampler::fill_quad(Window window, const Quad& quad, const Read& read, Cel
   const GridPoint half{(std::abs(by_col.col) + std::abs(by_row.col)) / 2,
                        (std::abs(by_col.row) + std::abs(by_row.row)) / 2};
   const bool is_finer = std::max(grid_length(by_col), grid_length(by_row)) > 1 + tolerance;
+  const bool is_much_finer = std::max(grid_length(by_col), grid_length(by_row)) > 1.5;
   // A layer that was cut to the DEM may miss a sliver of its rim.
   const Window inside_rim = dem_->size().window().grown(-1);
   const auto factor_at = [&](Cell cell, GridPoint centre) {
@@ -156,7 +156,9 @@ void Resampler::fill_quad(Window window, const Quad& quad, const Read& read, Cel
     const GridPoint centre =
         quad.at((step.col + 0.5) / window.cols, (step.row + 0.5) / window.rows);
     const CellBuffer here = out.from(step);
-    if (around.empty() || (resampling_ != Resampling::factors && !size.contains(centre))) {
+    const bool takes_mean = resampling_ == Resampling::heights && is_much_finer;
+    if (around.empty() ||
+        (resampling_ != Resampling::factors && !takes_mean && !size.contains(centre))) {
       *here.values = no_value;
     } else if (resampling_ == Resampling::factors) {
       *here.values = factor_at(Cell{window.col, window.row} + step, centre);
@@ -164,8 +166,9 @@ void Resampler::fill_quad(Window window, const Quad& quad, const Read& read, Cel
       *here.values = patch.at(cell_at(centre));
     } else {
       const Overlap overlap(patch, centre, half);
-      const auto height =
-          static_cast<float>(bilinear(centre, [&](Cell cell) { return patch.at(cell); }));
+      const auto height = static_cast<float>(
+          takes_mean ? overlap.sum / overlap.known_area
+                     : bilinear(centre, [&](Cell cell) { return patch.at(cell); }));
       *here.values = overlap.known_area > 0 ? height : no_value;
       if (here.known != nullptr)
         *here.known = static_cast<float>(overlap.known_area / overlap.area);

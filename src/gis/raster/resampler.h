@@ -6,12 +6,12 @@
 
 namespace switchback {
 
-/// How the cells of a raster on another grid make one cell of the DEM. Under each, a cell whose
-/// centre is off the file has no value.
+/// How the cells of a raster on another grid make one cell of the DEM. A cell whose
+/// centre is off the file has no value, except as the mean of finer heights.
 enum class Resampling : std::uint8_t {
   /// The value under its centre.
   nearest,
-  /// Bilinear between the cells that have a value.
+  /// Of the cells that have a value: their mean by area where the file is finer, else bilinear.
   heights,
   /// Of all that it overlaps: the least if that is 0 or below; else infinity, or else NaN, if any
   /// is; else their mean by area, or the nearest where the file is no finer than the DEM.
@@ -37,8 +37,9 @@ class Resampler {
  public:
   using Read = std::function<void(Window, float* values, std::ptrdiff_t stride)>;
 
-  /// `file.crs` is null if the file is in the DEM's coordinates.
-  Resampler(const RasterFile& file, std::shared_ptr<const Georeference> dem, Resampling resampling);
+  /// `crs` is null if the file is in the DEM's coordinates.
+  Resampler(GridSize size, const GeoTransform& transform, const Crs& crs,
+            std::shared_ptr<const Georeference> dem, Resampling resampling);
 
   void fill(Window window, const Read& read, CellBuffer out);
 
