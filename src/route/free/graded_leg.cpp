@@ -14,11 +14,14 @@ struct Effort {
   /// It runs if the best line so far costs over this many times what the field promised.
   double if_over;
 };
-constexpr std::array<Effort, 3> efforts{
-    {{40, 3, false, 0}, {200, 0.3, true, 1.02}, {800, 0, true, 1.2}}};
+constexpr Effort usual{40, 3, false, 0};
+constexpr std::array<Effort, 3> greater{
+    {{200, 0.3, false, 1.02}, {200, 0.3, true, 1.045}, {800, 0, true, 1.2}}};
 
 /// The field covers the ways that cost up to this share more than the best.
 constexpr double overshoot = 0.15;
+/// No line is pegged on past this many times the promised cost.
+constexpr double farthest = 2.5;
 /// Beyond this many cells, the coarse graph first chooses a band of ground of this half width.
 constexpr double long_leg = 600;
 constexpr int band = 64;
@@ -118,13 +121,17 @@ class Attempts {
     GridRoute led = search(spaces_->fine, overshoot, infinity);
     if (!led.path.found()) return leg_;
     const double promised = led.path.cost;
-    for (const Effort& effort : efforts) {
+    peg(*led.field, promised, usual);
+    if (leg_.line.cost > promised)
+      consider(search(spaces_->legal, 0, std::min(1.01 * leg_.line.cost, farthest * promised)));
+    for (const Effort& effort : greater) {
       if (leg_.line.cost <= effort.if_over * promised) break;
-      if (&effort == &efforts.back()) led = search(spaces_->fine, 10 * overshoot, infinity);
+      if (&effort == &greater.back()) {
+        consider(search(spaces_->legal, 0, 1.01 * leg_.line.cost));
+        led = search(spaces_->fine, farthest - 1, infinity);
+      }
       peg(*led.field, promised, effort);
     }
-    led.field.reset();
-    if (leg_.line.cost > promised) consider(search(spaces_->legal, 0, 1.01 * leg_.line.cost));
     if (leg_.line.points.empty() &&
         grid_length(short_of_goal_.points.back() - goal_) + moved_goal_cells_ <= 1 &&
         short_of_goal_.points.size() > 1)
@@ -155,7 +162,7 @@ class Attempts {
     const Pegged pegged =
         peg_line(terrain_, *traveller_,
                  {start_, goal_, Guide(spaces_->fine, field, goal_), reversal_cells, effort.beam,
-                  std::min(leg_.line.cost, 2.5 * promised + 30 * cell_cost), effort.squeezes},
+                  std::min(leg_.line.cost, farthest * promised + 30 * cell_cost), effort.squeezes},
                  control_);
     leg_.nearest = start_;
     if (pegged.arrives) {
