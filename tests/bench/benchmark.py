@@ -30,6 +30,7 @@ SECTIONS = [
     "batches",
     "boards",
     "quality",
+    "limits",
     "viewer",
     "survey",
 ]
@@ -407,6 +408,24 @@ class Benchmark:
                 f"{np.mean(excess):+.2%}, {max(excess):+.2%}",
                 f"{turns[0]:.1f}, {turns[1]:.1f}",
             )
+
+    def limits(self) -> None:
+        if not self.data:
+            return
+        heading(
+            "Grade limits",
+            "DEM",
+            "Routes",
+            "Over 2% dearer than under a tighter limit; the worst",
+            "Lost",
+            "Worst against 80 neighbours",
+            "Not simple; not legal",
+            "Analyses against `route`: median; worst; share over 10%",
+            "Denied",
+        )
+        names = ("bigtujunga.tif", "N42E001.hgt", "zion_srtm.tif")
+        dems = [*(self.data / "dem" / name for name in names), ROOT / "data" / "jacksboro.tif"]
+        print(timed(BUILD / "tests" / "grade_bench", 100, *dems).output, end="")
 
     def viewer(self) -> None:
         bench = BUILD / "tests" / "viewer_bench"

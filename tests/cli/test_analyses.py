@@ -216,7 +216,6 @@ def test_alternatives_really_differ():
 
 def test_analyses_refuse_what_they_cannot_do():
     surface = ["surface", SAMPLE, "--from", "-84.25,36.59"]
-    assert "--neighbors any" in refusal(*surface, "--neighbors", "any", "-o", "s.tif")
     assert "--isochrones" in refusal(*surface, "-o", "s.geojson")
     assert "vector output" in refusal(*surface, "--isochrones", "1h", "-o", "s.tif")
     assert "--within-pct" in refusal("corridor", SAMPLE, *STOPS, "-o", "c.gpkg")

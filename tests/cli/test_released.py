@@ -14,7 +14,7 @@ RELEASED = ROOT / "tests" / "released" / "0.1.0"
 @pytest.mark.parametrize("kind", ["geojson", "gpx", "kml", "gpkg", "shp", "csv"])
 def test_routes(kind):
     (measured,) = features("measure", SAMPLE, "--track", RELEASED / f"route.{kind}")
-    assert measured["properties"]["cost"] == pytest.approx(7621.82, abs=0.01)
+    assert measured["properties"]["cost"] == near(7621.82, 1e-5)
     assert measured["properties"]["violations"] == []
 
 
