@@ -16,6 +16,9 @@ class RegriddedHeights final : public HeightSource {
         grid_(std::move(grid)) {}
 
   [[nodiscard]] GridSize size() const override { return grid_->size(); }
+  [[nodiscard]] double coarseness() const override {
+    return std::max(1.0, static_cast<double>(original_.size().cols) / size().cols);
+  }
 
   void read(Window window, float* heights, std::ptrdiff_t stride) const override {
     std::vector<float> values(window.cells());
@@ -72,6 +75,11 @@ Dem with_cell_size(Dem dem, double metres) {
   dem.terrain = Terrain(
       std::make_shared<const Elevation>(std::make_shared<RegriddedHeights>(dem, grid), grid));
   dem.georeference = grid;
+  if (std::max(scale.col, scale.row) > 1.5) {
+    dem.notes.push_back(fmt::format(
+        "slopes and heights are those of {:g} m cells, so a smaller cliff or crest does not block",
+        metres));
+  }
   return dem;
 }
 

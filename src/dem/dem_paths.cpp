@@ -8,6 +8,7 @@
 #include <set>
 
 #include "gis/gdal_support.h"
+#include "gis/raster/raster_file.h"
 #include "gis/text_file.h"
 #include "gis/vector/vector_file.h"
 #include "switchback/base/error.h"
@@ -40,7 +41,13 @@ void expand(const std::string& path, std::vector<std::string>& rasters, int dept
   const std::string folder = is_folder ? path : "/vsizip/" + path;
   const CPLStringList listed(VSIReadDirRecursive(folder.c_str()));
   std::vector<std::string> names(listed.List(), listed.List() + listed.size());
-  std::erase_if(names, [](const std::string& name) { return !is_tile_name(name); });
+  std::erase_if(names, [&](const std::string& name) {
+    const std::string file =
+        fmt::format("{}/{}", folder, name);  // These two hold other things as often.
+    if (extension_of(name) == ".txt") return !is_ascii_grid(file);
+    return extension_of(name) == ".gpkg" ? !try_open_dataset(file, GDAL_OF_RASTER)
+                                         : !is_tile_name(name);
+  });
   if (names.empty())
     throw InputError(fmt::format("{}: holds no elevation files, or is damaged", path));
   std::ranges::sort(names);

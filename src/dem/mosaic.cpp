@@ -87,7 +87,10 @@ void Mosaic::require_agreement(const Part& first, const Part& second) const {
   const bool is_far = difference > 110;
   const bool is_out_of_proportion = difference > 5 && difference > 0.5 * median(magnitudes);
   const bool is_same_ground = 2 * shared.cells() >= larger;
-  if (is_same_ground ? is_far || is_out_of_proportion : is_far && is_out_of_proportion) {
+  const bool one_is_picture =
+      (first->file().type == GDT_Byte) != (second->file().type == GDT_Byte) && difference > 2;
+  if (is_same_ground ? one_is_picture || is_far || is_out_of_proportion
+                     : is_far && is_out_of_proportion) {
     throw InputError(fmt::format(
         "{} and {} cover the same ground but differ by about {:.0f} m, so they cannot both be its "
         "heights; give only the elevation files",

@@ -229,17 +229,20 @@ std::string Table::with_decimal_point(std::string text) {
   return text;
 }
 
+// Where commas separate values a point is the decimal mark, and where semicolons do, a comma is.
+bool Table::could_be_thousands(const std::string& text) const {
+  const std::size_t mark = text.find(separator_ == ';' ? '.' : ',');
+  return mark != std::string::npos && mark >= 1 && mark <= 3 && mark + 4 == text.size() &&
+         text[0] != '0';
+}
+
 double Table::number(const Row& row, std::size_t column) const {
   const std::string& text = row.cells[column];
-  // Where commas separate values a point is the decimal mark, and where semicolons do, a comma is.
-  const std::size_t mark = text.find(separator_ == ';' ? '.' : ',');
-  const bool could_be_thousands = mark != std::string::npos && mark >= 1 && mark <= 3 &&
-                                  mark + 4 == text.size() && text[0] != '0';
   const std::optional<double> value = to_number(with_decimal_point(text));
   if (!value)
     fail(row,
          fmt::format("{} is {}, which is not a number", excerpt(header_[column]), excerpt(text)));
-  if (could_be_thousands) {
+  if (could_be_thousands(text)) {
     fail(
         row,
         fmt::format(

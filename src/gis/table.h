@@ -45,6 +45,7 @@ class Table {
 
   /// The text with a decimal comma turned into a point.
   [[nodiscard]] static std::string with_decimal_point(std::string text);
+  [[nodiscard]] bool could_be_thousands(const std::string& text) const;
   /// Refuses a comma or point that could be either a decimal mark or a thousands separator.
   [[nodiscard]] double number(const Row& row, std::size_t column) const;
   /// "file.csv, line 3".

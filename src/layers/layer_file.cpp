@@ -67,6 +67,16 @@ LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const 
   if (name && dataset &&
       (dataset->GetRasterCount() > 0 || dataset->GetMetadata("SUBDATASETS") != nullptr)) {
     raster = RasterReader::for_layer(*name, std::move(dataset), dem, Resampling::factors);
+    // A GeoPackage gives grey tiles as colour.
+    if (const RasterFile& file = raster->file(); file.data_bands > 1 && file.driver != "GPKG") {
+      if (file.is_color)
+        throw InputError(
+            fmt::format("{}: is a colour image, and its colours could mean anything; make one band "
+                        "of it, as with gdal_translate -b 1",
+                        path));
+      notes.push_back(
+          fmt::format("{}: only the first of its {} bands is used", path, file.data_bands));
+    }
     note_datum_shift(raster->file().crs, *dem, path, notes);
     return;
   }

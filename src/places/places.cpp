@@ -11,6 +11,7 @@
 #include "gis/data_source.h"
 #include "gis/text_file.h"
 #include "gis/vector/rasterize.h"
+#include "gis/vector/table_layer.h"
 #include "gis/vector/vector_file.h"
 #include "places/place_tables.h"
 #include "text/strings.h"
@@ -23,6 +24,8 @@ struct Drawing {
   std::vector<Stop> points;
   std::vector<PlaceReader::Track> tracks;
   std::size_t polygons = 0;
+  /// For each point, as Feature::track.
+  std::vector<std::pair<int, int>> track_numbers{};
 };
 
 void add_note(PlaceReader::Notes* notes, std::string note) {
@@ -71,6 +74,7 @@ Drawing read_drawing(const VectorFile& file, const Georeference& dem, PlaceReade
     for_each_part(*feature->geometry, [&](const OGRGeometry& part) {
       if (part.getDimension() == 0)
         drawing.points.push_back({inside(*part.toPoint()), feature->name});
+      drawing.track_numbers.resize(drawing.points.size(), feature->track);
       drawing.polygons += part.getDimension() == 2 ? 1 : 0;
       if (part.getDimension() != 1) return;
       Polyline line;
@@ -114,6 +118,8 @@ std::optional<std::string> gpx_route_points(const std::string& path) {
 }  // namespace
 
 std::vector<Stop> PlaceReader::stops(const std::string& path, Notes* notes) const {
+  if (const auto crs = table_crs(path, *dem_, crs_); crs != crs_)
+    return PlaceReader(dem_, crs).stops(path, notes);
   if (const auto table = read_point_table(path)) return not_empty(stops_in(*table), path, "points");
   if (const auto route = gpx_route_points(path)) {
     if (VectorFile(path, dem_).size() > 1)
@@ -144,6 +150,8 @@ std::vector<Stop> PlaceReader::stops(const std::string& path, Notes* notes) cons
 }
 
 std::vector<Journey> PlaceReader::journeys(const std::string& path, Notes* notes) const {
+  if (const auto crs = table_crs(path, *dem_, crs_); crs != crs_)
+    return PlaceReader(dem_, crs).journeys(path, notes);
   if (extension_of(path) == ".scen")
     return not_empty(parse_scenario(read_text_file(path), dem_->size(), path), path, "scenarios");
   if (const auto table = read_pair_table(path))
@@ -171,21 +179,28 @@ std::vector<Journey> PlaceReader::journeys(const std::string& path, Notes* notes
 }
 
 std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path, Notes* notes) const {
+  if (const auto crs = table_crs(path, *dem_, crs_); crs != crs_)
+    return PlaceReader(dem_, crs).tracks(path, notes);
   if (const auto table = read_point_table(path))
     return not_empty(tracks_in(*table, path, notes), path, "points");
   Drawing drawing = read_drawing(VectorFile(path, dem_, {}, crs_), *dem_, notes);
   std::vector<Track> tracks = std::exchange(drawing.tracks, {});
   const bool has_lines = !tracks.empty();
-  if (!has_lines && !drawing.points.empty()) {
-    Polyline line;
-    for (const Stop& stop : std::exchange(drawing.points, {})) line.push_back(stop.point);
-    tracks.push_back({{}, {line}});
+  const std::vector<Stop> points =
+      has_lines ? std::vector<Stop>{} : std::exchange(drawing.points, {});
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const auto& numbers = drawing.track_numbers;
+    if (i == 0 || numbers[i].first != numbers[i - 1].first) tracks.emplace_back();
+    if (i == 0 || numbers[i] != numbers[i - 1]) tracks.back().lines.emplace_back();
+    tracks.back().lines.back().push_back(points[i].point);
   }
   note_unused(path, has_lines ? "lines are" : "points are", drawing, notes);
   return not_empty(std::move(tracks), path, "lines");
 }
 
 std::vector<Source> PlaceReader::sources(const std::string& path, Notes* notes) const {
+  if (const auto crs = table_crs(path, *dem_, crs_); crs != crs_)
+    return PlaceReader(dem_, crs).sources(path, notes);
   std::vector<Source> sources;
   if (const auto table = read_point_table(path)) {
     for (const Stop& stop : stops_in(*table))

@@ -38,7 +38,9 @@ std::optional<Table> read_table(const std::string& path, const std::vector<Colum
   const auto is_found = [&](const ColumnNames& names) {
     return table.find_column(names).has_value();
   };
-  return std::ranges::all_of(columns, is_found) ? std::optional(std::move(table)) : std::nullopt;
+  const bool has_shapes = columns.size() == 2 && shape_column(table);
+  return std::ranges::all_of(columns, is_found) && !has_shapes ? std::optional(std::move(table))
+                                                               : std::nullopt;
 }
 
 bool is_blank(const std::string& cell) {

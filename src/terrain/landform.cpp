@@ -25,10 +25,14 @@ float one_sided_rise(const float* height, std::ptrdiff_t step, std::ptrdiff_t si
   return weight > 0 ? horn_mean(rises[0], rises[1], rises[2]) / weight : 0;
 }
 
-constexpr int block_side = 5;
+/// Five cells of the file.
+int block_side_of(const Elevation& elevation) {
+  return std::max(1, static_cast<int>(5 / elevation.source().coarseness()));
+}
 
 /// `heights` reach a block's width beyond the window.
-std::vector<std::uint8_t> find_even_blocks(const std::vector<float>& heights, Window window) {
+std::vector<std::uint8_t> find_even_blocks(const std::vector<float>& heights, Window window,
+                                           int block_side) {
   const Window wide = window.grown(block_side - 1);
   std::vector<std::uint8_t> level(window.cells());
   // Per column, the number of rows up to this one that end in `block_side` cells of the same
@@ -61,13 +65,18 @@ Gradient gradient_at(const float* height, std::ptrdiff_t stride) {
 }
 
 std::vector<std::uint8_t> find_level_cells(const Elevation& elevation, Window window) {
-  return find_even_blocks(elevation.read(window.grown(block_side - 1)), window);
+  const int block_side = std::max(2, block_side_of(elevation));
+  return find_even_blocks(elevation.read(window.grown(block_side - 1)), window, block_side);
 }
 
 std::vector<std::uint8_t> find_low_cells(const Elevation& elevation, Window window) {
+  const int block_side = block_side_of(elevation);
   std::vector<float> heights = elevation.read(window.grown(block_side - 1));
   for (float& height : heights) height = height <= 0 ? 0 : std::numeric_limits<float>::quiet_NaN();
-  return find_even_blocks(heights, window);
+  if (block_side > 1) return find_even_blocks(heights, window, block_side);
+  std::vector<std::uint8_t> low(heights.size());
+  std::ranges::transform(heights, low.begin(), [](float height) { return height == 0; });
+  return low;
 }
 
 }  // namespace switchback

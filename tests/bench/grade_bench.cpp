@@ -99,15 +99,6 @@ void report(const std::string& path, std::size_t count) {
   for (const auto& ladder : ladders) {
     double tighter = infinity;
     for (const Trial& trial : ladder) {
-      if (std::getenv("V") && (trial.cost > 1.02 * tighter || !trial.is_simple || !trial.is_legal ||
-                               trial.cost > 1.01 * trial.on_grid ||
-                               (trial.cost < infinity && trial.analyses[0] < 0.92 * trial.cost)))
-        fmt::print("{} {} #{} L{} step {:.3f} grid {:.3f} field {:.3f} simple {} legal {}\n",
-                   bare.geography().describe(pairs[&ladder - ladders.data()][0].point),
-                   bare.geography().describe(pairs[&ladder - ladders.data()][1].point),
-                   &ladder - ladders.data(), limits[&trial - ladder.data()], trial.cost / tighter,
-                   trial.cost / trial.on_grid, trial.cost / trial.analyses[0], trial.is_simple,
-                   trial.is_legal);
       if (trial.cost == infinity) {
         lost += static_cast<int>(std::min(tighter, trial.on_grid) < infinity);
         continue;

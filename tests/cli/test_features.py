@@ -12,7 +12,7 @@ import pytest
 from osgeo import gdal, ogr
 
 from support import BIN, SAMPLE, STOPS, box, cost, features, near, raster, read_features, refusal
-from support import route, run, shapes, text_file, unsanitized
+from support import crs_of, project, route, run, shapes, text_file, unsanitized
 
 ACROSS = ["d.tif", "--from", "20,-200", "--to", "370,-200", "--model", "distance"]
 WALL = box(-84.31, 36.3, -84.30, 36.9)
@@ -340,3 +340,55 @@ def test_a_batch_stays_within_the_memory_limit(kinds, status):
         ]
         assert len(costs) == len(read_features("r.shp")) == 8000
         assert Path("r.csv").read_text().splitlines()[-1].startswith("8000,")
+
+
+def test_kml_keeps_a_feature_with_an_icon_and_refuses_links():
+    data = '<ExtendedData><Data name="icon"><value>fence</value></Data></ExtendedData>'
+    wall = f"<Placemark>{data}{ogr.CreateGeometryFromWkt(WALL).ExportToKML()}</Placemark>"
+    run("route", SAMPLE, *STOPS, "--avoid", text_file("w.kml", KML.format("2.2", wall)), status=1)
+    link = "<NetworkLink><Link><href>w.kml</href></Link></NetworkLink>"
+    linked = text_file("l.kml", KML.format("2.2", link + wall))
+    assert "links to other files" in refusal("route", SAMPLE, *STOPS, "--avoid", linked)
+
+
+def test_a_null_height_that_cannot_be_mended_is_refused():
+    ring = [[200, 50, None], [210, 50, 1], [210, -500, 1], [200, 50, None]]
+    wall = {"type": "MultiPolygon", "coordinates": [[[[0, 0], [1, 0], [1, -1], [0, 0]]], [ring]]}
+    line = json.dumps({"type": "Feature", "properties": {}, "geometry": wall}) + "\n"
+    for path in (text_file("w.geojson", json.dumps(wall)), text_file("w.geojsonl", line * 2)):
+        assert "null" in refusal("route", *ACROSS, "--avoid", path)
+
+
+def test_bands_that_are_not_read_are_named():
+    colour = raster("c.tif", np.ones((3, 40, 40)), kind=gdal.GDT_Byte)
+    assert "colour image" in refusal("route", *ACROSS, "--avoid", colour)
+    two = raster("t.tif", np.zeros((2, 40, 40)))
+    assert "first of its 2 bands" in run("route", *ACROSS, "--avoid", two).stderr
+
+
+def test_a_raster_barrier_beyond_the_dem_keeps_its_clearance():
+    cells = np.zeros((50, 40))
+    cells[:8] = 1
+    barrier = ["--avoid", raster("b.tif", cells, transform=(-5, 10, 0, 105, 0, -10))]
+    ends = ["--from", "20,-10", "--to", "370,-10"]
+    assert "barrier" in refusal("route", "d.tif", *ends, *barrier, "--clearance", "100m")
+
+
+def test_a_table_follows_its_prj_and_its_shapes():
+    places = [project(x, y, "EPSG:4326", "EPSG:26716") for x, y in WALK]
+    text_file("t.csv", "x,y\n" + "".join(f"{x},{y}\n" for x, y in places))
+    text_file("t.prj", crs_of("EPSG:26716").ExportToWkt())
+    assert lengths("t.csv") == [walk_length()]
+    both = text_file("b.csv", f'lon,lat,WKT\n-84.3,36.6,"{line_through(WALK)}"\n')
+    assert lengths(both) == [walk_length()]
+    thousand = text_file("k.csv", f'WKT,f\n"{box(100, 0, 200, -400)}","1,000"\n')
+    assert "1,000" in refusal("route", *ACROSS, "--friction", thousand, "--factor", "f")
+
+
+def test_the_points_of_two_tracks_stay_two_tracks():
+    points = [f'<trkpt lon="{x}" lat="{y}"/>' for x, y in WALK]
+    tracks = "".join(
+        f"<trk><trkseg>{''.join(part)}</trkseg></trk>" for part in (points[:2], points[2:])
+    )
+    gpx = text_file("t.gpx", GPX.format(tracks))
+    assert lengths(f"{gpx}:track_points") == lengths(gpx) and len(lengths(gpx)) == 2

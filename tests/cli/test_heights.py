@@ -259,3 +259,29 @@ def test_llobera_sluckin_is_in_joules_a_kilogram():
     ends = ["--from", "0,0", "--to", "100,0", "--model", "llobera-sluckin"]
     found = route(raster("d.tif", np.ones((2, 11))), *ends)["properties"]
     assert (found["cost"], found["cost_unit"]) == (near(263.5), "J/kg")
+
+
+def test_a_hillshade_beside_the_dem_is_refused():
+    dem = raster("dem.tif", np.tile(160 + 3.0 * np.arange(33), (33, 1)), **UTM)
+    gdal.DEMProcessing("shade.tif", dem, "hillshade")
+    assert "shade.tif" in refusal("info", dem, "shade.tif")
+
+
+def test_a_unit_in_metadata_or_an_arcinfo_prj():
+    gdal.Translate("d.asc", raster("d.tif", np.full((3, 3), 100), **UTM))
+    lines = ["Projection UTM", "Zone 11", "Datum WGS84", "Zunits FEET", "Units METERS"]
+    text_file("d.prj", "\n".join(lines) + "\n")
+    tagged = gdal.Open("d.tif", gdal.GA_Update)
+    tagged.GetRasterBand(1).SetMetadataItem("units", "feet")
+    del tagged
+    for dem in ("d.tif", "d.asc"):
+        assert line_of(route(dem, *between((0, 0), (2, 2))))[0, 2] == near(30.48)
+
+
+def test_the_sea_and_layers_hold_on_a_coarser_grid():
+    heights = np.full((41, 41), 2)
+    heights[:, 17:25] = 0
+    words = [raster("d.tif", heights, **UTM), "--cell-size", "120m"]
+    assert "the sea" in refusal("route", *words, *between((2, 2), (38, 2)), status=1)
+    everywhere = raster("w.tif", np.ones((41, 41)), **UTM)
+    run("route", *words, *between((2, 2), (2, 40)), "--within", everywhere)

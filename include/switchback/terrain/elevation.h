@@ -37,6 +37,8 @@ class HeightSource {
   [[nodiscard]] virtual GridSize size() const = 0;
   /// The shape that is cheapest to read in one call.
   [[nodiscard]] virtual GridSize natural_block() const { return {256, 256}; }
+  /// How many of the stored cells one of these spans, where they are means.
+  [[nodiscard]] virtual double coarseness() const { return 1; }
   /// Writes the heights of a window that lies inside the raster: metres, NaN where there is none.
   /// Rows of `heights` start `stride` floats apart.
   virtual void read(Window window, float* heights, std::ptrdiff_t stride) const = 0;

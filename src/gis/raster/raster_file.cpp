@@ -43,6 +43,28 @@ void require_whole(const RasterFile& file, GDALDataset& dataset) {
   }
 }
 
+/// Programs also write it as metadata, or in an ArcInfo .prj file, which GDAL does not look at.
+std::string unit_of(GDALRasterBand& band, GDALDataset& dataset) {
+  for (const char* unit :
+       {band.GetUnitType(), band.GetMetadataItem("units"), band.GetMetadataItem("unit")}) {
+    if (unit != nullptr && *unit != 0) return unit;
+  }
+  const std::string driver = dataset.GetDriverName();
+  const CPLStringList names(
+      driver == "AAIGrid" || driver == "AIG" || driver == "EHdr" ? dataset.GetFileList() : nullptr);
+  for (int i = 0; i < names.size(); ++i) {
+    const std::string name = lower_case(names[i]);
+    const CPLStringList lines(
+        name.ends_with(".prj") || name.ends_with("prj.adf") ? CSLLoad(names[i]) : nullptr);
+    for (int line = 0; line < lines.size(); ++line) {
+      const std::string text = lower_case(lines[line]);
+      if (text.starts_with("zunits") && trimmed(text.substr(6)) != "no")
+        return std::string(trimmed(text.substr(6)));
+    }
+  }
+  return {};
+}
+
 std::vector<std::string> text_grids_of(const RasterFile& file, GDALDataset& dataset) {
   constexpr int most_checked = 256;
   if (file.driver == "AAIGrid" || file.driver == "GRASSASCIIGrid")
@@ -121,7 +143,11 @@ RasterFile::RasterFile(std::string path_given, GDALDataset& dataset)
   text_grids = text_grids_of(*this, dataset);
   has_palette = band.GetColorTable() != nullptr;
   is_result = dataset.GetMetadataItem(result_tag) != nullptr;
-  unit = band.GetUnitType();
+  unit = unit_of(band, dataset);
+  for (GDALRasterBand* other : dataset.GetBands()) {
+    data_bands += other->GetColorInterpretation() == GCI_AlphaBand ? 0 : 1;
+    is_color = is_color || other->GetColorInterpretation() == GCI_GreenBand;
+  }
   scale = band.GetScale();
   offset = band.GetOffset();
   require_whole(*this, dataset);

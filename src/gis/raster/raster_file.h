@@ -20,6 +20,8 @@ struct RasterFile {
   std::optional<GeoTransform> transform;
   Crs crs;
   int bands = 0;
+  int data_bands = 0;  ///< Without any alpha band.
+  bool is_color = false;
   GDALDataType type = GDT_Unknown;
   /// GDAL before 3.7 reads these as unsigned.
   bool has_signed_bytes = false;

@@ -48,12 +48,12 @@ RasterReader::RasterReader(RasterFile file, std::shared_ptr<const Georeference> 
     : file_(std::move(file)),
       dem_(std::move(dem)),
       resampling_(resampling),
-      footprint_(dem_->size().window()) {
+      readable_(dem_->size().window().grown(1024)) {
   file_.crs = copy_crs(file_.crs.get());  // OGR's references cannot be shared between threads.
   if (!file_.crs) offset_ = file_.transform ? file_.offset_on(dem_->transform()) : Cell{};
   if (offset_) {
-    footprint_ =
-        Window{offset_->col, offset_->row, file_.size.cols, file_.size.rows}.clipped_to(footprint_);
+    readable_ =
+        Window{offset_->col, offset_->row, file_.size.cols, file_.size.rows}.clipped_to(readable_);
   } else {
     const Georeference own(file_.size, file_.transform,
                            file_.crs ? file_.crs.get() : dem_->crs().get());
@@ -63,7 +63,7 @@ RasterReader::RasterReader(RasterFile file, std::shared_ptr<const Georeference> 
     const bool is_local =
         own.metric_at(file_.size.centre()).length(centre_of({file_.size.cols, file_.size.rows})) <
         2e6;
-    if (is_local) footprint_ = footprint_of(file_, *dem_).grown(2).clipped_to(footprint_);
+    if (is_local) readable_ = footprint_of(file_, *dem_).grown(2).clipped_to(readable_);
   }
   if (opened) idle_.push_back(std::make_unique<Handle>(file_, std::move(opened)));
 }
@@ -89,7 +89,7 @@ std::unique_ptr<RasterReader> RasterReader::for_layer(
 }
 
 void RasterReader::read(Window window, CellBuffer out) const {
-  const Window part = window.clipped_to(footprint_);
+  const Window part = window.clipped_to(readable_);
   for (int row = 0; part != window && row < window.rows; ++row)
     std::fill_n(out.from({0, row}).values, window.cols, no_value);
   if (part.empty()) return;

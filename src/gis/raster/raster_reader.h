@@ -28,7 +28,7 @@ class RasterReader {
 
   [[nodiscard]] const RasterFile& file() const { return file_; }
   /// The cells of the DEM that it may have values for.
-  [[nodiscard]] Window footprint() const { return footprint_; }
+  [[nodiscard]] Window footprint() const { return readable_.clipped_to(dem_->size().window()); }
   [[nodiscard]] bool is_resampled() const { return !offset_; }
   /// How many of its cells span one of the DEM's.
   [[nodiscard]] double fineness() const { return fineness_; }
@@ -52,7 +52,8 @@ class RasterReader {
   Resampling resampling_;
   Decoding decoding_;
   std::optional<Cell> offset_;
-  Window footprint_;
+  /// It runs on past the DEM, since a barrier there still has its clearance.
+  Window readable_;
   double fineness_ = 1;
   /// Held through each read, for formats that must be read from the start to reach a cell.
   mutable std::mutex one_at_a_time_;

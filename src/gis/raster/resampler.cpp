@@ -147,10 +147,11 @@ void Resampler::fill_quad(Window window, const Quad& quad, const Read& read, Cel
     const Overlap overlap(patch, centre, half);
     if (overlap.least <= 0) return overlap.least;
     if (std::isinf(overlap.sum)) return std::numeric_limits<float>::infinity();
-    if (!size.contains(centre) || overlap.known_area < overlap.area ||
+    if (overlap.area == 0 || overlap.known_area < overlap.area ||
         (overlap.leaves_file && inside_rim.contains(cell)))
       return no_value;
-    return is_finer ? static_cast<float>(overlap.sum / overlap.area) : patch.at(cell_at(centre));
+    return is_finer || !size.contains(centre) ? static_cast<float>(overlap.sum / overlap.area)
+                                              : patch.at(cell_at(centre));
   };
   for_each_cell({0, 0, window.cols, window.rows}, [&](Cell step) {
     const GridPoint centre =

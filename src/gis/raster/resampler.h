@@ -6,8 +6,7 @@
 
 namespace switchback {
 
-/// How the cells of a raster on another grid make one cell of the DEM. A cell whose
-/// centre is off the file has no value, except as the mean of finer heights.
+/// How the cells of a raster on another grid make one cell of the DEM.
 enum class Resampling : std::uint8_t {
   /// The value under its centre.
   nearest,

@@ -45,14 +45,32 @@ TypedPoint point_in(const Table& table, const Table::Row& row, std::size_t x, st
   return *point;
 }
 
+std::optional<std::size_t> shape_column(const Table& table) {
+  const auto column = table.find_column(shape_names);
+  const bool has_points = table.find_column(x_names) && table.find_column(y_names);
+  const auto is_shape = [&](const Table::Row& row) { return row.cells[*column].ends_with(')'); };
+  return column && has_points && std::ranges::none_of(table.rows(), is_shape) ? std::nullopt
+                                                                              : column;
+}
+
+std::string table_crs(const std::string& path, const Georeference& dem,
+                      const std::string& otherwise) {
+  const auto beside = [&](const char* extension) {
+    return std::filesystem::path(path).replace_extension(extension);
+  };
+  std::error_code error;
+  const bool has_own = is_table(path) && !dem.is_flat() &&
+                       std::filesystem::exists(beside(".prj"), error) &&
+                       !std::filesystem::exists(beside(".shp"), error);
+  return has_own ? read_text_file(beside(".prj")) : otherwise;
+}
+
 Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Georeference>& dem,
                          std::string crs) {
   const Table table = Table::read(path, {x_names, y_names}, shape_names);
-  const std::string sidecar = std::filesystem::path(path).replace_extension(".prj");
-  if (std::error_code error; !dem->is_flat() && std::filesystem::exists(sidecar, error))
-    crs = read_text_file(sidecar);
+  crs = table_crs(path, *dem, crs);
   const PointLocator locator(dem, crs);
-  const std::optional<std::size_t> shape = table.find_column(shape_names);
+  const std::optional<std::size_t> shape = shape_column(table);
   const Crs system = !shape || lower_case(crs) == "dem" ? dem->crs()
                      : crs.empty()                      ? nullptr
                                                         : parse_crs(crs, "`crs`");
@@ -67,7 +85,10 @@ Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Ge
   for (const Table::Row& row : table.rows()) {
     OGRFeature feature(layer.GetLayerDefn());
     for (std::size_t i = 0; i < row.cells.size(); ++i)
-      feature.SetField(static_cast<int>(i), Table::with_decimal_point(row.cells[i]).c_str());
+      feature.SetField(static_cast<int>(i), (table.could_be_thousands(row.cells[i])
+                                                 ? row.cells[i]
+                                                 : Table::with_decimal_point(row.cells[i]))
+                                                .c_str());
     feature.SetField("name", name_in(row, name).c_str());
     if (shape) {
       feature.SetGeometryDirectly(shape_in(table, row, *shape).release());

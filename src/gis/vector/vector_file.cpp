@@ -234,7 +234,7 @@ std::vector<int> VectorFile::scan(const Bounds* within,
     }
     for (const auto& feature : *layer) {
       const std::string place = fmt::format("{}, feature {}", path_, ++number);
-      if (!mender.mend(*feature, place)) continue;
+      mender.mend(*feature, place);
       errors.check_read(place);
       const OGRGeometry* geometry = feature->GetGeometryRef();
       if (geometry == nullptr || geometry->IsEmpty() != 0) {
@@ -255,6 +255,10 @@ std::shared_ptr<Feature> VectorFile::take(OGRFeature& feature) const {
   auto taken = std::make_shared<Feature>();
   if (const int name = feature.GetFieldIndex("name"); name >= 0)
     taken->name = feature.GetFieldAsString(name);
+  const auto number_in = [&](const char* field) {
+    return feature.GetFieldIndex(field) < 0 ? 0 : feature.GetFieldAsInteger(field);
+  };
+  taken->track = {number_in("track_fid") + number_in("route_fid"), number_in("track_seg_id")};
   if (!attribute_.empty()) taken->attribute = feature.GetFieldAsString(attribute_.c_str());
   taken->geometry.reset(feature.StealGeometry());
   if (taken->geometry->hasCurveGeometry() != 0)
@@ -271,11 +275,9 @@ std::shared_ptr<Feature> VectorFile::take(OGRFeature& feature) const {
 
 std::shared_ptr<const Feature> VectorFile::placed(const Feature& stored, bool as_shape) const {
   const GdalErrors ignored;
-  Feature feature{stored.name,
-                  stored.attribute,
-                  std::unique_ptr<OGRGeometry>(stored.geometry->clone()),
-                  {},
-                  stored.number};
+  Feature feature{
+      stored.name, stored.attribute, std::unique_ptr<OGRGeometry>(stored.geometry->clone()),
+      {},          stored.number,    stored.track};
   const Bounds& dem = index_->dem_bounds;
   const Bounds own = envelope_of(*feature.geometry);
   if (as_shape && (own.min_x < dem.min_x || own.max_x > dem.max_x || own.min_y < dem.min_y ||

@@ -24,6 +24,8 @@ struct Feature {
   MemoryCharge charge{};
   /// Its place in the file, from 1; 0 in a file that is read by its own index.
   int number = 0;
+  /// Of a point that came from a GPX file: the numbers of its track and of its part of that.
+  std::pair<int, int> track{};
 };
 using Features = std::vector<std::shared_ptr<const Feature>>;
 

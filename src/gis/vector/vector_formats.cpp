@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "gis/text_file.h"
 #include "gis/vector/vector_file.h"
@@ -183,9 +184,22 @@ void restore_geojson(OGRFeature& feature, const std::string& place) {
     throw InputError(fmt::format("{}: has coordinates that cannot be read", place));
 }
 
+void refuse_null_numbers(const std::string& path) {
+  std::string text = is_url(path) ? "" : read_whole_file(path);
+  std::erase_if(text, [](unsigned char c) { return c <= ' '; });
+  for (std::size_t at = 0; (at = text.find(",null]", at + 1)) != std::string::npos;) {
+    if (std::isdigit(static_cast<unsigned char>(text[at - 1])) != 0)
+      throw InputError(fmt::format(
+          "{}: has a null in its coordinates; take those out, or save it as a FeatureCollection",
+          path));
+  }
+}
+
 }  // namespace
 
 Dataset open_vectors(const std::string& file) {
+  // A picture's outline would come as a polygon.
+  const CPLConfigOptionSetter no_pictures("LIBKML_READ_GROUND_OVERLAY", "NO", false);
   const std::string extension = extension_of(file);
   if (extension == ".tcx") return open_tcx(file);
   if (extension == ".czml") return open_czml(file);
@@ -195,6 +209,12 @@ Dataset open_vectors(const std::string& file) {
     if (start.nHeaderBytes > 0 &&
         std::strstr(reinterpret_cast<const char*>(start.pabyHeader), "/kml/2.") != nullptr) {
       std::string text = read_whole_file(file);
+      if (text.find("<NetworkLink>") != std::string::npos ||
+          text.find("<NetworkLink ") != std::string::npos)
+        throw InputError(
+            fmt::format("{}: links to other files, which are not read; give each of those, or save "
+                        "it all as one KMZ",
+                        file));
       if (text.find("<Track") != std::string::npos)
         return open_kml_with_tracks(std::move(text), file);
     }
@@ -203,15 +223,19 @@ Dataset open_vectors(const std::string& file) {
   return open_dataset(file, GDAL_OF_VECTOR, "a file of points, lines or polygons", options.data());
 }
 
-bool FeatureMender::mend(OGRFeature& feature, const std::string& place) {
+void FeatureMender::mend(OGRFeature& feature, const std::string& place) {
   const std::string_view driver = dataset_->GetDriverName();
   if (driver == "GeoJSON" && feature.GetNativeData() != nullptr) restore_geojson(feature, place);
   if (driver == "GPX" && std::string_view(feature.GetDefnRef()->GetName()) == "routes") {
     if (routes_.empty()) routes_ = read_gpx_routes(dataset_->GetDescription());
     if (feature.GetFID() < std::ssize(routes_)) feature.SetGeometry(&routes_[feature.GetFID()]);
   }
-  const int picture = driver == "LIBKML" ? feature.GetFieldIndex("icon") : -1;
-  return picture < 0 || *feature.GetFieldAsString(picture) == 0;
+  // These come with no text of their own to mend from.
+  const bool is_bare =
+      driver == "GeoJSONSeq" ||
+      (driver == "GeoJSON" && (feature.GetNativeData() == nullptr ||
+                               std::strstr(feature.GetNativeData(), "\"geometry\"") == nullptr));
+  if (is_bare && !std::exchange(is_checked_, true)) refuse_null_numbers(dataset_->GetDescription());
 }
 
 }  // namespace switchback

@@ -21,14 +21,14 @@ class FeatureMender {
  public:
   explicit FeatureMender(GDALDataset& dataset) : dataset_(&dataset) {}
 
-  /// Returns false if the feature is only the outline of a picture. Throws InputError, naming
-  /// `place`, if part of it is unreadable.
-  bool mend(OGRFeature& feature, const std::string& place);
+  /// Throws InputError, naming `place`, if part of it is unreadable.
+  void mend(OGRFeature& feature, const std::string& place);
 
  private:
   GDALDataset* dataset_;
   /// Those of a GPX file, once one is needed.
   std::vector<OGRLineString> routes_;
+  bool is_checked_ = false;
 };
 
 }  // namespace switchback
