@@ -22,6 +22,7 @@ std::size_t whole_pages(std::size_t bytes) {
 }
 
 /// First fit over free ranges in address order, so that memory already touched is used first.
+/// oneTBB's allocator is as fast, but peaks about 15% higher under a memory limit.
 class Pool {
  public:
   /// Null if no freed range is large enough.

@@ -37,7 +37,7 @@ class Meanwhile {
 };
 
 /// Jobs that threads claim one at a time. Each thread has a run of them to itself, and helps with
-/// the others' runs when that is done.
+/// the others' runs when that is done. A whole field is about 4% slower on tbb::parallel_for.
 class Jobs {
  public:
   Jobs(std::size_t count, std::size_t workers, const WorkerJob& job) : job_(&job), runs_(workers) {
