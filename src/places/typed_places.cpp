@@ -92,11 +92,11 @@ std::vector<PlaceReader::Track> PlaceReader::tracks_in(const Table& table, const
   const auto route = table.find_column({"route", "track", "track_fid", "track_id"});
   const auto part = table.find_column({"part", "segment", "track_seg_id", "trkseg"});
   // In our own files, the distance starts again with each route and stands still over a gap.
-  const auto distance = table.find_column({"grade_pct"}) && table.find_column({"stop"})
-                            ? table.find_column({"distance_m"})
-                            : std::nullopt;
+  const bool is_ours = table.find_column({"grade_pct"}) && table.find_column({"stop"}) &&
+                       table.find_column({"distance_m"});
+  const std::size_t distance = table.find_column({"distance_m"}).value_or(0);
   const auto along = [&](const Table::Row& row) {
-    return distance ? to_number(Table::with_decimal_point(row.cells[*distance])).value_or(0) : 0;
+    return is_ours ? to_number(Table::with_decimal_point(row.cells[distance])).value_or(0) : 0;
   };
   const auto reason = table.find_column({"reason"});
   std::vector<Track> tracks;
@@ -118,14 +118,14 @@ std::vector<PlaceReader::Track> PlaceReader::tracks_in(const Table& table, const
       continue;
     }
     const GridPoint own = dem_->to_grid(MapPoint{typed.x, typed.y});
-    const GridPoint point = distance && !dem_->is_earth() && dem_->size().contains(own)
+    const GridPoint point = is_ours && !dem_->is_earth() && dem_->size().contains(own)
                                 ? own
                                 : locator_->place(typed, table.place_of(row));
     if (last == nullptr || name_in(row, route) != name_in(*last, route) ||
         along(row) < along(*last)) {
       tracks.push_back({name_in(row, route), {{}}});
     } else if (breaks || name_in(row, part) != name_in(*last, part) ||
-               (distance && along(row) == along(*last) &&
+               (is_ours && along(row) == along(*last) &&
                 dem_->metric_at(point).length(point - tracks.back().lines.back().back()) > 0.005)) {
       tracks.back().lines.emplace_back();
     }
