@@ -12,6 +12,7 @@ from osgeo import gdal, ogr, osr
 
 gdal.UseExceptions()
 ogr.UseExceptions()
+osr.SetPROJEnableNetwork(False)  # conda turns it on. The programs under test still see that.
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SWITCHBACK_BUILD", ROOT / "build"))
