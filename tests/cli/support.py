@@ -27,6 +27,12 @@ needs_viewer = pytest.mark.skipif(not (BIN / "switchback-view").exists(), reason
 unsanitized = pytest.mark.skipif(SANITIZED, reason="a sanitizer changes memory use")
 
 
+def skip_unless_readable(name):
+    """conda-forge's netCDF plugin cannot be installed beside its OpenSceneGraph."""
+    if str(name).endswith(".nc") and not gdal.GetDriverByName("netCDF"):
+        pytest.skip("this GDAL has no netCDF driver")
+
+
 def run(*words, status=0, program="switchback", **options):
     options.setdefault("stdout", subprocess.PIPE)
     options.setdefault("timeout", 600 if SANITIZED else 120)

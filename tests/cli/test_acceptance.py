@@ -14,6 +14,7 @@ from osgeo import gdal, ogr
 
 from support import SHARED, cost, features, geometry_of, line_of, near, needs_shared
 from support import read_features, route, run, steepest, text_file
+from support import skip_unless_readable
 from test_routes import MODELS, SPEEDS
 
 pytestmark = needs_shared
@@ -34,6 +35,7 @@ def suggested_stops(*dem):
 
 @pytest.mark.parametrize("path", RASTERS, ids=lambda path: path.name)
 def test_every_command_runs_on_every_file(path):
+    skip_unless_readable(path)
     dem = [path]
     if path.name == "two_vars_scale_offset.nc":
         dem = shlex.split(run("info", path, status=2).stderr.splitlines()[1])

@@ -19,6 +19,7 @@ from osgeo import gdal
 
 from support import BIN, SAMPLE, STOPS, cost, hills, raster, refusal, run, shapes
 from support import text_file, unsanitized
+from support import skip_unless_readable
 
 TILED = "-co TILED=YES -co COMPRESS=DEFLATE"
 
@@ -66,6 +67,7 @@ def test_missing_empty_and_foreign_files(name, content):
     ],
 )
 def test_a_truncated_dem_is_never_read_as_holes_or_zeros(name, options):
+    skip_unless_readable(name)
     gdal.Translate(name, str(SAMPLE), options=options)
     os.truncate(name, os.path.getsize(name) * 6 // 10)
     assert name in refusal("surface", name, "--from", "-84.39,36.70", "-o", "s.tif")

@@ -8,6 +8,7 @@ import pytest
 from osgeo import gdal
 
 from support import SAMPLE, STOPS, cost, near, refusal, route, run
+from support import skip_unless_readable
 
 WAYS = [
     ("d.tif", f"-ot {kind}")
@@ -52,6 +53,7 @@ def cut_into_tiles(folder):
 
 @pytest.mark.parametrize("name, options", WAYS)
 def test_the_same_ground_gives_the_same_route(name, options):
+    skip_unless_readable(name)
     gdal.Translate(name, str(SAMPLE), options=options)
     assert is_the_same_route(name)
 

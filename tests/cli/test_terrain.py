@@ -10,6 +10,7 @@ from osgeo import gdal
 
 from support import SAMPLE, cost, features, hills, line_of, near, project, raster
 from support import refusal, route, run, steepest, text_file
+from support import skip_unless_readable
 
 FLAT = np.full((9, 9), 100)
 DISTANCE = ["--model", "distance"]
@@ -295,6 +296,7 @@ def test_pictures_and_bundles_of_variables_are_refused():
         assert "not elevation" in refusal(
             "info", raster("rgb.tif", [FLAT] * bands, kind=gdal.GDT_Byte)
         )
+    skip_unless_readable("two.nc")
     gdal.Translate("two.nc", raster("two.tif", [FLAT, FLAT * 2], crs="EPSG:32611"), format="netCDF")
     choice = refusal("info", "two.nc").splitlines()[-1]
     assert "200.0 to 200.0 m" in run("info", *shlex.split(choice)).stdout
