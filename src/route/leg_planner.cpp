@@ -145,7 +145,7 @@ LegResult LegPlanner::plan_graded(GridPoint start, const LegGoal& goal,
 
 Polyline LegPlanner::tidied(const PricedLine& cheapest, const Control& control) const {
   const Traveller& traveller = options_.traveller;
-  const Polyline straight{cheapest.points.front(), cheapest.points.back()};
+  Polyline straight{cheapest.points.front(), cheapest.points.back()};
   double budget = cheapest.cost * (limited_ ? 0.005 : 0.001);
   if (Pricer(terrain(), traveller)
           .cautious_leg_cost(straight[0], straight[1], cheapest.cost + budget) < infinity)
