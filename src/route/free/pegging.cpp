@@ -173,6 +173,7 @@ class Pegging {
   }
 
   void try_rail(const From& from, const Rail& rail, bool is_cramped) {
+    if (std::isnan(rail.climb)) return;
     const GridPoint start = rail.start - from.at;
     const GridPoint along = rail.along;
     const double rise = rail.height - from.height;
