@@ -173,7 +173,7 @@ std::vector<float> FrictionLayer::read_vectors(Window window) const {
   Shapes thin;
   std::vector<double> thin_factors;
   std::vector<double> sums(window.cells());
-  std::vector<double> uncovered(window.cells(), 1);
+  Patchwork polygons(window);
   for (auto feature = features.rbegin(); feature != features.rend(); ++feature) {
     const float factor = factor_of(*feature);
     for (const OGRGeometry* part : parts_of({*feature}, {0, 1, 2})) {
@@ -182,21 +182,19 @@ std::vector<float> FrictionLayer::read_vectors(Window window) const {
         thin_factors.push_back(factor);
         continue;
       }
-      const Coverage coverage = coverage_of(*part->toPolygon(), window);
-      for_each_cell(coverage.window, [&](Cell cell) {
-        const std::size_t i = window.index_of(cell);
-        const double share =
-            std::min(uncovered[i], coverage.shares[coverage.window.index_of(cell)]);
-        sums[i] += share * factor;
-        uncovered[i] -= share;
+      const Coverage shown = polygons.lay(*part->toPolygon());
+      for_each_cell(shown.window, [&](Cell cell) {
+        sums[window.index_of(cell)] += shown.shares[shown.window.index_of(cell)] * factor;
       });
     }
   }
   std::ranges::reverse(thin);
   std::ranges::reverse(thin_factors);
   std::vector<float> cells = rasterize(thin, thin_factors, window);
-  for (std::size_t i = 0; i < cells.size(); ++i)
-    cells[i] = cells[i] > 0 ? cells[i] : static_cast<float>(sums[i] + uncovered[i]);
+  for_each_cell(window, [&](Cell cell) {
+    const std::size_t i = window.index_of(cell);
+    if (cells[i] == 0) cells[i] = static_cast<float>(sums[i] + polygons.uncovered(cell));
+  });
   return cells;
 }
 

@@ -318,3 +318,18 @@ def test_a_table_reads_alike_as_a_layer_and_as_points(text, options):
     assert expected > cost(*ends)
     assert cost(*ends, "--avoid", table, "--clearance", "500m", *options) == near(expected)
     assert run("matrix", SAMPLE, "--points", table, *options).stdout.endswith(",0\n")
+
+
+@pytest.mark.parametrize(
+    "strips, dear_metres",
+    [
+        ([(201, 203.5), (201, 203.5)], 2.5),
+        ([(197.5, 202.5), (200, 205)], 7.5),
+        ([(195, 200), (200, 203)], 8),
+        ([(196, 198), (201, 203)], 4),
+    ],
+)
+def test_polygons_that_overlap_in_part_of_a_cell_count_once(strips, dear_metres):
+    bogs = shapes("b.geojson", *(box(left, 50, right, -450) for left, right in strips))
+    paid = cost(*ACROSS, "--friction", bogs, "--factor", "11", "--neighbors", "4")
+    assert paid == near(350 + 10 * dear_metres)

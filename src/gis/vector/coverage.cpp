@@ -4,6 +4,7 @@
 #include "gis/vector/coverage.h"
 
 #include <ogr_geometry.h>
+#include <bit>
 
 namespace switchback {
 namespace {
@@ -44,8 +45,7 @@ void add_edge(Coverage& coverage, GridPoint from, GridPoint to, double sign) {
   }
 }
 
-}  // namespace
-
+/// For the cells of `within` that the polygon's bounds meet.
 Coverage coverage_of(const OGRPolygon& polygon, Window within) {
   OGREnvelope box;
   polygon.getEnvelope(&box);
@@ -67,6 +67,75 @@ Coverage coverage_of(const OGRPolygon& polygon, Window within) {
     double& share = coverage.shares[window.index_of(cell)];
     sum = share + (cell.col == window.col ? 0 : sum);
     share = std::abs(sum) < 1e-7 ? 0 : std::min(std::abs(sum), 1.0);
+  });
+  return coverage;
+}
+
+/// Where a polygon's rings cross each row of spots in a window.
+class Scanlines {
+ public:
+  Scanlines(const OGRPolygon& polygon, Window window)
+      : first_(window.row), crossings_(std::size_t{side} * window.rows) {
+    const auto line_at = [&](double row) {
+      return std::clamp<double>(std::ceil((row - first_ + 0.5) * side - 0.5), 0,
+                                window.rows * side);
+    };
+    for (const OGRLinearRing* ring : polygon) {
+      for (int i = 1; i < ring->getNumPoints(); ++i) {
+        const GridPoint a{ring->getX(i - 1), ring->getY(i - 1)};
+        const GridPoint b{ring->getX(i), ring->getY(i)};
+        const int end = static_cast<int>(line_at(std::max(a.row, b.row)));
+        for (int line = static_cast<int>(line_at(std::min(a.row, b.row))); line < end; ++line) {
+          const double row = first_ - 0.5 + (line + 0.5) / side;
+          crossings_[line].push_back(a.col + (b.col - a.col) * (row - a.row) / (b.row - a.row));
+        }
+      }
+    }
+    for (std::vector<double>& line : crossings_) std::ranges::sort(line);
+  }
+
+  [[nodiscard]] Patchwork::Spots inside(Cell cell) const {
+    Patchwork::Spots spots{};
+    for (int i = 0; i < side; ++i) {
+      const std::vector<double>& line = crossings_[(cell.row - first_) * side + i];
+      auto next = std::ranges::lower_bound(line, cell.col - 0.5);
+      spots[i] = (next - line.begin()) % 2 == 0 ? 0 : ~0U;
+      for (; next != line.end() && *next < cell.col + 0.5; ++next)
+        spots[i] ^=
+            static_cast<std::uint32_t>(~0ULL << std::lround((*next - cell.col + 0.5) * side));
+    }
+    return spots;
+  }
+
+ private:
+  static constexpr int side = 32;
+  int first_;
+  std::vector<std::vector<double>> crossings_;
+};
+
+}  // namespace
+
+Coverage Patchwork::lay(const OGRPolygon& polygon) {
+  Coverage coverage = coverage_of(polygon, window_);
+  if (coverage.window.empty()) return coverage;
+  const Scanlines scanlines(polygon, coverage.window);
+  for_each_cell(coverage.window, [&](Cell cell) {
+    double& share = coverage.shares[coverage.window.index_of(cell)];
+    double& left = uncovered_[window_.index_of(cell)];
+    if (share > 0 && share < 1 - 1e-7 && left > 0) {
+      const Spots own = scanlines.inside(cell);
+      Spots& taken = taken_[cell];
+      int all = 0;
+      int hidden = 0;
+      for (std::size_t i = 0; i < own.size(); ++i) {
+        all += std::popcount(own[i]);
+        hidden += std::popcount(own[i] & taken[i]);
+        taken[i] |= own[i];
+      }
+      share -= share * hidden / std::max(all, 1);
+    }
+    share = std::min(share, left);
+    left -= share;
   });
   return coverage;
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 #include "switchback/terrain/coordinates.h"
@@ -14,7 +17,23 @@ struct Coverage {
   std::vector<double> shares;
 };
 
-/// For the cells of `within` that the polygon's bounds meet. Its x and y are column and row.
-Coverage coverage_of(const OGRPolygon& polygon, Window within);
+/// Polygons laid on a window, each under those before it. Their x and y are column and row.
+class Patchwork {
+ public:
+  explicit Patchwork(Window window) : window_(window), uncovered_(window.cells(), 1) {}
+
+  /// Returns what shows of the polygon. Areas are exact; an overlap is found to 1/32 of a cell.
+  Coverage lay(const OGRPolygon& polygon);
+  [[nodiscard]] double uncovered(Cell cell) const { return uncovered_[window_.index_of(cell)]; }
+
+  /// A bit for each of 32 x 32 spots in a cell.
+  using Spots = std::array<std::uint32_t, 32>;
+
+ private:
+  Window window_;
+  std::vector<double> uncovered_;
+  /// In the cells that are partly covered.
+  std::unordered_map<Cell, Spots, GridHash> taken_;
+};
 
 }  // namespace switchback
