@@ -37,6 +37,9 @@ endif()
 
 switchback_test_program(readme_example consumer/example.cpp)
 switchback_test_program(parts_example consumer/parts.cpp)
+add_library(large_pages MODULE cli/large_pages.cpp)
+switchback_target(large_pages)
+target_link_libraries(large_pages PRIVATE ${CMAKE_DL_LIBS})
 add_test(NAME programs COMMAND ${SWITCHBACK_PYTHON} -B -m pytest -q -n auto
                                ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(programs PROPERTIES ENVIRONMENT SWITCHBACK_BUILD=${PROJECT_BINARY_DIR})

@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 
-from support import BIN, SAMPLE, STOPS, cost, hills, raster, refusal, run, shapes
+from support import BIN, BUILD, SAMPLE, STOPS, cost, hills, raster, refusal, run, shapes
 from support import text_file, unsanitized
 from support import skip_unless_readable
 
@@ -393,3 +393,15 @@ def test_a_fenced_in_stop_on_a_huge_dem_is_no_route(ends):
     fence = shapes("f.geojson", "LINESTRING(-50 -100,100 -100,100 50)")
     words = ["route", empty_vrt("v.vrt", 100_000, 100_000), "--from", ends[0], "--to", ends[1]]
     assert "came within" in refusal(*words, "--avoid", fence, "--memory", "200MB", status=1)
+
+
+@unsanitized
+@pytest.mark.parametrize("kibibytes", [16, 64])
+def test_large_pages_are_never_shared_between_buffers(kibibytes):
+    shim = {
+        "LD_PRELOAD": str(BUILD / "tests/liblarge_pages.so"),
+        "PAGE_BYTES": f"{kibibytes << 10}",
+    }
+    done = run("route", SAMPLE, *STOPS, env={**os.environ, **shim})
+    assert "advice on whole pages" in done.stderr and "part of a page" not in done.stderr
+    assert done.stdout == run("route", SAMPLE, *STOPS).stdout
