@@ -80,7 +80,7 @@ LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const 
     note_datum_shift(raster->file().crs, *dem, path, notes);
     return;
   }
-  vectors = std::make_unique<VectorFile>(path, dem, attribute, table_crs);
+  vectors = std::make_unique<VectorFile>(path, dem, VectorOptions{attribute, table_crs, true});
   std::ranges::copy(vectors->notes(), std::back_inserter(notes));
   if (!vectors->meets(dem->size().window())) {
     throw InputError(fmt::format("{}: none of its features lies inside the DEM, which covers {}",

@@ -126,7 +126,7 @@ std::vector<Stop> PlaceReader::stops(const std::string& path, Notes* notes) cons
       add_note(notes, path + ": its route is used, and its waypoints and tracks are left out");
     return stops(*route, notes);
   }
-  const VectorFile file(path, dem_, {}, crs_);
+  const VectorFile file(path, dem_, {.table_crs = crs_});
   require_every_shape(file);
   Drawing drawing = read_drawing(file, *dem_, notes);
   std::vector<Stop> stops = std::exchange(drawing.points, {});
@@ -156,7 +156,7 @@ std::vector<Journey> PlaceReader::journeys(const std::string& path, Notes* notes
     return not_empty(parse_scenario(read_text_file(path), dem_->size(), path), path, "scenarios");
   if (const auto table = read_pair_table(path))
     return not_empty(journeys_in(*table), path, "pairs");
-  const VectorFile file(path, dem_, {}, crs_);
+  const VectorFile file(path, dem_, {.table_crs = crs_});
   Drawing drawing = read_drawing(file, *dem_, notes);
   std::vector<Journey> journeys;
   for (const Track& track : std::exchange(drawing.tracks, {}))
@@ -183,7 +183,7 @@ std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path, Not
     return PlaceReader(dem_, crs).tracks(path, notes);
   if (const auto table = read_point_table(path))
     return not_empty(tracks_in(*table, path, notes), path, "points");
-  Drawing drawing = read_drawing(VectorFile(path, dem_, {}, crs_), *dem_, notes);
+  Drawing drawing = read_drawing(VectorFile(path, dem_, {.table_crs = crs_}), *dem_, notes);
   std::vector<Track> tracks = std::exchange(drawing.tracks, {});
   const bool has_lines = !tracks.empty();
   const std::vector<Stop> points =
@@ -208,7 +208,7 @@ std::vector<Source> PlaceReader::sources(const std::string& path, Notes* notes) 
     return not_empty(std::move(sources), path, "points");
   }
   const Window whole = dem_->size().window();
-  const VectorFile file(path, dem_, {}, crs_);
+  const VectorFile file(path, dem_, {.table_crs = crs_});
   for (const std::string& note : file.notes()) add_note(notes, note);
   for (const auto& feature : file.near(whole)) {
     Source source{feature->name, cells_under(*feature->geometry, whole)};

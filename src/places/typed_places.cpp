@@ -4,7 +4,7 @@
 
 #include "gis/data_source.h"
 #include "gis/vector/table_layer.h"
-#include "gis/vector/vector_file.h"
+#include "gis/vector/table_tracks.h"
 #include "places/place_tables.h"
 #include "switchback/places/places.h"
 #include "text/strings.h"
@@ -41,11 +41,6 @@ std::optional<Table> read_table(const std::string& path, const std::vector<Colum
   const bool has_shapes = columns.size() == 2 && shape_column(table);
   return std::ranges::all_of(columns, is_found) && !has_shapes ? std::optional(std::move(table))
                                                                : std::nullopt;
-}
-
-bool is_blank(const std::string& cell) {
-  const std::string text = lower_case(cell);
-  return text.empty() || text == "nan" || text == "na" || text == "n/a" || text == "null";
 }
 
 }  // namespace
@@ -87,53 +82,16 @@ std::vector<Stop> PlaceReader::stops_in(const Table& table) const {
 
 std::vector<PlaceReader::Track> PlaceReader::tracks_in(const Table& table, const std::string& path,
                                                        Notes* notes) const {
-  const std::size_t x = table.column(x_names);
-  const std::size_t y = table.column(y_names);
-  const auto route = table.find_column({"route", "track", "track_fid", "track_id"});
-  const auto part = table.find_column({"part", "segment", "track_seg_id", "trkseg"});
-  // In our own files, the distance starts again with each route and stands still over a gap.
-  const bool is_ours = table.find_column({"grade_pct"}) && table.find_column({"stop"}) &&
-                       table.find_column({"distance_m"});
-  const std::size_t distance = table.find_column({"distance_m"}).value_or(0);
-  const auto along = [&](const Table::Row& row) {
-    return is_ours ? to_number(Table::with_decimal_point(row.cells[distance])).value_or(0) : 0;
-  };
-  const auto reason = table.find_column({"reason"});
+  Notes unheard;
   std::vector<Track> tracks;
-  const Table::Row* last = nullptr;
-  int lost = 0;
-  bool breaks = false;
-  for (const Table::Row& row : table.rows()) {
-    breaks = breaks || row.follows_header;
-    if (reason && row.cells[x].empty()) {
-      if (notes != nullptr)
-        notes->push_back(table.place_of(row) + ": a pair that had no route is left out");
-      continue;
+  for (const TableTrack& read : switchback::tracks_in(table, path, *dem_, *locator_, false,
+                                                      notes != nullptr ? *notes : unheard)) {
+    Track& track = tracks.emplace_back(Track{read.name, {}});
+    for (const auto& part : read.parts) {
+      Polyline& line = track.lines.emplace_back();
+      for (const TableTrack::Fix& fix : part) line.push_back(fix.at);
     }
-    const bool has_fix = !is_blank(row.cells[x]) || !is_blank(row.cells[y]);
-    const TypedPoint typed = has_fix ? point_in(table, row, x, y) : TypedPoint{};
-    if (!has_fix || (typed.x == 0 && typed.y == 0 && dem_->is_earth() &&
-                     !dem_->size().contains(locator_->find(typed, path)))) {
-      ++lost;
-      continue;
-    }
-    const GridPoint own = dem_->to_grid(MapPoint{typed.x, typed.y});
-    const GridPoint point = is_ours && !dem_->is_earth() && dem_->size().contains(own)
-                                ? own
-                                : locator_->place(typed, table.place_of(row));
-    if (last == nullptr || name_in(row, route) != name_in(*last, route) ||
-        along(row) < along(*last)) {
-      tracks.push_back({name_in(row, route), {{}}});
-    } else if (breaks || name_in(row, part) != name_in(*last, part) ||
-               (is_ours && along(row) == along(*last) &&
-                dem_->metric_at(point).length(point - tracks.back().lines.back().back()) > 0.005)) {
-      tracks.back().lines.emplace_back();
-    }
-    tracks.back().lines.back().push_back(point);
-    last = &row;
-    breaks = false;
   }
-  if (lost > 0 && notes != nullptr) notes->push_back(describe_lost_fixes(path, lost));
   return tracks;
 }
 

@@ -392,3 +392,30 @@ def test_the_points_of_two_tracks_stay_two_tracks():
     )
     gpx = text_file("t.gpx", GPX.format(tracks))
     assert lengths(f"{gpx}:track_points") == lengths(gpx) and len(lengths(gpx)) == 2
+
+
+@pytest.mark.parametrize("name, driver", [("many.gpkg", "GPKG"), ("many.shp", "ESRI Shapefile")])
+@pytest.mark.parametrize("missing", [None, 2100])
+def test_a_large_indexed_layer_names_a_feature_with_no_shape(name, driver, missing):
+    dataset = ogr.GetDriverByName(driver).CreateDataSource(name)
+    layer = dataset.CreateLayer("many", geom_type=ogr.wkbPoint, options=["SPATIAL_INDEX=YES"])
+    layer.StartTransaction()
+    for number in range(1, 2501):
+        feature = ogr.Feature(layer.GetLayerDefn())
+        if number != missing:
+            feature.SetGeometry(ogr.CreateGeometryFromWkt(f"POINT({number / 7} -{number % 50})"))
+        layer.CreateFeature(feature)
+    layer.CommitTransaction()
+    del layer, dataset
+    said = run("route", *ACROSS, "--avoid", name).stderr
+    assert ("feature 2100 has no geometry" in said) if missing else ("geometry" not in said)
+
+
+def test_a_table_of_routes_is_a_layer_of_lines():
+    rows = ["fence,200,50", "fence,200,-450", "post,100,-100"]
+    fence = text_file("f.csv", "\n".join(["route,x,y", *rows]))
+    assert "joined into lines" in run("route", *ACROSS, "--avoid", fence, status=1).stderr
+    posts = text_file("p.csv", "\n".join(["name,x,y", *rows]))
+    assert cost(*ACROSS, "--avoid", posts) == near(350)
+    run("route", "d.tif", "--from", "200,0", "--to", "200,-390", "-o", "ours.csv")
+    run("route", *ACROSS, "--avoid", "ours.csv", status=1)

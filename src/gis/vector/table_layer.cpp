@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "gis/text_file.h"
+#include "gis/vector/table_tracks.h"
 #include "text/strings.h"
 
 namespace switchback {
@@ -66,7 +67,7 @@ std::string table_crs(const std::string& path, const Georeference& dem,
 }
 
 Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Georeference>& dem,
-                         std::string crs) {
+                         std::string crs, bool joins_rows, std::vector<std::string>& notes) {
   const Table table = Table::read(path, {x_names, y_names}, shape_names);
   crs = table_crs(path, *dem, crs);
   const PointLocator locator(dem, crs);
@@ -80,26 +81,48 @@ Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Ge
   std::vector<std::string> fields = table.header();
   fields.emplace_back("name");
   for (const std::string& title : fields) add_field(layer, title, OFTString);
-  const auto x = table.find_column(x_names);
-  const auto y = table.find_column(y_names);
-  for (const Table::Row& row : table.rows()) {
+  const auto add = [&](const Table::Row& row, const std::string& title,
+                       const OGRGeometry& geometry) {
     OGRFeature feature(layer.GetLayerDefn());
     for (std::size_t i = 0; i < row.cells.size(); ++i)
       feature.SetField(static_cast<int>(i), (table.could_be_thousands(row.cells[i])
                                                  ? row.cells[i]
                                                  : Table::with_decimal_point(row.cells[i]))
                                                 .c_str());
-    feature.SetField("name", name_in(row, name).c_str());
-    if (shape) {
-      feature.SetGeometryDirectly(shape_in(table, row, *shape).release());
-    } else {
-      const MapPoint at = dem->to_map(
-          locator.find(point_in(table, row, x.value(), y.value()), table.place_of(row)));
-      if (!std::isfinite(at.x + at.y))
-        table.fail(row, "the point cannot be placed on the DEM's map");
-      feature.SetGeometryDirectly(new OGRPoint(at.x, at.y));
-    }
+    feature.SetField("name", title.c_str());
+    feature.SetGeometry(&geometry);
     if (layer.CreateFeature(&feature) != OGRERR_NONE) throw std::bad_alloc();
+  };
+  const auto on_map = [&](const Table::Row& row, GridPoint point) {
+    const MapPoint at = dem->to_map(point);
+    if (!std::isfinite(at.x + at.y)) table.fail(row, "the point cannot be placed on the DEM's map");
+    return OGRPoint(at.x, at.y);
+  };
+  if (!shape && joins_rows && holds_tracks(table)) {
+    notes.push_back(path + ": its rows are joined into lines, one for each route or track");
+    for (const TableTrack& track : tracks_in(table, path, *dem, locator, true, notes)) {
+      for (const auto& part : track.parts) {
+        OGRLineString line;
+        for (const auto& [at, row] : part) {
+          const OGRPoint vertex = on_map(*row, at);
+          line.addPoint(&vertex);
+        }
+        const Table::Row& first = *part.front().row;
+        part.size() > 1 ? add(first, track.name, line)
+                        : add(first, track.name, on_map(first, part.front().at));
+      }
+    }
+    return dataset;
+  }
+  const auto x = table.find_column(x_names);
+  const auto y = table.find_column(y_names);
+  for (const Table::Row& row : table.rows()) {
+    if (shape) {
+      add(row, name_in(row, name), *shape_in(table, row, *shape));
+    } else {
+      const TypedPoint typed = point_in(table, row, x.value(), y.value());
+      add(row, name_in(row, name), on_map(row, locator.find(typed, table.place_of(row))));
+    }
   }
   return dataset;
 }

@@ -134,12 +134,18 @@ void for_each_part(const OGRGeometry& geometry,
 }
 
 VectorFile::VectorFile(const std::string& path, std::shared_ptr<const Georeference> dem,
-                       const std::string& attribute, const std::string& table_crs)
-    : path_(path), dem_(std::move(dem)), attribute_(attribute), index_(std::make_unique<Index>()) {
+                       VectorOptions options)
+    : path_(path),
+      dem_(std::move(dem)),
+      options_(std::move(options)),
+      index_(std::make_unique<Index>()) {
   const GdalErrors ignored;
+  const std::string& attribute = options_.attribute;
   const auto [file, layer_name] = DataSource::find(path);
   const std::string table = layer_name.empty() ? file : file + ":" + layer_name;
-  dataset_ = is_table(file) ? open_table_layer(table, dem_, table_crs) : open_vectors(file);
+  dataset_ = is_table(file)
+                 ? open_table_layer(table, dem_, options_.table_crs, options_.joins_rows, notes_)
+                 : open_vectors(file);
   choose_layers(is_table(file) ? "" : layer_name);
   for (OGRLayer* layer : layers_) {
     OGRFeatureDefn& fields = *layer->GetLayerDefn();
@@ -161,6 +167,10 @@ VectorFile::VectorFile(const std::string& path, std::shared_ptr<const Georeferen
                      path);
   index_->dem_bounds = placement_->bounds_of(dem_->size().window().grown(margin));
   note_datum_shift(placement_->crs(), *dem_, path, notes_);
+  if (has_index && lacks_a_shape(*dataset_, first)) {
+    shapeless_ = scan(nullptr, [](OGRFeature& /*feature*/, int /*number*/) {});
+    feature_count_ -= std::ssize(shapeless_);
+  }
   if (!shapeless_.empty()) {
     notes_.push_back(fmt::format(
         "{}: feature {}{} has no geometry, and is left out", path, shapeless_.front(),
@@ -259,7 +269,8 @@ std::shared_ptr<Feature> VectorFile::take(OGRFeature& feature) const {
     return feature.GetFieldIndex(field) < 0 ? 0 : feature.GetFieldAsInteger(field);
   };
   taken->track = {number_in("track_fid") + number_in("route_fid"), number_in("track_seg_id")};
-  if (!attribute_.empty()) taken->attribute = feature.GetFieldAsString(attribute_.c_str());
+  if (!options_.attribute.empty())
+    taken->attribute = feature.GetFieldAsString(options_.attribute.c_str());
   taken->geometry.reset(feature.StealGeometry());
   if (taken->geometry->hasCurveGeometry() != 0)
     taken->geometry.reset(taken->geometry->getLinearGeometry());
@@ -311,13 +322,11 @@ Features VectorFile::read_all() const {
   Features features;
   for (const Entry& entry : index_->entries) features.push_back(placed(*entry.stored, false));
   if (index_->tree) return features;
-  const std::vector<int> shapeless = scan(nullptr, [&](OGRFeature& feature, int number) {
+  scan(nullptr, [&](OGRFeature& feature, int number) {
     const std::shared_ptr<Feature> taken = take(feature);
     taken->number = number;
     features.push_back(placed(*taken, false));
   });
-  if (!shapeless.empty())
-    throw InputError(fmt::format("{}, feature {}: has no geometry", path_, shapeless.front()));
   return features;
 }
 
@@ -393,7 +402,7 @@ std::vector<std::string> VectorFile::attribute_values() const {
       values.insert(entry->stored->attribute);
   } else {
     scan(&index_->dem_bounds, [&](OGRFeature& feature, int /*number*/) {
-      values.insert(feature.GetFieldAsString(attribute_.c_str()));
+      values.insert(feature.GetFieldAsString(options_.attribute.c_str()));
     });
   }
   return {values.begin(), values.end()};

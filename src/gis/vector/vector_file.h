@@ -35,13 +35,21 @@ std::unique_ptr<OGRPolygon> rectangle(const Bounds& bounds);
 void for_each_part(const OGRGeometry& geometry,
                    const std::function<void(const OGRGeometry&)>& visit);
 
+struct VectorOptions {
+  /// The field that each Feature carries.
+  std::string attribute{};
+  /// For a file that is a table: see open_table_layer().
+  std::string table_crs{};
+  bool joins_rows = false;
+};
+
 /// A vector file, placed on the DEM's grid. Safe to share between threads.
 class VectorFile {
  public:
   /// Throws InputError if it has no features, several layers and none named, no such attribute, or
-  /// misses the DEM. `table_crs` is for a file that is a table.
+  /// misses the DEM.
   VectorFile(const std::string& path, std::shared_ptr<const Georeference> dem,
-             const std::string& attribute = {}, const std::string& table_crs = {});
+             VectorOptions options = {});
   ~VectorFile();
 
   [[nodiscard]] const std::string& path() const { return path_; }
@@ -79,7 +87,7 @@ class VectorFile {
 
   std::string path_;
   std::shared_ptr<const Georeference> dem_;
-  std::string attribute_;
+  VectorOptions options_;
   Dataset dataset_;
   std::vector<OGRLayer*> layers_;
   std::optional<Placement> placement_;

@@ -223,6 +223,26 @@ Dataset open_vectors(const std::string& file) {
   return open_dataset(file, GDAL_OF_VECTOR, "a file of points, lines or polygons", options.data());
 }
 
+bool lacks_a_shape(GDALDataset& dataset, OGRLayer& layer) {
+  // GDAL counts a Shapefile's null shapes as lying everywhere. Its index gives each record's length
+  // in words, after a header of 100 bytes.
+  const CPLStringList files(dataset.GetFileList());
+  for (int i = 0; i < files.size(); ++i) {
+    if (extension_of(files[i]) != ".shx") continue;
+    const std::string index = read_whole_file(files[i]);
+    for (std::size_t at = 104; at < index.size(); at += 8) {
+      if (index.compare(at, 4, "\0\0\0\2", 4) == 0) return true;
+    }
+    return false;
+  }
+  OGREnvelope box;
+  layer.SetSpatialFilter(nullptr);
+  const GIntBig all = layer.GetFeatureCount();
+  if (layer.GetExtent(&box) != OGRERR_NONE) return true;
+  layer.SetSpatialFilterRect(box.MinX, box.MinY, box.MaxX, box.MaxY);
+  return layer.GetFeatureCount() < all;
+}
+
 void FeatureMender::mend(OGRFeature& feature, const std::string& place) {
   const std::string_view driver = dataset_->GetDriverName();
   if (driver == "GeoJSON" && feature.GetNativeData() != nullptr) restore_geojson(feature, place);

@@ -16,6 +16,9 @@ namespace switchback {
 /// Opens what GDAL does, and also TCX, CZML and the tracks of KML 2.3. Throws InputError.
 Dataset open_vectors(const std::string& file);
 
+/// Asks the index of a layer that has one whether some feature has no geometry.
+bool lacks_a_shape(GDALDataset& dataset, OGRLayer& layer);
+
 /// Gives the features of a dataset the whole geometry that its file has for them.
 class FeatureMender {
  public:
