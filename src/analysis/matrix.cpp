@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "route/grid_search.h"
+#include "route/trails/itinerary.h"
 #include "switchback/route/stops.h"
 #include "switchback/search/tile_search.h"
 
@@ -12,7 +13,8 @@ namespace {
 
 /// In free directions, points that are close need no cell centre between them.
 double direct_cost(const SearchSpace& space, GridPoint from, GridPoint to) {
-  if (!space.free_traveller() || grid_length(to - from) > 2 * space.moves().reach())
+  if (!space.free_traveller() || space.terrain().trails().stay_on ||
+      grid_length(to - from) > 2 * space.moves().reach())
     return infinity;
   return snapped(from) == snapped(to)
              ? 0
@@ -39,11 +41,18 @@ CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::ve
   std::vector<MemoryCharge> route_charges(seeds.size());
   const Direction direction = by_row ? Direction::from_seeds : Direction::toward_seeds;
   std::vector<std::vector<Terminal>> targets(ends.size());
+  std::vector<std::vector<Approach>> by_trail(ends.size());
+  const auto reach = [](const SearchSpace& own, GridPoint point, Direction way,
+                        std::vector<Approach>& ways) {
+    if (!own.trails()) return terminals_for(own, point, way);
+    return terminals_of(ways = approaches(own, point, way, own.free_traveller().has_value()));
+  };
   const auto solve = [&](std::size_t seed, const Terrain& terrain,
                          const std::vector<std::size_t>& chosen_ends) {
     const SearchSpace own = terrain.rules() == space.terrain().rules() ? space : space.on(terrain);
+    std::vector<Approach> own_ways;
     SearchRequest request =
-        request_between(terminals_for(own, seeds[seed].point, direction), {}, control.silent());
+        request_between(reach(own, seeds[seed].point, direction, own_ways), {}, control.silent());
     request.direction = direction;
     request.until.all_targets = true;
     for (const std::size_t end : chosen_ends)
@@ -55,6 +64,11 @@ CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::ve
       const auto& [from_stop, to_stop] = std::tie(matrix.from[origin], matrix.to[destination]);
       double& cost = matrix.costs[pair] =
           std::min(field.least_at(targets[end]), direct_cost(own, from_stop.point, to_stop.point));
+      if (own.trails() && grid_length(to_stop.point - from_stop.point) < 8) {
+        const Itinerary near = by_row ? along_one_link(own, own_ways, by_trail[end])
+                                      : along_one_link(own, by_trail[end], own_ways);
+        cost = from_stop.point == to_stop.point ? 0 : std::min(cost, near.cost);
+      }
       if (!with_routes || cost == infinity || cost == 0) continue;
       Plan& plan = matrix.routes[pair];
       if (const std::optional<Traveller>& traveller = own.free_traveller()) {
@@ -77,7 +91,7 @@ CostMatrix cost_matrix(const SearchSpace& space, std::vector<Stop> from, std::ve
   for (std::size_t i = 0; i < ends.size(); ++i) {
     const bool is_at_sea = is_sea(ground.obstacle(cell_at(ends[i].point)));
     (is_at_sea ? at_sea : on_land).push_back(i);
-    targets[i] = terminals_for(is_at_sea ? afloat : space, ends[i].point, opposite(direction));
+    targets[i] = reach(is_at_sea ? afloat : space, ends[i].point, opposite(direction), by_trail[i]);
   }
   share_out(seeds.size(), control, [&](std::size_t seed) {
     std::vector<std::string> unused;

@@ -3,8 +3,9 @@
 
 #include "base/parallel.h"
 #include "cost/tile_costs.h"
+#include "search/trace_path.h"
 #include "switchback/analysis/surface.h"
-#include "switchback/search/tile_search.h"
+#include "trails/trail_graph.h"
 
 namespace switchback {
 namespace {
@@ -29,16 +30,17 @@ class NearestSource final : public CellValues {
       }
     });
     for (int source = static_cast<int>(sources.size()); source > 0; --source) {
-      for (const auto& [cell, cost] : sources[source - 1].seeds(space, field.direction())) {
-        const double least = field.at(cell);
-        if (least <= surface.limit() && least < infinity && cost <= least * (1 + 1e-5) + 1e-3)
-          label(cell) = source;
+      for (const Terminal& seed : sources[source - 1].seeds(space, field.direction())) {
+        const double least = field.of(seed.place());
+        if (least <= surface.limit() && least < infinity && seed.cost <= least * (1 + 1e-5) + 1e-3)
+          label(seed.place()) = source;
       }
     }
     for (const TileIndex tile : tiles) {
       control.check();
-      for_each_cell(tile.window(), [&](Cell cell) { resolve(space, field, cell); });
+      for_each_cell(tile.window(), [&](Cell cell) { resolve(space, field, {cell}); });
     }
+    for (const TileIndex tile : tiles) label_by_trails(space, surface, tile);
   }
 
   [[nodiscard]] Window extent() const override { return extent_; }
@@ -61,7 +63,9 @@ class NearestSource final : public CellValues {
   using Labels = std::array<int, tile_cells>;
   static constexpr int unexplained = -1;
 
-  int& label(Cell cell) {
+  int& label(Place place) {
+    if (place.is_node()) return node_labels_.try_emplace(place.node, unexplained).first->second;
+    const Cell cell = place.cell;
     if (last_labels_ == nullptr || tile_of(cell) != last_tile_) {
       last_tile_ = tile_of(cell);
       last_labels_ = &labels_.at(last_tile_);
@@ -106,19 +110,40 @@ class NearestSource final : public CellValues {
     for (int i = 0; i < tile_cells; ++i) labels[i] = counts(page.costs[i]) ? labels[i] : 0;
   }
 
-  void resolve(const SearchSpace& space, const CostField& field, Cell cell) {
+  int resolve(const SearchSpace& space, const CostField& field, Place place) {
     chain_.clear();
-    for (; label(cell) < unexplained;
-         cell = cell + space.moves().moves()[unexplained - 1 - label(cell)].step) {
-      chain_.push_back(cell);
+    for (; label(place) < unexplained;
+         place.cell = place.cell + space.moves().moves()[unexplained - 1 - label(place)].step) {
+      chain_.push_back(place);
     }
-    if (label(cell) == unexplained) {  // The step into it vanished in a float.
-      const CellPath path = trace_path(space, field, {{cell}});
-      chain_.push_back(cell);
-      if (path.found()) cell = path.cells.front();
+    if (label(place) == unexplained) {  // A trail leads here, or the step vanished in a float.
+      const CellPath path = trace_until(space, field, {place.cell, 0, place.node},
+                                        [this](Place other) { return label(other) > 0; });
+      chain_.push_back(place);
+      for (std::size_t i = 0; i < path.cells.size(); ++i) chain_.push_back(path.place(i));
+      if (path.found()) place = path.place(0);
     }
-    const int source = std::max(label(cell), 0);
-    for (const Cell passed : chain_) label(passed) = source;
+    const int source = std::max(label(place), 0);
+    for (const Place passed : chain_) label(passed) = source;
+    return source;
+  }
+
+  /// The cells whose cost is that of a trail through them.
+  void label_by_trails(const SearchSpace& space, const CostValues& surface, TileIndex tile) {
+    const CostPage& page = *surface.field().page(tile);
+    std::unordered_map<Cell, double, GridHash> least;
+    for (int i = 0; i < std::ssize(page.nodes); ++i) {
+      const int node = page.first_node + i;
+      const Cell cell = space.trails()->cell_of(node);
+      if (page.at(cell) < infinity || page.nodes[i] > surface.limit() ||
+          space.trails()->network().node(node).passage == Passage::tunnel)
+        continue;
+      double& known = least.try_emplace(cell, infinity).first->second;
+      if (!(page.nodes[i] < known)) continue;
+      known = page.nodes[i];
+      const int source = resolve(space, surface.field(), {cell, node});
+      label({cell}) = source;
+    }
   }
 
   Window extent_;
@@ -126,7 +151,8 @@ class NearestSource final : public CellValues {
   std::unordered_map<TileIndex, Labels, GridHash> labels_;
   TileIndex last_tile_;
   Labels* last_labels_ = nullptr;
-  std::vector<Cell> chain_;
+  std::unordered_map<int, int> node_labels_;
+  std::vector<Place> chain_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "switchback/analysis/surface.h"
 
 #include "route/grid_search.h"
+#include "route/trails/itinerary.h"
 #include "switchback/search/tile_search.h"
 
 namespace switchback {
@@ -14,12 +15,15 @@ SearchSpace analysis_space(const Terrain& terrain, const RouteOptions& options) 
 
 std::vector<Terminal> Source::seeds(const SearchSpace& space, Direction direction) const {
   return is_point && cells.size() == 1 ? terminals_for(space, point(), direction)
-                                       : terminals_at(cells);
+                                       : terminals_in(space, cells);
 }
 
 CostValues::CostValues(std::vector<std::shared_ptr<const CostField>> fields, GridSize size,
-                       double limit)
-    : fields_(std::move(fields)), extent_(size.window()), limit_(limit) {
+                       double limit, std::shared_ptr<const TrailNetwork> trails)
+    : fields_(std::move(fields)),
+      extent_(size.window()),
+      limit_(limit),
+      trails_(std::move(trails)) {
   for (const auto& field : fields_) {
     Window reached;
     for (const auto& [tile, page] : field->pages()) reached = reached.joined_with(tile.window());
@@ -54,7 +58,24 @@ void CostValues::read(Window window, std::span<float> values) const {
         line[i] = sums[i] <= limit ? static_cast<float>(sums[i]) : none;
       }
     }
+    if (trails_) read_trails(pages, window, values);
   });
+}
+
+void CostValues::read_trails(const std::vector<const CostPage*>& pages, Window window,
+                             std::span<float> values) const {
+  const CostPage& first = *pages.front();
+  for (int i = 0; i < std::ssize(first.nodes); ++i) {
+    const TrailNetwork::Node& node = trails_->node(first.first_node + i);
+    const Cell cell = cell_at(node.place);
+    if (!window.contains(cell) || node.passage == Passage::tunnel ||
+        (pages.size() == 1 && first.at(cell) < infinity))
+      continue;
+    double sum = 0;
+    for (const CostPage* page : pages) sum += page->nodes[i];
+    float& value = values[window.index_of(cell)];
+    if (sum <= limit_ && sum < infinity) value = std::fmin(value, static_cast<float>(sum));
+  }
 }
 
 CostValues cost_surface(const SearchSpace& space, const std::vector<Source>& sources,
@@ -67,7 +88,10 @@ CostValues cost_surface(const SearchSpace& space, const std::vector<Source>& sou
   request.control = control;
   auto field = std::make_shared<const CostField>(search_tiles(space, request));
   if (field->pages().empty()) throw InputError("no source is on open ground");
-  return {{std::move(field)}, space.terrain().size(), options.max_cost};
+  return {{std::move(field)},
+          space.terrain().size(),
+          options.max_cost,
+          space.terrain().trails().network};
 }
 
 Corridor find_corridor(const SearchSpace& space, Cell start, Cell goal, double within,
@@ -94,7 +118,8 @@ Corridor find_corridor_between(const SearchSpace& space, GridPoint start, GridPo
   if (best == infinity) return {best, {{outward}, {}, 0}};
   const auto inward = spread(goal, start, Direction::toward_seeds, control.part(0.5, 1));
   const double limit = within < infinity ? best * (1 + within + rounding) : infinity;
-  return {best, {{outward, inward}, space.terrain().size(), limit}};
+  return {best,
+          {{outward, inward}, space.terrain().size(), limit, space.terrain().trails().network}};
 }
 
 }  // namespace switchback

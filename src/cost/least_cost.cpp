@@ -80,15 +80,15 @@ double intercept(const CostModel& model, const std::vector<Sample>& samples, dou
 }  // namespace
 
 LeastCost::LeastCost(const Terrain& terrain, const Traveller& traveller) {
-  // A layer may hold trails, where max_slope does not apply.
   const TerrainRules rules =
-      terrain.has_layers() ? TerrainRules{.max_slope = infinity} : terrain.rules();
+      terrain.has_trails() ? TerrainRules{.max_slope = infinity} : terrain.rules();
   const GradeRange range = allowed_grades(traveller, rules).within({-1000, 1000});
   const std::vector<Sample> samples = sample_paces(traveller.model, range);
   const std::vector<Sample> hull = lower_hull(samples);
   if (hull.size() < 2) return;
   const double friction = terrain.least_friction();
   per_metre_ = friction * intercept(traveller.model, samples, 0);
+  if (terrain.has_trails()) return;  // Their heights are not the ground's.
 
   constexpr std::array touching_grades{-0.2, -1e-4, 1e-4, 0.07, 0.18};
   for (std::size_t i = 0; i < sloped_.size(); ++i) {

@@ -164,7 +164,7 @@ HWY_NOINLINE HWY_FLATTEN void price_bent_move(const TileGround& ground, const Ke
                (ground.any_friction ? piece * friction_of(part, &ground.friction[offset]) : piece);
         risen = at_cut;
       }
-      cost = select(legal, cost, infinity);
+      cost = select(legal, cost * move.off_trail, infinity);
       for (int i = 0; i < chains; ++i)
         hn::Store(cost[i], floats, plane + row * tile_side + col + i * lane_count);
     }

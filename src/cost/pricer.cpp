@@ -21,7 +21,7 @@ Pricer::Pricer(const Terrain& terrain, Traveller traveller)
     : ground_(terrain),
       traveller_(std::move(traveller)),
       grades_(allowed_grades(traveller_, terrain.rules())),
-      trail_grades_(allowed_grades(traveller_, {.max_slope = infinity})),
+      off_trail_(terrain.trails().off_trail),
       has_layers_(terrain.has_layers()) {
   if (!(traveller_.max_climb >= 0 && traveller_.max_descent >= 0)) {
     throw InputError("a grade limit must be 0 or more");
@@ -51,8 +51,8 @@ inline double Pricer::legal_cost(const AnyPiece& piece, const Stride& stride, do
                                  double jump) {
   constexpr double jump_margin = 2e-4;
   const double grade = sign * stride.grade();
-  if (!stride.has_height || !allows(piece, grade)) return infinity;
-  const double factor = has_layers_ ? friction(piece) : 1;
+  if (!stride.has_height || !allows(grade)) return infinity;
+  const double factor = has_layers_ ? friction(piece) : off_trail_;
   return std::abs(grade - jump) > jump_margin
              ? piece_cost(stride.run, grade, factor)
              : std::max(piece_cost(stride.run, jump - jump_margin, factor),
@@ -76,11 +76,12 @@ double Pricer::move_cost(Cell from, const Move& move, Direction direction) {
                  : cost;
 }
 
-double Pricer::price_leg(GridPoint from, GridPoint to, bool cautious, double at_most) {
-  const double jump = cautious ? traveller_.model.jump().value_or(infinity) : infinity;
+double Pricer::price_leg(GridPoint from, GridPoint to, std::optional<double> clearance,
+                         double at_most) {
+  const double jump = clearance != 0 ? traveller_.model.jump().value_or(infinity) : infinity;
   double cost = 0;
   const auto pay = [&](const Piece& piece, const Stride& stride) {
-    if (blocked_cell(piece, cautious ? snap_tolerance : 0)) return false;
+    if (clearance && blocked_cell(piece, *clearance)) return false;
     cost += legal_cost(piece, stride, 1, jump);
     return cost <= at_most && cost < infinity;
   };
@@ -98,7 +99,7 @@ double Pricer::bent_cost(GridPoint from, GridPoint to, double sign) {
     const CutSides cut = sides_of(piece.to);
     const double climb = piece.ends_at_cut ? ground_.height(cut.high) - ground_.height(cut.low) : 0;
     cost += bend.next({piece, from, to, metric, parameters}, stride.height - start, climb, 1) *
-            (has_layers_ ? friction(piece) : 1);
+            friction(piece);
     return true;
   });
   return cost;
@@ -108,20 +109,14 @@ double Pricer::friction(const MovePiece& piece) {
   double mean = 0;
   for (const Move::Share& share : piece.part->shares)
     mean += share.share * ground_.friction(piece.origin + share.cell);
-  return mean;
+  return mean * off_trail_;
 }
 
 double Pricer::friction(const Piece& piece) {
+  if (!has_layers_) return off_trail_;
   double mean = 0;
   for_each_share(piece, [&](Cell cell, double share) { mean += share * ground_.friction(cell); });
-  return mean;
-}
-
-bool Pricer::is_on_trail(const Piece& piece) {
-  if (!has_layers_) return false;
-  bool on_trail = true;
-  for_each_share(piece, [&](Cell cell, double /*share*/) { on_trail &= ground_.on_trail(cell); });
-  return on_trail;
+  return mean * off_trail_;
 }
 
 std::optional<Cell> Pricer::blocked_cell(const Piece& piece, double clearance) {

@@ -1,6 +1,5 @@
 #include "cost/tile_costs.h"
 
-#include <bit>
 #include <cstring>
 
 namespace switchback {
@@ -54,18 +53,6 @@ void copy_bits(const Tile::RowBits& rows, Window part, TileGround::Bits& padded)
   }
 }
 
-/// A bit for each cell of a row from which the move has a piece wholly on a trail.
-std::uint32_t with_piece_on_trail(const Move& move, const TileGround::Bits& trails, int row) {
-  std::uint64_t any = 0;
-  for (const Move::Part& part : move.parts) {
-    std::uint64_t all = ~std::uint64_t{0};
-    for (const Move::Share& share : part.shares)
-      all &= trails[Padded::halo + row + share.cell.row] >> (Padded::halo + share.cell.col);
-    any |= all;
-  }
-  return static_cast<std::uint32_t>(any);
-}
-
 }  // namespace
 
 TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
@@ -84,7 +71,6 @@ TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const M
 void TileCosts::price_gathered(TileIndex index) {
   if (!fit_runs(index)) return price_cell_by_cell(index);
   price_moves(*ground_, kernel_moves_, pricer_.traveller().model, grades_, writable_plane(0));
-  if (ground_->any_trail) reprice_trails(index);
 }
 
 void TileCosts::gather(TileIndex index) {
@@ -92,9 +78,7 @@ void TileCosts::gather(TileIndex index) {
   const int cols = rows <= Padded::halo / 2 ? Padded::halo / 2 : Padded::halo;
   const Window wanted{-cols, -rows, tile_side + 2 * cols, tile_side + 2 * rows};
   if (ground_->any_blocked) ground_->blocked.fill(0);
-  if (ground_->any_trail) ground_->trails.fill(0);
   ground_->any_blocked = false;
-  ground_->any_trail = false;
   ground_->any_friction = false;
   std::array<std::pair<const Tile*, Window>, 9> parts;
   auto* next = parts.begin();
@@ -121,9 +105,7 @@ void TileCosts::gather_from(const Tile& tile, Window part) {
     copy_part(tile.friction.data(), tile_side, part, ground_->friction.data());
   }
   if (tile.any_blocked) copy_bits(tile.blocked, part, ground_->blocked);
-  if (tile.any_trail) copy_bits(tile.trails, part, ground_->trails);
   ground_->any_blocked |= tile.any_blocked;
-  ground_->any_trail |= tile.any_trail;
 }
 
 // The kernel takes each move's length to change linearly over a tile. Returns false where that
@@ -152,6 +134,7 @@ bool TileCosts::fit_runs(TileIndex index) {
     if (!fits) return false;
     move.stretch_by_col = static_cast<float>(stretch.col);
     move.stretch_by_row = static_cast<float>(stretch.row);
+    move.off_trail = static_cast<float>(pricer_.ground().terrain().trails().off_trail);
     const double length = std::sqrt(squared);
     const CostModel& model = pricer_.traveller().model;
     for (KernelMove::Part& part : move.parts) {
@@ -159,7 +142,7 @@ bool TileCosts::fit_runs(TileIndex index) {
       if (model.zigzags()) part.bend = {piece, {}, step, middle, model.parameters()};
       const double run = length * part.share_of_move *
                          (1 + stretch.col * part.middle.col + stretch.row * part.middle.row);
-      part.run = static_cast<float>(run * model.scale());
+      part.run = static_cast<float>(run * model.scale() * move.off_trail);
       part.grade_per_rise = static_cast<float>(rise_sign(direction_) / run);
     }
   }
@@ -173,21 +156,6 @@ void TileCosts::price_cell_by_cell(TileIndex index) {
       writable_plane(move)[index_in_tile(cell)] =
           static_cast<float>(pricer_.move_cost(cell, moves_->moves()[move], direction_));
     });
-  }
-}
-
-// The kernel holds every piece to the terrain's max_slope, which does not apply along a trail.
-void TileCosts::reprice_trails(TileIndex index) {
-  for (int i = 0; i < moves_->size(); ++i) {
-    const Move& move = moves_->moves()[i];
-    for (int row = 0; row < tile_side; ++row) {
-      for (auto bits = with_piece_on_trail(move, ground_->trails, row); bits != 0;
-           bits &= bits - 1) {
-        const Cell cell = index.origin() + Cell{std::countr_zero(bits), row};
-        float& cost = writable_plane(i)[index_in_tile(cell)];
-        if (cost == forbidden) cost = static_cast<float>(pricer_.move_cost(cell, move, direction_));
-      }
-    }
   }
 }
 

@@ -29,9 +29,7 @@ struct TileGround {
   /// Bit `halo + col` of word `halo + row`.
   using Bits = std::array<std::uint64_t, Padded::stride>;
   alignas(64) Bits blocked;
-  Bits trails;
   bool any_blocked = false;
-  bool any_trail = false;
   bool any_friction = false;
 };
 
@@ -45,12 +43,13 @@ struct KernelMove {
     std::array<float, 3> friction_shares{};
     GridPoint middle;
     double share_of_move = 1;
-    float run = 1;  ///< Metres, from the tile's centre, times the model's scale.
+    float run = 1;  ///< Metres, from the tile's centre, times its scale and `off_trail`.
     float grade_per_rise = 1;
     BendPiece bend;  ///< For a model with zigzags.
   };
 
   const Move* move = nullptr;
+  float off_trail = 1;
   std::vector<Part> parts;
   /// How much longer the move is, as a share, for each column and row past the tile's centre.
   float stretch_by_col = 0;
@@ -91,7 +90,6 @@ class TileCosts {
   void gather_from(const Tile& tile, Window part);
   bool fit_runs(TileIndex index);
   void price_cell_by_cell(TileIndex index);
-  void reprice_trails(TileIndex index);
 
   Pricer pricer_;
   const MoveSet* moves_;

@@ -82,7 +82,17 @@ void add_details(Json& properties, const Georeference& dem, const Route& route,
     properties["stops"].push_back(
         {{"name", route.stops[i].name}, {"at", place(route.stops[i].point)}});
   }
-  if (route.stops.empty()) properties["violations"] = Json::array();
+  for (const Stretch& stretch : route.stretches) {
+    properties["stretches"].push_back({{"name", stretch.name.empty() ? Json() : Json(stretch.name)},
+                                       {"off_trail", stretch.off_trail},
+                                       {"distance_m", round.up(stretch.distance_m)},
+                                       {"length_m", round.up(stretch.length_m)},
+                                       {"cost", stretch.cost}});
+  }
+  if (route.stops.empty()) {
+    properties["cleaned"] = route.recording.has_value();
+    properties["violations"] = Json::array();
+  }
   for (const Violation& violation : route.violations) {
     properties["violations"].push_back(
         {{"kind", violation.obstacle == Obstacle::none ? "grade" : "blocked"},

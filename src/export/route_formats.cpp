@@ -27,12 +27,14 @@ std::vector<Property> properties_of(const RouteFigures& figures, const CostModel
           {"switchbacks", figures.switchbacks}};
 }
 
-RouteColumns::RouteColumns(std::span<const Plan> plans, bool more_follow)
-    : named(more_follow), failed(more_follow) {
+RouteColumns::RouteColumns(std::span<const Plan> plans, bool more_follow, bool has_trails)
+    : named(more_follow), failed(more_follow), has_trails(has_trails) {
   for (const Plan& plan : plans) {
     named |= !plan.name.empty();
     failed |= !plan.route;
     compared |= plan.route && plan.route->comparison;
+    this->has_trails |= plan.route && !plan.route->stretches.empty();
+    timed |= plan.route && plan.route->recording && plan.route->recording->moving_s;
     in_parts |= plan.route && std::ranges::any_of(plan.route->points, &RoutePoint::after_gap);
   }
 }
@@ -43,6 +45,13 @@ std::vector<Property> properties_of(const Plan& plan, const RouteColumns& column
   std::vector<Property> properties = properties_of(route.total, route.model);
   if (!plan.route) std::ranges::find(properties, "cost_unit", &Property::name)->value = "";
   properties.push_back({"model", plan.route ? route.model.name() : ""});
+  if (columns.has_trails || !route.stretches.empty())
+    properties.push_back({"off_trail_m", plan.route ? rounded(route.total.off_trail_m) : null});
+  if (columns.timed) {
+    const Recording recording = route.recording.value_or(Recording{});
+    properties.push_back({"moving_time_s", rounded(recording.moving_s.value_or(null))});
+    properties.push_back({"elapsed_time_s", rounded(recording.elapsed_s.value_or(null))});
+  }
   if (columns.named) properties.insert(properties.begin(), {"name", plan.name});
   if (columns.failed) properties.push_back({"reason", plan.failure.reason});
   if (columns.compared) {

@@ -24,9 +24,11 @@ struct RouteColumns {
   bool failed = false;
   bool compared = false;
   bool in_parts = false;
+  bool has_trails = false;
+  bool timed = false;
 
   /// Where more plans follow these, any of them may have a name or have failed.
-  RouteColumns(std::span<const Plan> plans, bool more_follow);
+  RouteColumns(std::span<const Plan> plans, bool more_follow, bool has_trails = false);
 };
 
 std::vector<Property> properties_of(const Plan& plan, const RouteColumns& columns);

@@ -39,6 +39,11 @@ std::vector<std::string> datasets_in(const std::string& folder) {
 }  // namespace
 
 DataSource DataSource::find(const std::string& path) {
+  if (const auto [plain, where] = split_filter(path); !where.empty()) {
+    DataSource source = find(plain);
+    source.where = where;
+    return source;
+  }
   const auto [file, layer] = split_layer_name(path);
   std::error_code error;
   const bool is_zip =
@@ -60,8 +65,8 @@ DataSource DataSource::find(const std::string& path) {
 void refuse_ambiguous(const std::string& path, std::string_view things,
                       const std::vector<std::string>& names) {
   throw InputError(fmt::format("{}: has the {} {}; name one, as in {}:{}", path, things,
-                               fmt::join(names, ", "), split_layer_name(path).first,
-                               names.front()));
+                               fmt::join(names, ", "),
+                               split_layer_name(split_filter(path).first).first, names.front()));
 }
 
 }  // namespace switchback

@@ -11,6 +11,8 @@ struct DataSource {
   std::string file;
   /// The layer or sheet that was named in it, if any.
   std::string layer{};
+  /// The SQL that its features must meet, if the path ends in "|subset=" and that.
+  std::string where{};
 
   /// Looks into a zip file or a folder, where "name.zip:roads" picks one of several files. Throws
   /// InputError, listing them, if it does not say which.

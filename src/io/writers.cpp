@@ -20,7 +20,7 @@ RouteWriter::~RouteWriter() = default;
 
 void RouteWriter::add(std::span<const Plan> plans, bool is_last, const Control& control) {
   if (!stream_ && held_.empty()) {
-    const RouteColumns columns(plans, !is_last);
+    const RouteColumns columns(plans, !is_last, terrain_ != nullptr && terrain_->has_trails());
     const Writer writer = file_ == nullptr ? Writer::geojson : format_of(*file_).writer;
     if (writer == Writer::geojson) stream_ = stream_geojson(*dem_, columns, sink_);
     if (writer == Writer::csv) stream_ = stream_vertex_csv(*dem_, columns, sink_);

@@ -15,6 +15,10 @@ class FrictionLayer {
                 const std::string& table_crs, std::vector<std::string>& notes);
 
   [[nodiscard]] const std::string& path() const { return file_.path; }
+  [[nodiscard]] const LayerFile& file() const { return file_; }
+  [[nodiscard]] bool blocks(const Feature& feature) const {
+    return std::isinf(factor_by_attribute_.at(feature.attribute));
+  }
   /// 0 if that would take reading a large raster.
   [[nodiscard]] double least() const { return least_; }
   /// Infinity where a class is blocked, and NaN where a raster has no value.

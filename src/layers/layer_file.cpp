@@ -56,17 +56,27 @@ std::optional<std::string> raster_name(const std::string& path) {
   return source.file;
 }
 
+std::pair<std::string, Dataset> open_if_raster(const std::string& path) {
+  const std::optional<std::string> name = raster_name(path);
+  Dataset dataset = name ? try_open_dataset(*name, GDAL_OF_RASTER) : nullptr;
+  if (!name || !dataset ||
+      (dataset->GetRasterCount() == 0 && dataset->GetMetadata("SUBDATASETS") == nullptr))
+    return {};
+  return {*name, std::move(dataset)};
+}
+
 }  // namespace
+
+bool is_raster(const std::string& path) { return open_if_raster(path).second != nullptr; }
 
 LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const Georeference>& dem,
                      const std::string& table_crs, std::vector<std::string>& notes,
                      const std::string& attribute)
     : path(path_given) {
-  const std::optional<std::string> name = raster_name(path);
-  Dataset dataset = name ? try_open_dataset(*name, GDAL_OF_RASTER) : nullptr;
-  if (name && dataset &&
-      (dataset->GetRasterCount() > 0 || dataset->GetMetadata("SUBDATASETS") != nullptr)) {
-    raster = RasterReader::for_layer(*name, std::move(dataset), dem, Resampling::factors);
+  if (auto [name, dataset] = open_if_raster(path); dataset) {
+    if (!split_filter(path).second.empty())
+      throw InputError(fmt::format("{}: `where` filters features, and this is a raster", path));
+    raster = RasterReader::for_layer(name, std::move(dataset), dem, Resampling::factors);
     // A GeoPackage gives grey tiles as colour.
     if (const RasterFile& file = raster->file(); file.data_bands > 1 && file.driver != "GPKG") {
       if (file.is_color)
@@ -109,6 +119,14 @@ Mask LayerFile::blocked_cells(Window window) const {
     mask[i] = static_cast<std::uint8_t>(std::isinf(factors[i]) ||
                                         (blocks_missing && std::isnan(factors[i])));
   return mask;
+}
+
+Mask LayerFile::barrier_cells(Window window, const Metric& metric, double clearance_m) const {
+  const Window wider = window.grown(cells_spanned(metric, clearance_m) + 1);
+  if (vectors)
+    return rasterize_around(parts_of(vectors->near(wider), {0, 1, 2}), window, metric, clearance_m);
+  return clearance_m > 0 ? widen(blocked_cells(wider), wider, window, metric, clearance_m)
+                         : blocked_cells(window);
 }
 
 Shapes parts_of(const Features& features, std::initializer_list<int> dimensions) {

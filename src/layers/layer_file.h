@@ -17,12 +17,16 @@ struct LayerFile {
   void block_where(bool is_nonzero);
   /// The cells that overlap any such cell of the raster.
   [[nodiscard]] Mask blocked_cells(Window window) const;
+  /// The cells that come within `clearance_m` of those, or of a shape.
+  [[nodiscard]] Mask barrier_cells(Window window, const Metric& metric, double clearance_m) const;
 
   std::string path;
   std::unique_ptr<RasterReader> raster;
   std::unique_ptr<VectorFile> vectors;
   bool blocks_missing = false;
 };
+
+bool is_raster(const std::string& path);
 
 /// Their points (dimension 0), lines (1) or polygons (2), whichever are listed.
 Shapes parts_of(const Features& features, std::initializer_list<int> dimensions);

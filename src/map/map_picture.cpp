@@ -13,6 +13,7 @@ namespace {
 constexpr Color white{255, 255, 255};
 constexpr Color no_ground{200, 202, 208};
 constexpr Color violation_color{220, 0, 160, 120};
+constexpr Color off_trail_color{150, 48, 184};
 constexpr Color ink{34, 34, 34};
 constexpr int footer = 72;
 
@@ -101,6 +102,9 @@ void draw_route(Canvas& canvas, const Frame& frame, const Route& route,
   const RoutePoint* point = route.points.data();
   for (const std::vector<Pixel>& part : parts) {
     canvas.line(part, color ? white : ink, color ? 5 : 5.6);
+    for (std::size_t i = 1; i < part.size() && !route.stretches.empty(); ++i) {
+      if (!point[i].on_trail) canvas.line({&part[i - 1], 2}, off_trail_color, 7.5);
+    }
     if (color) canvas.line(part, *color, 2.8);
     for (std::size_t i = 1; i < part.size() && !color; ++i)
       canvas.line({&part[i - 1], 2}, grade_ramp(std::abs(point[i].grade)), 3.4);
@@ -181,6 +185,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
     if (content.plans.empty()) costs.lowest = 0;
     if (content.costs->limit() < infinity) costs.highest = content.costs->limit();
     paint_costs(picture, *content.costs, costs);
+    if (has_cover(terrain)) paint_outlines(picture, terrain);
     paint_isolines(picture, content.costs->with_fringe(), content.isolines);
   }
 
@@ -220,6 +225,8 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
   auto keys = terrain.has_layers() && style.range.lowest < style.range.highest
                   ? cover_legend()
                   : decltype(cover_legend()){};
+  if (terrain.has_trails() && !content.plans.empty())
+    keys.emplace_back("off trail", off_trail_color);
   if (only != nullptr && !only->violations.empty())
     keys.emplace_back("breaks a rule", violation_color);
   draw_keys(canvas, {picture.width - 16.0, below + 26}, keys);

@@ -26,7 +26,13 @@ struct Drawing {
   std::size_t polygons = 0;
   /// For each point, as Feature::track.
   std::vector<std::pair<int, int>> track_numbers{};
+  std::vector<Reading> readings{};
 };
+
+Reading reading_at(const OGRPoint& point) {
+  return {point.Is3D() != 0 ? point.getZ() : Reading{}.height_m,
+          point.IsMeasured() != 0 ? point.getM() : Reading{}.time_s};
+}
 
 void add_note(PlaceReader::Notes* notes, std::string note) {
   if (notes != nullptr) notes->push_back(std::move(note));
@@ -45,17 +51,23 @@ void note_unused(const std::string& path, std::string_view used, const Drawing& 
 }
 
 /// Where a line was split at the 180th meridian, the split is no vertex of its own.
-void append_line(std::vector<Polyline>& lines, Polyline line) {
+void append_line(Track& track, Polyline line, std::span<const Reading> readings) {
+  std::vector<Polyline>& lines = track.lines;
   if (lines.empty() || lines.back().size() < 2 || line.size() < 2 ||
       grid_length(lines.back().back() - line.front()) > 1e-4) {
     lines.push_back(std::move(line));
+    track.readings.insert(track.readings.end(), readings.begin(), readings.end());
     return;
   }
   Polyline& joined = lines.back();
   const GridPoint before = joined[joined.size() - 2];
   const double detour = grid_length(line[0] - before) + grid_length(line[1] - line[0]) -
                         grid_length(line[1] - before);
-  if (detour < 1e-7) joined.pop_back();
+  if (detour < 1e-7) {
+    joined.pop_back();
+    track.readings.pop_back();
+  }
+  track.readings.insert(track.readings.end(), readings.begin() + 1, readings.end());
   joined.insert(joined.end(), line.begin() + 1, line.end());
 }
 
@@ -72,14 +84,20 @@ Drawing read_drawing(const VectorFile& file, const Georeference& dem, PlaceReade
     };
     PlaceReader::Track track{feature->name, {}};
     for_each_part(*feature->geometry, [&](const OGRGeometry& part) {
-      if (part.getDimension() == 0)
+      if (part.getDimension() == 0) {
         drawing.points.push_back({inside(*part.toPoint()), feature->name});
+        drawing.readings.push_back(reading_at(*part.toPoint()));
+      }
       drawing.track_numbers.resize(drawing.points.size(), feature->track);
       drawing.polygons += part.getDimension() == 2 ? 1 : 0;
       if (part.getDimension() != 1) return;
       Polyline line;
-      for (const OGRPoint& vertex : *part.toLineString()) line.push_back(inside(vertex));
-      append_line(track.lines, std::move(line));
+      std::vector<Reading> readings;
+      for (const OGRPoint& vertex : *part.toLineString()) {
+        line.push_back(inside(vertex));
+        readings.push_back(reading_at(vertex));
+      }
+      append_line(track, std::move(line), readings);
     });
     if (!track.lines.empty()) drawing.tracks.push_back(std::move(track));
   }
@@ -183,7 +201,8 @@ std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path, Not
     return PlaceReader(dem_, crs).tracks(path, notes);
   if (const auto table = read_point_table(path))
     return not_empty(tracks_in(*table, path, notes), path, "points");
-  Drawing drawing = read_drawing(VectorFile(path, dem_, {.table_crs = crs_}), *dem_, notes);
+  Drawing drawing = read_drawing(
+      VectorFile(path, dem_, {.table_crs = crs_, .keeps_readings = true}), *dem_, notes);
   std::vector<Track> tracks = std::exchange(drawing.tracks, {});
   const bool has_lines = !tracks.empty();
   const std::vector<Stop> points =
@@ -193,6 +212,7 @@ std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path, Not
     if (i == 0 || numbers[i].first != numbers[i - 1].first) tracks.emplace_back();
     if (i == 0 || numbers[i] != numbers[i - 1]) tracks.back().lines.emplace_back();
     tracks.back().lines.back().push_back(points[i].point);
+    tracks.back().readings.push_back(drawing.readings[i]);
   }
   note_unused(path, has_lines ? "lines are" : "points are", drawing, notes);
   return not_empty(std::move(tracks), path, "lines");
@@ -218,6 +238,7 @@ std::vector<Source> PlaceReader::sources(const std::string& path, Notes* notes) 
         source.place = {part.toPoint()->getX(), part.toPoint()->getY()};
       });
     }
+    if (!source.is_point) source.outline = lines_of(*feature->geometry);
     if (!source.cells.empty()) sources.push_back(std::move(source));
   }
   if (const std::size_t outside = file.size() - sources.size(); outside > 0)

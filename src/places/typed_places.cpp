@@ -5,6 +5,7 @@
 #include "gis/data_source.h"
 #include "gis/vector/table_layer.h"
 #include "gis/vector/table_tracks.h"
+#include "gis/vector/vector_formats.h"
 #include "places/place_tables.h"
 #include "switchback/places/places.h"
 #include "text/strings.h"
@@ -32,8 +33,12 @@ std::vector<ColumnNames> pair_columns() {
 }
 
 std::optional<Table> read_table(const std::string& path, const std::vector<ColumnNames>& columns) {
-  const auto [file, sheet] = DataSource::find(path);
+  const auto [file, sheet, where] = DataSource::find(path);
   if (!is_table(file)) return std::nullopt;
+  if (!where.empty() && columns.size() > 2)
+    throw InputError(
+        fmt::format("{}: `where` filters features, and a table of pairs has none", path));
+  if (!where.empty()) return std::nullopt;
   Table table = Table::read(sheet.empty() ? file : file + ":" + sheet, columns, shape_names);
   const auto is_found = [&](const ColumnNames& names) {
     return table.find_column(names).has_value();
@@ -82,6 +87,13 @@ std::vector<Stop> PlaceReader::stops_in(const Table& table) const {
 
 std::vector<PlaceReader::Track> PlaceReader::tracks_in(const Table& table, const std::string& path,
                                                        Notes* notes) const {
+  const auto height = table.find_column(
+      {"ele", "elevation", "elevation_m", "height", "height_m", "altitude", "alt", "z"});
+  const auto time = table.find_column({"time", "timestamp", "datetime", "time_utc"});
+  const auto number_in = [](const Table::Row& row, std::optional<std::size_t> column) {
+    return (column ? to_number(Table::with_decimal_point(row.cells[*column])) : std::nullopt)
+        .value_or(Reading{}.height_m);
+  };
   Notes unheard;
   std::vector<Track> tracks;
   for (const TableTrack& read : switchback::tracks_in(table, path, *dem_, *locator_, false,
@@ -89,7 +101,12 @@ std::vector<PlaceReader::Track> PlaceReader::tracks_in(const Table& table, const
     Track& track = tracks.emplace_back(Track{read.name, {}});
     for (const auto& part : read.parts) {
       Polyline& line = track.lines.emplace_back();
-      for (const TableTrack::Fix& fix : part) line.push_back(fix.at);
+      for (const auto& [at, row] : part) {
+        line.push_back(at);
+        track.readings.push_back(
+            {number_in(*row, height),
+             time ? seconds_in(Table::with_decimal_point(row->cells[*time])) : Reading{}.time_s});
+      }
     }
   }
   return tracks;

@@ -62,7 +62,11 @@ Color isoline_color(std::size_t index) {
 std::vector<std::pair<std::string, Color>> cover_legend() {
   return {{"barrier", obstacle_color(Obstacle::barrier)},
           {"out of bounds", obstacle_color(Obstacle::outside_area)},
-          {"trail", trail_color}};
+          {"trail", trail_color(Passage::trail)}};
+}
+
+Color trail_color(Passage passage) {
+  return {36, 24, 32, static_cast<std::uint8_t>(passage == Passage::tunnel ? 90 : 255)};
 }
 
 Color obstacle_color(Obstacle obstacle) {

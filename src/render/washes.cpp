@@ -34,11 +34,11 @@ HeightGrid sample_values(const Picture& picture, const CellValues& values) {
 
 bool has_cover(const Terrain& terrain) {
   const TerrainRules& rules = terrain.rules();
-  return terrain.has_layers() ||
+  return terrain.has_layers() || terrain.has_trails() ||
          rules != TerrainRules{.max_slope = rules.max_slope, .allow_sea = rules.allow_sea};
 }
 
-void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
+void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,
                  const Control& control) {
   const Window cells = picture.cells().clipped_to(terrain.size().window());
   if (cells.empty()) return;
@@ -46,16 +46,22 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
   const int step = picture.step();
   const Window samples = samples_covering(cells, step);
   std::vector<Color> washes(samples.cells(), Color{0, 0, 0, 0});
+  std::vector<Obstacle> unwashed{Obstacle::none};
+  for (const Obstacle obstacle :
+       {Obstacle::cliff, Obstacle::barrier, Obstacle::outside_area, Obstacle::blocked_class}) {
+    if (!every_cell && (obstacle == Obstacle::cliff || terrain.outlines_show(obstacle)))
+      unwashed.push_back(obstacle);
+  }
   Ground ground(terrain);
   for_each_tile(cells, [&](TileIndex index) {
     control.check();
     const Tile& tile = ground.tile(index);
-    if (!tile.any_blocked && !tile.any_trail && tile.friction.empty()) return;
+    if (!tile.any_blocked && tile.friction.empty()) return;
     for_each_cell(index.window().clipped_to(cells), [&](Cell cell) {
       const Obstacle obstacle = ground.obstacle(cell);
       Color wash = obstacle_color(obstacle);
-      if (obstacle == Obstacle::none || (obstacle == Obstacle::cliff && !with_cliffs)) {
-        wash = ground.on_trail(cell) ? trail_color : friction_color(ground.friction(cell));
+      if (std::ranges::count(unwashed, obstacle) > 0) {
+        wash = friction_color(ground.friction(cell));
       }
       Color& held = washes[samples.index_of({cell.col / step, cell.row / step})];
       if (wash.alpha > held.alpha) held = wash;
@@ -66,6 +72,7 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
     if (!cells.contains(cell)) return;
     pixel = over(pixel, washes[samples.index_of({cell.col / step, cell.row / step})]);
   });
+  paint_outlines(picture, terrain);
 }
 
 HeightRange value_range(const Picture& picture, const CellValues& values) {

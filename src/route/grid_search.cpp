@@ -1,5 +1,6 @@
 #include "route/grid_search.h"
 
+#include "route/trails/itinerary.h"
 #include "switchback/route/stops.h"
 #include "switchback/search/cell_search.h"
 #include "switchback/search/tile_search.h"
@@ -16,7 +17,9 @@ bool is_goal_shut_in(const SearchSpace& space, const SearchRequest& request) {
   constexpr std::int64_t largest_pocket_tiles = 1024;
   backward.until.gives_up = [](std::int64_t tiles) { return tiles > largest_pocket_tiles; };
   const CostField field = search_tiles(space, backward);
-  const auto is_reached = [&field](const Terminal& seed) { return field.at(seed.cell) < infinity; };
+  const auto is_reached = [&field](const Terminal& seed) {
+    return field.of(seed.place()) < infinity;
+  };
   return field.counters.tiles_reached <= largest_pocket_tiles &&
          std::ranges::none_of(request.seeds, is_reached);
 }
@@ -35,12 +38,10 @@ CostField search_unless_hopeless(const SearchSpace& space, SearchRequest request
 
 }  // namespace
 
-Polyline GridRoute::centres() const { return centres_of(path, request.direction); }
-
-Polyline centres_of(const CellPath& path, Direction direction) {
+Polyline GridRoute::centres() const {
   Polyline line;
   for (const Cell cell : path.cells) line.push_back(centre_of(cell));
-  if (direction == Direction::toward_seeds) std::ranges::reverse(line);
+  if (request.direction == Direction::toward_seeds) std::ranges::reverse(line);
   return line;
 }
 
@@ -54,6 +55,13 @@ GridRoute search_grid(const SearchSpace& space, SearchRequest request, SearchKin
         trace_path(space, *found.field, found.request.until.targets, found.request.control);
   }
   return found;
+}
+
+TileSet tiles_near(const CellPath& path, int half_width) {
+  TileSet tiles;
+  for (const Cell cell : path.cells)
+    for_each_tile(window_of(cell).grown(half_width), [&](TileIndex tile) { tiles.insert(tile); });
+  return tiles;
 }
 
 SearchRequest request_between(std::vector<Terminal> seeds, std::vector<Terminal> targets,
@@ -86,6 +94,8 @@ std::vector<Terminal> joins(const SearchSpace& space, GridPoint point, Direction
 
 std::vector<Terminal> terminals_for(const SearchSpace& space, GridPoint point,
                                     Direction direction) {
+  if (space.trails())
+    return terminals_of(approaches(space, point, direction, space.free_traveller().has_value()));
   std::vector<Terminal> joined =
       space.free_traveller() ? joins(space, point, direction) : std::vector<Terminal>{};
   if (joined.empty()) joined.push_back({cell_at(point)});
@@ -94,7 +104,12 @@ std::vector<Terminal> terminals_for(const SearchSpace& space, GridPoint point,
 
 Plan plan_along(const SearchSpace& space, const CellPath& path, Direction direction,
                 const Stop& from, const Stop& to) {
-  const Polyline line = centres_of(path, direction);
+  const auto ways_of = [&](const Stop& stop, Direction way) {
+    return space.trails() ? approaches(space, stop.point, way, false) : std::vector<Approach>{};
+  };
+  const Polyline line = itinerary_of(space, path, direction, ways_of(from, Direction::from_seeds),
+                                     ways_of(to, Direction::toward_seeds))
+                            .line();
   Route route = measure(space.terrain(), space.traveller(), {line}, space.moves().corners());
   route.stops = {{line.front(), from.name}, {line.back(), to.name}};
   return {std::move(route), {}, name_between(from, to)};

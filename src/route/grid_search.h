@@ -12,14 +12,15 @@ struct GridRoute {
   /// Null after a search over cells.
   std::shared_ptr<const CostField> field;
 
+  /// In the order of travel.
   [[nodiscard]] Polyline centres() const;
 };
 
-/// In the order of travel.
-Polyline centres_of(const CellPath& path, Direction direction);
-
 GridRoute search_grid(const SearchSpace& space, SearchRequest request,
                       SearchKind kind = SearchKind::tiles);
+
+/// A band around a path, by default for a search with more moves.
+TileSet tiles_near(const CellPath& path, int half_width = 6);
 
 SearchRequest request_between(std::vector<Terminal> seeds, std::vector<Terminal> targets,
                               Control control);
@@ -28,10 +29,10 @@ std::vector<Terminal> terminals_at(const std::vector<Cell>& cells);
 /// The nearby centres that a legal leg joins to a point, with the cost of that leg. `direction` is
 /// from_seeds for travel from the point.
 std::vector<Terminal> joins(const SearchSpace& space, GridPoint point, Direction direction);
-/// Those, in a space with free directions; else the point's own cell.
+/// Those, in a space with free directions; else the point's own cell. With trails, their nodes too.
 std::vector<Terminal> terminals_for(const SearchSpace& space, GridPoint point, Direction direction);
 
-/// The route along a path that was found, from the cell of one stop to that of another.
+/// The route along a path that was found, from one stop to another.
 Plan plan_along(const SearchSpace& space, const CellPath& path, Direction direction,
                 const Stop& from, const Stop& to);
 

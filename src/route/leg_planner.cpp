@@ -3,6 +3,7 @@
 #include "route/free/loops.h"
 #include "route/free/saw_teeth.h"
 #include "route/no_route.h"
+#include "route/trails/trail_legs.h"
 
 namespace switchback {
 
@@ -28,7 +29,7 @@ class LegPlanner::FreeLeg {
   }
 
  private:
-  [[nodiscard]] const Terrain& terrain() const { return planner_->terrain(); }
+  [[nodiscard]] const Terrain& terrain() const { return planner_->first_.terrain(); }
   [[nodiscard]] const Traveller& traveller() const { return planner_->options_.traveller; }
 
   GridRoute search(const SearchSpace& space, SearchRequest request) {
@@ -48,13 +49,9 @@ class LegPlanner::FreeLeg {
   }
 
   GridRoute search_band(GridRoute narrow) {
-    constexpr int half_width = 6;
     narrow.field.reset();
     SearchRequest request = narrow.request;
-    for (const Cell cell : narrow.path.cells) {
-      for_each_tile(window_of(cell).grown(half_width),
-                    [&](TileIndex tile) { request.region.insert(tile); });
-    }
+    request.region = tiles_near(narrow.path);
     GridRoute wide = search(*planner_->wide_, std::move(request));
     return wide.path.found() ? wide : narrow;
   }
@@ -97,27 +94,38 @@ bool needs_wide_moves(const Traveller& traveller, const TerrainRules& rules) {
 }
 
 LegPlanner::LegPlanner(const Terrain& terrain, const RouteOptions& options)
-    : options_(options),
+    : terrain_(terrain),
+      trails_(terrain.has_trails() ? std::make_shared<TrailLegs>(terrain, options) : nullptr),
+      options_(options),
       limited_(needs_wide_moves(options.traveller, terrain.rules())),
-      first_(terrain, options.traveller,
+      first_(terrain.off_trail(), options.traveller,
              MoveSet(options.neighbors.value_or(limited_ ? 80 : 16), options.corners)) {
   if (options.neighbors) return;
-  if (!limited_) wide_.emplace(terrain, options.traveller, MoveSet(80));
-  if (SearchSpace fine = SearchSpace::free(terrain, options.traveller);
+  if (!limited_) wide_.emplace(first_.terrain(), options.traveller, MoveSet(80));
+  if (SearchSpace fine = SearchSpace::free(first_.terrain(), options.traveller);
       fine.traveller().model.zigzags())
-    graded_ = {SearchSpace::free(terrain, options.traveller, 16), std::move(fine), first_};
+    graded_ = {SearchSpace::free(first_.terrain(), options.traveller, 16), std::move(fine), first_};
 }
 
 LegResult LegPlanner::plan(GridPoint start, const LegGoal& goal, const Control& control) const {
-  if (!options_.neighbors) {
-    if (goal.point && snapped(*goal.point) == snapped(start)) return {{start, *goal.point}, {}, {}};
+  if (!options_.neighbors && goal.point && snapped(*goal.point) == snapped(start))
+    return {{start, *goal.point}, {}, {}};
+  if (trails_) return trails_->plan(start, goal, *this, control);
+  if (!options_.neighbors)
     return graded_ ? plan_graded(start, goal, control)
                    : FreeLeg(*this, start, goal, control).plan();
-  }
   const GridRoute found = search_grid(
       first_, request_between({{cell_at(start)}}, goal.terminals(), control), options_.search);
   return {found.centres(), found.path.found() ? NoRoute{} : explain(found, goal),
           found.path.counters};
+}
+
+Polyline LegPlanner::replan(const Polyline& rough, const Control& control) const {
+  if (snapped(rough.front()) == snapped(rough.back())) return {rough.front(), rough.back()};
+  const PricedLine line = graded_
+                              ? plan_graded_leg(*graded_, rough.front(), rough.back(), control).line
+                              : refine(first_.terrain(), options_.traveller, rough, 0, control);
+  return line.points.empty() ? Polyline{} : tidied(line, control);
 }
 
 LegResult LegPlanner::plan_graded(GridPoint start, const LegGoal& goal,
@@ -144,15 +152,16 @@ LegResult LegPlanner::plan_graded(GridPoint start, const LegGoal& goal,
 }
 
 Polyline LegPlanner::tidied(const PricedLine& cheapest, const Control& control) const {
+  const Terrain& ground = first_.terrain();
   const Traveller& traveller = options_.traveller;
   Polyline straight{cheapest.points.front(), cheapest.points.back()};
   double budget = cheapest.cost * (limited_ ? 0.005 : 0.001);
-  if (Pricer(terrain(), traveller)
+  if (Pricer(ground, traveller)
           .cautious_leg_cost(straight[0], straight[1], cheapest.cost + budget) < infinity)
     return straight;
-  const Polyline line = remove_saw_teeth(terrain(), traveller, cheapest.points, budget, control);
-  return without_loops(terrain(), traveller,
-                       refine(terrain(), traveller, line, budget, control).points, control);
+  const Polyline line = remove_saw_teeth(ground, traveller, cheapest.points, budget, control);
+  return without_loops(ground, traveller, refine(ground, traveller, line, budget, control).points,
+                       control);
 }
 
 NoRoute LegPlanner::explain(const GridRoute& failed, const LegGoal& goal) const {

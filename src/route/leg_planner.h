@@ -4,13 +4,18 @@
 
 namespace switchback {
 
-/// Where a leg must end: at a point, or in any of some cells.
+class TrailLegs;
+
+/// Where a leg must end: at a point; or in any of some cells, or of those of some points.
 struct LegGoal {
   std::optional<GridPoint> point;
-  std::vector<Cell> cells;
+  std::vector<Cell> cells{};
+  std::vector<GridPoint> points{};
 
   [[nodiscard]] std::vector<Terminal> terminals() const {
-    return terminals_at(point ? std::vector{cell_at(*point)} : cells);
+    std::vector<Terminal> all = terminals_at(point ? std::vector{cell_at(*point)} : cells);
+    for (const GridPoint one : points) all.push_back({cell_at(one)});
+    return all;
   }
 };
 
@@ -26,10 +31,14 @@ class LegPlanner {
  public:
   LegPlanner(const Terrain& terrain, const RouteOptions& options);
 
-  /// The stops are on open cells.
+  /// The stops are on open cells, or by trails.
   [[nodiscard]] LegResult plan(GridPoint start, const LegGoal& goal, const Control& control) const;
 
-  [[nodiscard]] const Terrain& terrain() const { return first_.terrain(); }
+  /// A free line off the trails, between the ends of a grid path and near it. Empty if there is
+  /// none.
+  [[nodiscard]] Polyline replan(const Polyline& rough, const Control& control) const;
+
+  [[nodiscard]] const Terrain& terrain() const { return terrain_; }
   [[nodiscard]] const RouteOptions& options() const { return options_; }
 
  private:
@@ -41,8 +50,11 @@ class LegPlanner {
   [[nodiscard]] Polyline tidied(const PricedLine& cheapest, const Control& control) const;
   [[nodiscard]] NoRoute explain(const GridRoute& failed, const LegGoal& goal) const;
 
+  Terrain terrain_;
+  std::shared_ptr<const TrailLegs> trails_;
   RouteOptions options_;
   bool limited_;
+  /// This and those below know no trails.
   SearchSpace first_;
   /// For free directions with no grade limit: 80 neighbours, for a band around the first route.
   std::optional<SearchSpace> wide_;

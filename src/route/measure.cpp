@@ -2,7 +2,10 @@
 
 #include <numbers>
 
+#include "route/climb.h"
+#include "route/straighten.h"
 #include "switchback/route/route.h"
+#include "trails/matching.h"
 
 namespace switchback {
 namespace {
@@ -10,27 +13,10 @@ namespace {
 /// How far a grade may pass a limit unreported, for the rounding in written coordinates.
 constexpr double grade_slack = 5e-4;
 
-/// Drops the vertices that `may_go` and that lie within `tolerance` cells of the line without them.
-template <class MayGo>
-Polyline straightened(const Polyline& line, double tolerance, MayGo may_go) {
-  constexpr std::size_t most_checked = 64;
-  Polyline kept{line.front()};
-  std::size_t last_kept = 0;
-  for (std::size_t i = 1; i < line.size(); ++i) {
-    bool goes = i + 1 < line.size() && may_go(line[i]);
-    const std::size_t step = 1 + (i - last_kept) / most_checked;
-    for (std::size_t back = 0; goes && back < i - last_kept; back += step)
-      goes = grid_distance(line[i - back], kept.back(), line[i + 1]) <= tolerance;
-    if (goes) continue;
-    kept.push_back(line[i]);
-    last_kept = i;
-  }
-  return kept;
-}
-
-/// In cells, from the nearest row or column of centres.
-double off_lattice(GridPoint point) {
-  return std::min(std::abs(std::remainder(point.col, 1)), std::abs(std::remainder(point.row, 1)));
+Polyline without_straight_vertices(const Polyline& line) {
+  constexpr double exactly = 2e-5;
+  return straightened(line, exactly,
+                      [](GridPoint vertex) { return off_lattice(vertex) > 5 * exactly; });
 }
 
 /// A switchback is a turn of well over a right angle, made within about a cell.
@@ -68,53 +54,61 @@ void add_leg(RouteFigures& total, const RouteFigures& leg) {
   total.descent_m += leg.descent_m;
   total.max_grade = std::max(total.max_grade, leg.max_grade);
   total.switchbacks += leg.switchbacks;
+  total.off_trail_m += leg.off_trail_m;
 }
+
+/// A piece, with all that the route's figures need.
+struct Step {
+  Stride stride;
+  double cost = 0;
+  /// At its end: the height that its grade leads to, which on a trail is not the ground's.
+  double level = 0;
+  Obstacle obstacle = Obstacle::none;
+  bool is_too_steep = false;
+  const Way* way = nullptr;
+};
 
 class Surveyor {
  public:
-  Surveyor(const Terrain& terrain, const Traveller& traveller, CornerRule corners)
-      : pricer_(terrain, traveller) {
+  Surveyor(const Terrain& terrain, const Traveller& traveller, CornerRule corners, double error_m)
+      : pricer_(terrain, traveller), error_m_(error_m) {
     if (corners != CornerRule::never) corner_cutting_.emplace(8, corners);
+    if (terrain.has_trails()) trails_.emplace(terrain, traveller);
     route_.model = traveller.model;
   }
 
-  // A vertex on a straight leg is no cut. Those exactly on it go first, so that they move no cut by
-  // snapping; the rest go from between two cuts, which stay where they are.
   void walk(const Polyline& given) {
-    constexpr double exactly = 2e-5;
-    const Polyline line = straightened(
-        given, exactly, [](GridPoint vertex) { return off_lattice(vertex) > 5 * exactly; });
-    begin_at(snapped(line.front()));
-    RouteFigures leg;
-    Polyline between_cuts{snapped(line.front())};
-    const auto pay_up_to = [&](bool is_cut) {
-      const Polyline bends =
-          straightened(between_cuts, snap_tolerance, [](GridPoint /*vertex*/) { return true; });
-      for (std::size_t i = 1; i < bends.size(); ++i) {
-        const Piece piece{bends[i - 1], bends[i], is_cut && i + 1 == bends.size()};
-        add_piece(piece, pricer_.stride_of(piece, route_.points.back().height_m), leg);
-      }
-      between_cuts.erase(between_cuts.begin(), between_cuts.end() - 1);
-    };
-    for (std::size_t i = 1; i < line.size(); ++i) {
-      for_each_piece(line[i - 1], line[i], [&](const Piece& piece) {
-        between_cuts.push_back(piece.to);
-        if (off_lattice(piece.to) == 0) pay_up_to(piece.ends_at_cut);
-        return true;
-      });
+    begin_at(snapped(given.front()));
+    const std::size_t first = route_.points.size() - 1;
+    leg_ = {};
+    levels_.clear();
+    for (const LinePart& part :
+         trails_ ? match_to_trails(*trails_, given) : std::vector<LinePart>{{given}}) {
+      part.link < 0 ? walk_ground(part.points) : walk_trail(*trails_, part);
+      route_.points.back().is_cut = !part.ends_at_vertex && part.link >= 0;
     }
-    pay_up_to(false);
-    if (leg.ascent_m + leg.descent_m > 0) {
-      leg.switchbacks = count_switchbacks(line, pricer_.ground().metric());
+    const std::span<const RoutePoint> points = std::span(route_.points).subspan(first);
+    const auto known = std::ranges::find_if(
+        points, [](const RoutePoint& point) { return !std::isnan(point.height_m); });
+    if (known != points.end()) {
+      const double noise = std::max(least_real_rise(pricer_.ground(), points), error_m_ / 2);
+      const Climb climb = climb_of(levels_, noise, points.back().height_m - known->height_m);
+      std::tie(leg_.ascent_m, leg_.descent_m) = std::pair(climb.ascent_m, climb.descent_m);
     }
-    route_.legs.push_back(leg);
+    MetricReader& metric = pricer_.ground().metric();
+    const Polyline turns =
+        error_m_ == 0 ? without_straight_vertices(given)
+                      : simplified(given, error_m_ / 5 / metric.at(given.front()).cell_size());
+    leg_.switchbacks = leg_.max_grade > 0 ? count_switchbacks(turns, metric) : 0;
+    route_.legs.push_back(leg_);
     route_.lines.push_back(given);
-    add_leg(route_.total, leg);
+    add_leg(route_.total, leg_);
   }
 
   Route finish() {
     std::vector<RoutePoint>& points = route_.points;
     if (points.size() == 1) points.push_back(points.front());
+    if (trails_ && route_.stretches.empty()) route_.stretches.emplace_back();
     // A line that starts in a hole takes the first height that it meets.
     double next = 0;
     for (auto point = points.rbegin(); point != points.rend(); ++point) {
@@ -133,19 +127,96 @@ class Surveyor {
                              route_.total.cost, 0, !is_first});
   }
 
-  void add_piece(const Piece& piece, const Stride& stride, RouteFigures& leg) {
-    const RoutePoint last = route_.points.back();
-    const double run = stride.run;
-    const double rise = stride.rise;
-    const double grade = stride.grade();
-    const double cost = pricer_.piece_cost(run, grade, pricer_.friction(piece));
-    add_leg(leg, {cost, run, std::sqrt(run * run + rise * rise), std::max(rise, 0.0),
-                  std::max(-rise, 0.0), std::abs(grade)});
-    route_.points.push_back({piece.to, stride.height, last.distance_m + run, last.cost + cost,
-                             grade, false, piece.ends_at_cut});
+  // A vertex on a straight leg is no cut. Those exactly on it go first, so that they move no cut by
+  // snapping; the rest go from between two cuts, which stay where they are.
+  void walk_ground(const Polyline& given) {
+    const Polyline line = without_straight_vertices(given);
+    Polyline between_cuts{snapped(line.front())};
+    double height = pricer_.ground().height(between_cuts.front());
+    levels_.push_back(height);
+    const auto pay_up_to = [&](bool is_cut) {
+      const Polyline bends = simplified(between_cuts, snap_tolerance);
+      for (std::size_t i = 1; i < bends.size(); ++i) {
+        const Piece piece{bends[i - 1], bends[i], is_cut && i + 1 == bends.size()};
+        const Stride stride = pricer_.stride_of(piece, height);
+        height = stride.height;
+        add_piece(piece, ground_step(piece, stride));
+      }
+      between_cuts.erase(between_cuts.begin(), between_cuts.end() - 1);
+    };
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      for_each_piece(line[i - 1], line[i], [&](const Piece& piece) {
+        between_cuts.push_back(piece.to);
+        if (off_lattice(piece.to) == 0) pay_up_to(piece.ends_at_cut);
+        return true;
+      });
+    }
+    pay_up_to(false);
+  }
 
-    const Obstacle obstacle = obstacle_on(piece, stride);
-    if (obstacle == Obstacle::none && pricer_.allows(piece, grade, grade_slack)) return;
+  Step ground_step(const Piece& piece, const Stride& stride) {
+    const double grade = stride.grade();
+    if (trails_ && error_m_ > 0) {
+      const std::vector<Foothold> near = trails_->footholds(piece.middle(), error_m_);
+      if (!near.empty())
+        return {stride,
+                stride.run * trails_->pace(near[0].link, grade),
+                stride.height,
+                Obstacle::none,
+                !trails_->allows(grade, grade_slack),
+                &trails_->network().way(near[0].link)};
+    }
+    return {stride, pricer_.piece_cost(stride.run, grade, pricer_.friction(piece)), stride.height,
+            obstacle_on(piece, stride), !pricer_.allows(grade, grade_slack)};
+  }
+
+  void walk_trail(TrailPricer& trails, const LinePart& part) {
+    const int link = part.link;
+    const Way& way = trails.network().way(link);
+    const double slope = trails.profile().grade(link) * (part.is_reversed ? -1 : 1);
+    const double grade = std::isnan(slope) ? 0 : slope;
+    const Obstacle obstacle = trails.obstacle_on(link);
+    double level = std::lerp(trails.profile().height(link), trails.profile().height(link + 1),
+                             trails.foot_on(link, part.points.front()).share);
+    if (levels_.empty() && way.is_structure()) route_.points.back().height_m = level;
+    levels_.push_back(level);
+    for (std::size_t i = 1; i < part.points.size(); ++i) {
+      for_each_piece(part.points[i - 1], part.points[i], [&](const Piece& piece) {
+        Stride stride = pricer_.stride_of(piece, route_.points.back().height_m);
+        stride.rise = stride.run * grade;
+        level += stride.rise;
+        if (way.is_structure() && !std::isnan(level)) stride.height = level;
+        add_piece(piece, {stride, stride.run * trails.pace(link, grade), level, obstacle,
+                          !trails.allows(grade, grade_slack), &way});
+        return true;
+      });
+    }
+  }
+
+  void add_piece(const Piece& piece, const Step& step) {
+    const RoutePoint last = route_.points.back();
+    const double run = step.stride.run;
+    const double rise = step.stride.rise;
+    const double grade = step.stride.grade();
+    const bool off_trail = trails_ && step.way == nullptr;
+    add_leg(leg_, {step.cost, run, std::sqrt(run * run + rise * rise), 0, 0, std::abs(grade), 0,
+                   off_trail ? run : 0});
+    levels_.push_back(step.level);
+    route_.points.push_back({piece.to, step.stride.height, last.distance_m + run,
+                             last.cost + step.cost, grade, false, piece.ends_at_cut,
+                             step.way != nullptr});
+    if (trails_) {
+      std::vector<Stretch>& stretches = route_.stretches;
+      const std::string_view name = off_trail ? std::string_view() : step.way->name;
+      if (stretches.empty() || stretches.back().off_trail != off_trail ||
+          stretches.back().name != name)
+        stretches.push_back({std::string(name), off_trail, last.distance_m});
+      stretches.back().length_m += run;
+      stretches.back().cost += step.cost;
+    }
+
+    const Obstacle obstacle = step.obstacle;
+    if (obstacle == Obstacle::none && !step.is_too_steep) return;
     std::vector<Violation>& violations = route_.violations;
     if (violations.empty() || violations.back().obstacle != obstacle ||
         violation_end_ != last.distance_m) {
@@ -159,7 +230,7 @@ class Surveyor {
 
   Obstacle obstacle_on(const Piece& piece, const Stride& stride) {
     if (const auto cell = pricer_.blocked_cell(piece); cell && !cuts_corner(piece)) {
-      return pricer_.ground().obstacle(*cell);
+      return trails_ ? trails_->obstacle_on(piece) : pricer_.ground().obstacle(*cell);
     }
     return stride.has_height ? Obstacle::none : Obstacle::hole;
   }
@@ -175,16 +246,20 @@ class Surveyor {
 
   Pricer pricer_;
   std::optional<MoveSet> corner_cutting_;
+  std::optional<TrailPricer> trails_;
+  double error_m_;
   Route route_;
+  RouteFigures leg_;
+  std::vector<double> levels_;
   double violation_end_ = -1;
 };
 
 }  // namespace
 
 Route measure(const Terrain& terrain, const Traveller& traveller,
-              const std::vector<Polyline>& lines, CornerRule corners) {
+              const std::vector<Polyline>& lines, CornerRule corners, double error_m) {
   if (std::ranges::all_of(lines, &Polyline::empty)) throw InputError("the line has no points");
-  Surveyor surveyor(terrain, traveller, corners);
+  Surveyor surveyor(terrain, traveller, corners, error_m);
   for (const Polyline& line : lines) {
     for (const GridPoint point : line) {
       if (terrain.size().contains(point)) continue;

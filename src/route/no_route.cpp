@@ -3,30 +3,36 @@
 #include <fmt/format.h>
 
 #include "route/grid_search.h"
+#include "route/trails/itinerary.h"
 
 namespace switchback {
 namespace {
 
-GridRoute any_route(const Terrain& terrain, SearchRequest request, MoveSet moves) {
+/// Empty if there is none.
+Polyline any_route(const Terrain& terrain, SearchRequest request, MoveSet moves) {
   request.control = request.control.silent();
-  return search_grid({terrain, {CostModel::named("distance")}, std::move(moves)},
-                     std::move(request));
+  const SearchSpace space(terrain, {CostModel::named("distance")}, std::move(moves));
+  return itinerary_of(space, search_grid(space, request).path, request.direction).line();
 }
 
-std::optional<Cell> nearest_reached(const CostField& reached, GridPoint goal,
-                                    const Metric& metric) {
+std::optional<GridPoint> nearest_reached(const Terrain& terrain, const CostField& reached,
+                                         GridPoint goal, const Metric& metric) {
   constexpr int half = tile_side / 2;
   const double tile_radius = metric.length({half, 0}) + metric.length({0, half});
-  std::optional<Cell> nearest;
-  std::tuple<double, int, int> least{infinity, 0, 0};
+  std::optional<GridPoint> nearest;
+  std::tuple<double, double, double> least{infinity, 0, 0};
+  const auto consider = [&](GridPoint point, double cost) {
+    const std::tuple order{metric.length(point - goal), point.row, point.col};
+    if (cost < infinity && order < least) std::tie(least, nearest) = std::pair(order, point);
+  };
   for (const auto& entry : reached.pages()) {
+    const CostPage& page = entry.second;
     const GridPoint middle = centre_of(entry.first.origin() + Cell{half, half});
     if (metric.length(middle - goal) - tile_radius > std::get<0>(least)) continue;
-    for_each_cell(entry.first.window(), [&](Cell cell) {
-      if (entry.second.at(cell) == infinity) return;
-      const std::tuple order{metric.length(centre_of(cell) - goal), cell.row, cell.col};
-      if (order < least) std::tie(least, nearest) = std::pair(order, cell);
-    });
+    for_each_cell(entry.first.window(),
+                  [&](Cell cell) { consider(centre_of(cell), page.at(cell)); });
+    for (int i = 0; i < std::ssize(page.nodes); ++i)
+      consider(terrain.trails().network->node(page.first_node + i).place, page.nodes[i]);
   }
   return nearest;
 }
@@ -81,12 +87,12 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options, Sear
   const TerrainRules& rules = terrain.rules();
   const GradeRange grades = options.traveller.grades();
   const bool limits_grades = grades.highest < rules.max_slope || grades.lowest > -rules.max_slope;
-  if (limits_grades && any_route(terrain, request, moves).path.found())
+  if (limits_grades && !any_route(terrain, request, moves).empty())
     return grade_advice(terrain, options);
 
   const std::vector<Terrain> trials = with_limits_lifted(terrain);
   for (const Terrain& trial : trials) {
-    const Polyline line = any_route(trial, request, moves).centres();
+    const Polyline line = any_route(trial, request, moves);
     if (line.empty()) continue;
     const Route measured =
         measure(terrain, {CostModel::named("distance")}, {line}, options.corners);
@@ -97,6 +103,9 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options, Sear
     }
     return "every way has a step steeper than `max_slope`: raise it";
   }
+  if (terrain.trails().stay_on && !gave_up)
+    return "the trails nearest the stops do not connect: leave out `stay_on_trails`, or add "
+           "`trails`";
   return gave_up ? "" : "cells with no height cut it off";
 }
 
@@ -114,8 +123,8 @@ std::string explain_no_route(const Terrain& terrain, const RouteOptions& options
   std::string reason = "the search reached no cell of the goal";
   MetricReader metric(terrain.elevation());
   if (const auto nearest =
-          goal ? nearest_reached(reached, *goal, metric.at(*goal)) : std::nullopt) {
-    reason = describe_nearness(terrain, centre_of(*nearest), *goal);
+          goal ? nearest_reached(terrain, reached, *goal, metric.at(*goal)) : std::nullopt) {
+    reason = describe_nearness(terrain, *nearest, *goal);
   }
   try {
     constexpr std::int64_t patient_tiles = 20'000;

@@ -18,7 +18,8 @@ void note_level_ground(const Terrain& terrain, Route& route) {
   double metres = 0;
   for (std::size_t i = 1; i < route.points.size(); ++i) {
     const RoutePoint& point = route.points[i];
-    if (std::abs(point.grade) > 1e-9 || !ground.is_level(cell_at(point.at))) continue;
+    if (point.on_trail || std::abs(point.grade) > 1e-9 || !ground.is_level(cell_at(point.at)))
+      continue;
     metres += point.distance_m - route.points[i - 1].distance_m;
   }
   if (metres <= 1000) return;
@@ -34,7 +35,9 @@ void note_roughness(const Terrain& terrain, Route& route) {
   const double cell = MetricReader(terrain.elevation()).at(route.points.front().at).cell_size();
   double bends = 0;
   for (const Polyline& leg : route.lines) bends += static_cast<double>(leg.size()) - 2;
-  if (cell > 5 || bends < 20 || route.total.length_m > bends * shortest_useful_leg_m) return;
+  if (cell > 5 || terrain.has_trails() || bends < 20 ||
+      route.total.length_m > bends * shortest_useful_leg_m)
+    return;
   route.notes.push_back(fmt::format(
       "the line has {:.0f} bends in {:.0f} m, because the grade limit meets the roughness of "
       "cells of {:.2g} m; for a line that could be built, plan on a coarser grid, as with "
@@ -71,25 +74,26 @@ const RouteOptions& Planner::options() const { return legs_->options(); }
 Plan Planner::plan(std::vector<Stop> stops, const Control& control) const {
   if (stops.size() < 2) throw InputError("a route needs a start and a goal");
   const std::string name = name_between(stops.front(), stops.back());
-  Plan plan = join(std::move(stops), {}, control);
+  Plan plan = join(std::move(stops), nullptr, control);
   plan.name = name;
   return plan;
 }
 
 Plan Planner::plan_to_nearest(const Stop& start, const std::vector<Cell>& goals,
-                              const Control& control) const {
-  if (goals.empty()) throw InputError("there is no goal to plan toward");
-  return join({start}, goals, control);
+                              const Control& control, const std::vector<GridPoint>& points) const {
+  if (goals.empty() && points.empty()) throw InputError("there is no goal to plan toward");
+  const LegGoal any{{}, goals, points};
+  return join({start}, &any, control);
 }
 
-Plan Planner::join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
+Plan Planner::join(std::vector<Stop> stops, const LegGoal* last_goal,
                    const Control& control) const {
   std::vector<std::string> notes;
   const Terrain opened = place_stops(terrain(), stops, options().snap_m, notes);
   const auto legs = opened.rules() == terrain().rules()
                         ? legs_
                         : std::make_shared<const LegPlanner>(opened, options());
-  if (!last_goals.empty()) stops.emplace_back();  // Placed once the search has chosen it.
+  if (last_goal != nullptr) stops.emplace_back();  // Placed once the search has chosen it.
 
   std::vector<Polyline> lines(stops.size() - 1);
   SearchCounters counters;
@@ -100,11 +104,10 @@ Plan Planner::join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
   };
   std::size_t redone = 0;
   for (std::size_t leg = 0; leg < lines.size();) {
-    const bool is_open_ended = !last_goals.empty() && leg + 1 == lines.size();
+    const bool is_open_ended = last_goal != nullptr && leg + 1 == lines.size();
     const double share = 1.0 / static_cast<double>(lines.size());
     LegResult result = legs->plan(
-        stops[leg].point,
-        is_open_ended ? LegGoal{{}, last_goals} : LegGoal{stops[leg + 1].point, {}},
+        stops[leg].point, is_open_ended ? *last_goal : LegGoal{stops[leg + 1].point},
         control.part(share * static_cast<double>(leg), share * static_cast<double>(leg + 1)));
     counters += result.counters;
     if (result.line.empty()) {
@@ -127,13 +130,15 @@ Plan Planner::join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
     leg = redo_previous ? leg - 1 : leg + 1;
   }
 
-  for (std::size_t i = 0; i < stops.size() - (last_goals.empty() ? 0 : 1) && !options().neighbors;
+  for (std::size_t i = 0; i < stops.size() - (last_goal == nullptr ? 0 : 1) && !options().neighbors;
        ++i) {
-    if (snapped(given[i].point) == snapped(stops[i].point)) continue;
-    notes.push_back(fmt::format(
-        "no legal leg joins {} to the route, so it moved {:.1f} m, to {}", role_of(stops, i),
-        MetricReader(opened.elevation()).distance(given[i].point, stops[i].point),
-        opened.geography().describe(stops[i].point)));
+    const double metres = MetricReader(opened.elevation()).distance(given[i].point, stops[i].point);
+    if (snapped(given[i].point) == snapped(stops[i].point) ||
+        (opened.has_trails() && metres < 0.05))
+      continue;
+    notes.push_back(fmt::format("no legal leg joins {} to the route, so it moved {:.1f} m, to {}",
+                                role_of(stops, i), metres,
+                                opened.geography().describe(stops[i].point)));
   }
   Route route = measure(opened, options().traveller, lines, options().corners);
   route.stops = std::move(stops);

@@ -1,6 +1,7 @@
 #include "switchback/route/stops.h"
 
 #include <fmt/format.h>
+#include "trails/trail_pricer.h"
 
 namespace switchback {
 namespace {
@@ -30,9 +31,33 @@ std::optional<Cell> nearest_open_cell(Ground& ground, GridPoint point, double wi
   return nearest;
 }
 
+/// A stop on a blocked cell can use a trail that passes through. Returns where it then stands.
+std::optional<GridPoint> place_by_trail(const Terrain& terrain, GridPoint stop, double snap_m) {
+  constexpr double position_error_m = 10;
+  if (!terrain.has_trails()) return std::nullopt;
+  TrailPricer pricer(terrain, {CostModel::named("distance")});
+  const double cell = pricer.ground().metric().at(stop).cell_size();
+  const std::vector<Foothold> near =
+      pricer.footholds(stop, std::max({cell, snap_m, position_error_m}));
+  for (const Foothold& foot : near) {
+    if (foot.metres_away > cell) break;
+    if (foot.metres_away <= TrailNetwork::widest_gap_m ||
+        pricer.leg_costs(stop, foot.at)[0] < infinity)
+      return stop;
+  }
+  if (near.empty()) return std::nullopt;
+  // Without `snap`, it moves only over a cliff's cell, and across no barrier.
+  const bool is_beside =
+      near[0].metres_away <= position_error_m &&
+      pricer.ground().obstacle(cell_at(stop)) == Obstacle::cliff &&
+      terrain.obstacle_on({{stop, near[0].at}}, Passage::ground, {}) == Obstacle::none;
+  return is_beside || near[0].metres_away <= snap_m ? std::optional(near[0].at) : std::nullopt;
+}
+
 bool is_at_sea(Ground& ground, const Stop& stop) {
   return ground.terrain().size().contains(stop.point) &&
-         is_sea(ground.obstacle(cell_at(stop.point)));
+         is_sea(ground.obstacle(cell_at(stop.point))) &&
+         !place_by_trail(ground.terrain(), stop.point, 0);
 }
 
 }  // namespace
@@ -65,7 +90,11 @@ void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap
   }
   const Obstacle obstacle = ground.obstacle(cell_at(stop.point));
   if (obstacle == Obstacle::none) return;
-  const std::optional<Cell> open = nearest_open_cell(ground, stop.point, snap_m);
+  std::optional<GridPoint> open = place_by_trail(ground.terrain(), stop.point, snap_m);
+  if (open == stop.point) return;
+  const double within_m =
+      open ? std::min(snap_m, ground.metric().distance(stop.point, *open)) : snap_m;
+  if (const auto cell = nearest_open_cell(ground, stop.point, within_m)) open = centre_of(*cell);
   if (!open) {
     StopError error(
         fmt::format("{} ({}) is on {}; {}", role, geography.describe(stop.point),
@@ -77,9 +106,9 @@ void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap
     throw StopError(error);
   }
   notes.push_back(fmt::format("{} was on {} and moved {:.1f} m, to {}", role, describe(obstacle),
-                              ground.metric().distance(stop.point, centre_of(*open)),
-                              geography.describe(centre_of(*open))));
-  stop.point = centre_of(*open);
+                              ground.metric().distance(stop.point, *open),
+                              geography.describe(*open)));
+  stop.point = *open;
 }
 
 Terrain place_stops(const Terrain& terrain, std::vector<Stop>& stops, double snap_m,

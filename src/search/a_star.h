@@ -4,78 +4,92 @@
 
 #include "search/best_first.h"
 #include "search/node_table.h"
-#include "switchback/search/request.h"
-#include "switchback/search/space.h"
+#include "search/trail_steps.h"
 
 namespace switchback {
 
 /// What a guide does unless it says otherwise. A guide must also give
-///   estimate(cell):  h;
-///   exit_cost(cell): the extra cost of ending there, or infinity if it is no target.
+///   estimate(place):  h;
+///   exit_cost(place): the extra cost of ending there, or infinity if it is no target.
 struct PlainGuide {
   /// Among equal f, the lowest rank goes first: by default the higher g.
   static double rank(double g) { return -g; }
-  static bool may_step(Cell /*from*/, Cell /*to*/) { return true; }
-  static void opened(Cell /*cell*/, double /*g*/) {}
-  static void closed(Cell /*cell*/) {}
+  static bool may_step(Place /*from*/, Place /*to*/) { return true; }
+  static void opened(Place /*place*/, double /*g*/) {}
+  static void closed(Place /*place*/) {}
 };
 
-/// Cells joined by moves, as a SearchProblem.
+/// Cells joined by moves, and the trails between them, as a SearchProblem.
 template <class Guide>
 struct CellProblem {
-  using State = Cell;
+  using State = Place;
 
   const std::vector<Terminal>& seeds;
   const std::vector<Move>& moves;
   Direction direction;
   Guide& guide;
   Pricer pricer;
+  TrailSteps trails;
   NodeTable nodes{};
 
-  double estimate(Cell cell) { return guide.estimate(cell); }
+  double estimate(Place place) { return guide.estimate(place); }
   CellPriority priority(double f, double g) { return {f, guide.rank(g)}; }
-  double final_cost(Cell cell) { return nodes[cell].g + guide.exit_cost(cell); }
+  double final_cost(Place place) { return nodes[place].g + guide.exit_cost(place); }
 
-  bool close(Cell cell) {
-    if (std::exchange(nodes[cell].closed, true)) return false;
-    guide.closed(cell);
+  bool close(Place place) {
+    if (std::exchange(nodes[place].closed, true)) return false;
+    guide.closed(place);
     return true;
   }
 
-  void relax(Cell cell, double g, int move, const auto& reach) {
-    if (!(g < nodes[cell].g)) return;
-    nodes[cell] = {.g = g, .move = static_cast<std::int16_t>(move)};
-    reach(cell, g);
-    guide.opened(cell, g);
+  bool relax(Place place, double g, int move, const auto& reach) {
+    if (!(g < nodes[place].g)) return false;
+    nodes[place] = {.g = g, .move = static_cast<std::int16_t>(move)};
+    reach(place, g);
+    guide.opened(place, g);
+    return true;
   }
 
   void start(const auto& reach) {
     for (const Terminal& seed : seeds) {
-      if (!pricer.ground().blocked(seed.cell)) relax(seed.cell, seed.cost, Node::no_move, reach);
+      if (seed.place().is_node() || !pricer.ground().blocked(seed.cell))
+        relax(seed.place(), seed.cost, Node::no_move, reach);
     }
   }
 
-  void expand(Cell cell, const auto& reach) {
-    const double g = nodes[cell].g;
-    for (int move = 0; move < std::ssize(moves); ++move) {
-      const Cell next = cell + moves[move].step;
-      if (!guide.may_step(cell, next) || nodes[next].closed) continue;
-      relax(next, g + pricer.move_cost(cell, moves[move], direction), move, reach);
+  void expand(Place place, const auto& reach) {
+    const double g = nodes[place].g;
+    const auto is_open = [&](Place next) {
+      return guide.may_step(place, next) && !nodes[next].closed;
+    };
+    for (int move = 0; move < std::ssize(moves) && !place.is_node(); ++move) {
+      const Place next{place.cell + moves[move].step};
+      if (is_open(next))
+        relax(next, g + pricer.move_cost(place.cell, moves[move], direction), move, reach);
     }
+    trails.from(place, direction, [&](Place next, double cost) {
+      if (is_open(next) && relax(next, g + cost, Node::by_trail, reach))
+        nodes.set_parent(next, place);
+    });
   }
 };
 
-/// A* over cells. Returns the cheapest path from a seed to a cell that the guide accepts.
+/// A* over cells. Returns the cheapest path from a seed to a place that the guide accepts.
 template <class Guide>
 CellPath a_star(const SearchSpace& space, const std::vector<Terminal>& seeds, Direction direction,
                 Guide& guide, const Control& control) {
-  CellProblem<Guide> problem{seeds, space.moves().moves(), direction, guide,
-                             Pricer(space.terrain(), space.traveller())};
-  const Cheapest<Cell> best = best_first(problem, control);
-  return {
-      best.cost < infinity ? problem.nodes.path_to(best.end, problem.moves) : std::vector<Cell>{},
-      best.cost,
-      {.cells_expanded = best.expanded}};
+  CellProblem<Guide> problem{seeds,
+                             space.moves().moves(),
+                             direction,
+                             guide,
+                             Pricer(space.terrain(), space.traveller()),
+                             TrailSteps(space)};
+  const Cheapest<Place> best = best_first(problem, control);
+  CellPath path =
+      best.cost < infinity ? problem.nodes.path_to(best.end, problem.moves) : CellPath{};
+  path.cost = best.cost;
+  path.counters.cells_expanded = best.expanded;
+  return path;
 }
 
 }  // namespace switchback

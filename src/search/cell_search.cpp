@@ -9,18 +9,22 @@ namespace {
 class RequestGuide : public PlainGuide {
  public:
   RequestGuide(const SearchSpace& space, const SearchRequest& request)
-      : ground_(space.terrain()),
+      : space_(&space),
+        ground_(space.terrain()),
         heuristic_(space, request),
         targets_(request.until.targets),
         region_(&request.region) {}
 
-  double estimate(Cell cell) { return heuristic_(cell, ground_.height(cell)); }
-  [[nodiscard]] double exit_cost(Cell cell) const { return targets_.cost_at(cell); }
-  [[nodiscard]] bool may_step(Cell /*from*/, Cell to) const {
-    return region_->empty() || region_->contains(tile_of(to));
+  double estimate(Place place) {
+    return heuristic_(space_->point_of(place), ground_.height(place.cell));
+  }
+  [[nodiscard]] double exit_cost(Place place) const { return targets_.cost_at(place); }
+  [[nodiscard]] bool may_step(Place /*from*/, Place to) const {
+    return region_->empty() || region_->contains(tile_of(to.cell));
   }
 
  private:
+  const SearchSpace* space_;
   Ground ground_;
   Heuristic heuristic_;
   TerminalMap targets_;
@@ -30,25 +34,27 @@ class RequestGuide : public PlainGuide {
 class RecordingGuide : public PlainGuide {
  public:
   RecordingGuide(const SearchSpace& space, Cell start, Cell goal, const ReplayOptions& options)
-      : goal_(goal), ties_(options.ties), per_metre_(space.least_cost().per_metre()) {
+      : goal_{goal}, ties_(options.ties), per_metre_(space.least_cost().per_metre()) {
     if (!options.heuristic) return;
     distance_ = {space.terrain().elevation(), goal, window_of(start).joined_with(window_of(goal)),
                  *options.heuristic};
   }
 
-  [[nodiscard]] double estimate(Cell cell) const { return per_metre_ * distance_(cell); }
-  [[nodiscard]] double exit_cost(Cell cell) const { return cell == goal_ ? 0 : infinity; }
+  [[nodiscard]] double estimate(Place place) const {
+    return per_metre_ * distance_(centre_of(place.cell));
+  }
+  [[nodiscard]] double exit_cost(Place place) const { return place == goal_ ? 0 : infinity; }
   [[nodiscard]] double rank(double g) const {
     if (ties_ == TieRule::newest_first) return -static_cast<double>(events.size());
     return ties_ == TieRule::higher_g ? -g : g;
   }
-  void opened(Cell cell, double g) {
-    if (!finished_)
-      record({cell, static_cast<float>(g), static_cast<float>(estimate(cell)), false});
+  void opened(Place place, double g) {
+    if (!finished_ && !place.is_node())
+      record({place.cell, static_cast<float>(g), static_cast<float>(estimate(place)), false});
   }
-  void closed(Cell cell) {
-    record({cell, 0, 0, true});
-    finished_ = cell == goal_;
+  void closed(Place place) {
+    if (!place.is_node()) record({place.cell, 0, 0, true});
+    finished_ = place == goal_;
   }
 
   std::vector<SearchReplay::Event> events;
@@ -59,7 +65,7 @@ class RecordingGuide : public PlainGuide {
     events.push_back(event);
   }
 
-  Cell goal_;
+  Place goal_;
   TieRule ties_;
   double per_metre_;
   DistanceBound distance_;

@@ -17,11 +17,13 @@ void CostField::reserve_pages(std::size_t count) {
   }
 }
 
-CostPage CostField::add_page(TileIndex tile, double base) {
+CostPage CostField::add_page(TileIndex tile, double base, int first_node, int nodes) {
   reserve_pages(1);
   float* costs =
       slabs_[pages_.size() / pages_per_slab].data() + pages_.size() % pages_per_slab * tile_cells;
-  return pages_[tile] = {base, costs};
+  if (nodes == 0) return pages_[tile] = {base, costs};
+  bookkeeping_.add(nodes * (sizeof(double) + 1));
+  return pages_[tile] = {base, costs, node_costs_.emplace_back(nodes, infinity), first_node};
 }
 
 }  // namespace switchback

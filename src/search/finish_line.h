@@ -18,15 +18,16 @@ class FinishLine {
     if (here.empty()) return;
     if (!until_->all_targets) {
       for (const Terminal& target : here) {
-        key_ = std::min(key_, (tile.page.at(target.cell) + target.cost) * (1 + until_->overshoot));
+        key_ =
+            std::min(key_, (tile.page.of(target.place()) + target.cost) * (1 + until_->overshoot));
       }
       return;
     }
     const std::vector<Terminal>& targets = until_->targets;
-    while (reached_ < targets.size() && field.at(targets[reached_].cell) < infinity) ++reached_;
+    while (reached_ < targets.size() && field.of(targets[reached_].place()) < infinity) ++reached_;
     if (reached_ < targets.size()) return;
     double dearest = 0;
-    for (const Terminal& target : targets) dearest = std::max(dearest, field.at(target.cell));
+    for (const Terminal& target : targets) dearest = std::max(dearest, field.of(target.place()));
     key_ = std::min(key_, dearest);
   }
 

@@ -65,22 +65,24 @@ Norm norm_for(const MoveSet& moves) {
 }
 
 Heuristic::Heuristic(const SearchSpace& space, const SearchRequest& request)
-    : least_cost_(space.least_cost()), sign_(rise_sign(request.direction)) {
+    : least_cost_(space.least_cost()), sign_(space.trails() ? 0 : rise_sign(request.direction)) {
   constexpr std::size_t most_targets = 1024;
   const std::vector<Terminal>& targets = request.until.targets;
   if (targets.empty() || targets.size() > most_targets || request.until.all_targets) return;
   Ground ground(space.terrain());
   const Cell aim = std::ranges::min(targets, {}, &Terminal::cost).cell;
-  if (ground.blocked(aim)) return;
+  if (ground.blocked(aim) && !space.trails()) return;
   Window around = window_of(aim);
   for (const Terminal& seed : request.seeds) around = around.joined_with(window_of(seed.cell));
-  distance_ = {space.terrain().elevation(), aim, around, norm_for(space.moves())};
+  distance_ = {space.terrain().elevation(), aim, around,
+               space.trails() ? Norm::euclidean : norm_for(space.moves())};
   aim_height_ = ground.height(aim);
   aimed_ = true;
   double slack = 0;
   for (const Terminal& target : targets) {
-    if (ground.blocked(target.cell)) continue;
-    slack = std::max(slack, (*this)(target.cell, ground.height(target.cell)) - target.cost);
+    if (!target.place().is_node() && ground.blocked(target.cell)) continue;
+    slack = std::max(
+        slack, (*this)(space.point_of(target.place()), ground.height(target.cell)) - target.cost);
   }
   slack_ = slack;
 }

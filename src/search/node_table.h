@@ -10,12 +10,14 @@
 
 #include "switchback/base/memory.h"
 #include "switchback/cost/moves.h"
+#include "switchback/search/request.h"
 
 namespace switchback {
 
-/// What A* knows about a cell.
+/// What A* knows about a place.
 struct Node {
   static constexpr int no_move = -1;
+  static constexpr int by_trail = -2;
 
   double g = infinity;
   std::int16_t move = no_move;  ///< The move that reached it.
@@ -42,24 +44,37 @@ struct CellPriority {
   }
 };
 
-/// A node for every cell, in pages that are made when first touched. References stay valid.
+/// A node for every place, in pages that are made when first touched. References stay valid.
 class NodeTable {
  public:
-  Node& operator[](Cell cell) {
+  Node& operator[](Place place) {
+    if (place.is_node()) return on_trails_[place.node];
+    const Cell cell = place.cell;
     const Cell index{cell.col >> page_bits, cell.row >> page_bits};
     Recent& recent = recent_[(index.row & 15) * 16 + (index.col & 15)];
     if (recent.page == nullptr || recent.index != index) recent = {index, &page_at(index)};
     return (*recent.page)[(cell.row & (page_side - 1)) * page_side + (cell.col & (page_side - 1))];
   }
 
-  /// The cells from a seed to `end`.
-  std::vector<Cell> path_to(Cell end, const std::vector<Move>& moves) {
-    std::vector<Cell> cells{end};
-    while ((*this)[cells.back()].move != Node::no_move) {
-      cells.push_back(cells.back() - moves[(*this)[cells.back()].move].step);
+  /// For a place whose move is `by_trail`.
+  void set_parent(Place place, Place parent) {
+    if (parents_.insert_or_assign(place, parent).second && parents_.size() % 1024 == 0)
+      charge_.add(1024 * 128);
+  }
+
+  /// From a seed to `end`.
+  CellPath path_to(Place end, const std::vector<Move>& moves) {
+    CellPath path;
+    for (Place place = end;;) {
+      path.cells.push_back(place.cell);
+      path.nodes.push_back(place.node);
+      const int move = (*this)[place].move;
+      if (move == Node::no_move) break;
+      place = move == Node::by_trail ? parents_.at(place) : Place{place.cell - moves[move].step};
     }
-    std::ranges::reverse(cells);
-    return cells;
+    std::ranges::reverse(path.cells);
+    std::ranges::reverse(path.nodes);
+    return path;
   }
 
  private:
@@ -71,6 +86,10 @@ class NodeTable {
     Page* page = nullptr;
   };
 
+  struct PlaceHash {
+    std::size_t operator()(Place place) const { return GridHash{}(place.cell) + place.node; }
+  };
+
   Page& page_at(Cell index) {
     const auto [entry, is_new] = pages_.try_emplace(index);
     if (is_new) charge_.add(sizeof(Page));
@@ -79,6 +98,8 @@ class NodeTable {
 
   std::unordered_map<Cell, Page, GridHash> pages_;
   std::array<Recent, 256> recent_{};
+  std::unordered_map<int, Node> on_trails_;
+  std::unordered_map<Place, Place, PlaceHash> parents_;
   MemoryCharge charge_;
 };
 

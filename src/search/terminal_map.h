@@ -8,7 +8,7 @@
 
 namespace switchback {
 
-/// Seeds or targets, found by cell or by tile. A cell listed twice keeps its lower cost.
+/// Seeds or targets, found by place or by tile. A place listed twice keeps its lower cost.
 class TerminalMap {
  public:
   explicit TerminalMap(const std::vector<Terminal>& terminals) {
@@ -27,16 +27,19 @@ class TerminalMap {
     return found == by_tile_.end() ? none_ : found->second;
   }
 
-  /// Infinity if the cell is not listed.
-  [[nodiscard]] double cost_at(Cell cell) const {
-    if (!bounds_.contains(cell)) return infinity;
-    const std::vector<Terminal>& listed = in_tile(tile_of(cell));
-    const auto found = std::ranges::lower_bound(listed, index_in_tile(cell), {}, position);
-    return found != listed.end() && found->cell == cell ? found->cost : infinity;
+  /// Infinity if the place is not listed.
+  [[nodiscard]] double cost_at(Place place) const {
+    if (!bounds_.contains(place.cell)) return infinity;
+    const std::vector<Terminal>& listed = in_tile(tile_of(place.cell));
+    const auto found =
+        std::ranges::lower_bound(listed, position({place.cell, 0, place.node}), {}, position);
+    return found != listed.end() && found->place() == place ? found->cost : infinity;
   }
 
  private:
-  static int position(const Terminal& terminal) { return index_in_tile(terminal.cell); }
+  static std::pair<int, int> position(const Terminal& terminal) {
+    return {index_in_tile(terminal.cell), terminal.node};
+  }
 
   std::unordered_map<TileIndex, std::vector<Terminal>, GridHash> by_tile_;
   std::vector<Terminal> none_;

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "search/finish_line.h"
 #include "search/tile_visit.h"
+#include "trails/trail_graph.h"
 
 namespace switchback {
 namespace {
@@ -67,12 +68,21 @@ class TileSearch {
   void plant_seeds() {
     Ground ground(space_->terrain());
     for (const Terminal& seed : request_->seeds) {
-      if (ground.blocked(seed.cell)) continue;
+      const Place place = seed.place();
+      if (!place.is_node() && ground.blocked(seed.cell)) continue;
       TileState& tile = state_of(tile_of(seed.cell), seed.cost);
-      float& cost = tile.page.costs[index_in_tile(seed.cell)];
-      cost = std::min(cost, static_cast<float>(seed.cost - tile.page.base));
-      const double key = seed.cost + heuristic_(seed.cell, ground.height(seed.cell));
-      tell(tile, {{1U << row_in_tile(seed.cell), 1U << col_in_tile(seed.cell)}, key, seed.cost});
+      News news{
+          {}, seed.cost + heuristic_(space_->point_of(place), ground.height(seed.cell)), seed.cost};
+      if (place.is_node()) {
+        tile.page.nodes[seed.node - tile.page.first_node] =
+            std::min(tile.page.of(place), seed.cost);
+        tile.lowered_nodes[seed.node - tile.page.first_node] = 1;
+      } else {
+        float& cost = tile.page.costs[index_in_tile(seed.cell)];
+        cost = std::min(cost, static_cast<float>(seed.cost - tile.page.base));
+        news.changes = {1U << row_in_tile(seed.cell), 1U << col_in_tile(seed.cell)};
+      }
+      tell(tile, news);
     }
   }
 
@@ -85,8 +95,13 @@ class TileSearch {
     if (tile == nullptr) {
       const auto lot =
           static_cast<std::uint32_t>(tiles_.size()) * 0x9E3779B1U;  // Never the same twice.
+      const NumberRange nodes =
+          space_->trails() ? space_->trails()->network().nodes_in(index) : NumberRange{};
       tile = &tiles_.emplace_back(
-          TileState{.index = index, .page = field_.add_page(index, base), .lot = lot});
+          TileState{.index = index,
+                    .page = field_.add_page(index, base, nodes.first, nodes.size()),
+                    .lowered_nodes = std::vector<std::uint8_t>(nodes.size()),
+                    .lot = lot});
     }
     return *tile;
   }

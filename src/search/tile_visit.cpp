@@ -2,17 +2,50 @@
 
 #include <bit>
 #include <cassert>
+#include "search/trail_visit.h"
 
 namespace switchback {
 
 TileVisitor::TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic)
     : costs_(space.terrain(), space.traveller(), space.moves(), direction),
       plan_(std::make_unique<SweepPlan>(space.moves(), costs_)),
-      heuristic_(&heuristic) {}
+      heuristic_(&heuristic),
+      trails_(space.trails() ? std::make_unique<TrailVisitor>(*space.trails(), direction, heuristic)
+                             : nullptr) {}
+
+TileVisitor::~TileVisitor() = default;
 
 void TileVisitor::run(Visit& visit) {
-  const TileState& tile = *visit.tile;
-  assert(tile.linked && visit.news.changes.rows != 0 && visit.news.changes.cols != 0);
+  TileState& tile = *visit.tile;
+  assert(tile.linked);
+  Changes news = visit.news.changes;
+  if (trails_) news |= trails_->begin(tile, visit.news.changes);
+  // The cells and the trails lower each other until neither changes.
+  Changes changed;
+  visit.sweeps = 0;
+  while (news.rows != 0) {
+    if (changed.rows == 0) price(tile);
+    const Settled settled = settle_tile(*plan_, tile.page.costs, news);
+    visit.sweeps += settled.sweeps;
+    changed |= settled.changes;
+    news = trails_ ? trails_->spread(settled.changes) : Changes{};
+  }
+
+  const auto near_edge = [reach = plan_->reach](std::uint32_t lines, int side) {
+    return (side == 0  ? lines
+            : side < 0 ? lines << (tile_side - reach)
+                       : lines >> (tile_side - reach)) != 0;
+  };
+  for (int i = 0; i < 9; ++i) {
+    const TileIndex step{i % 3 - 1, i / 3 - 1};
+    const bool reachable = tile.around[i] != nullptr && near_edge(changed.cols, step.col) &&
+                           near_edge(changed.rows, step.row);
+    visit.passed_on[i] = reachable ? pass_on(tile, step, *tile.around[i]) : News{};
+    if (trails_) visit.passed_on[i] |= trails_->passed_on(i);
+  }
+}
+
+void TileVisitor::price(const TileState& tile) {
   costs_.gather(tile.index);
   // Pricing is all arithmetic, so the costs so far can come from memory meanwhile.
   for (int row = 0; row < tile_side; ++row) {
@@ -25,19 +58,6 @@ void TileVisitor::run(Visit& visit) {
     fetch(tile.around[5], 0);
   }
   costs_.price_gathered(tile.index);
-  const Settled settled = settle_tile(*plan_, tile.page.costs, visit.news.changes);
-  visit.sweeps = settled.sweeps;
-
-  const auto near_edge = [reach = plan_->reach](std::uint32_t changed, int side) {
-    return side == 0 ||
-           (side < 0 ? changed << (tile_side - reach) : changed >> (tile_side - reach)) != 0;
-  };
-  for (int i = 0; i < 9; ++i) {
-    const TileIndex step{i % 3 - 1, i / 3 - 1};
-    const bool reachable = tile.around[i] != nullptr && near_edge(settled.changes.cols, step.col) &&
-                           near_edge(settled.changes.rows, step.row);
-    visit.passed_on[i] = reachable ? pass_on(tile, step, *tile.around[i]) : News{};
-  }
 }
 
 News TileVisitor::pass_on(const TileState& from, TileIndex step, const TileState& to) {
@@ -50,8 +70,8 @@ News TileVisitor::pass_on(const TileState& from, TileIndex step, const TileState
     for (std::uint32_t cols = lowered[row]; cols != 0; cols &= cols - 1) {
       const Cell within{std::countr_zero(cols), row};
       const double g = to.page.at(within);
-      const double h =
-          (*heuristic_)(to.index.origin() + within, costs_.height(step.origin() + within));
+      const double h = (*heuristic_)(centre_of(to.index.origin() + within),
+                                     costs_.height(step.origin() + within));
       news.key = std::min(news.key, g + h);
       news.least = std::min(news.least, g);
     }

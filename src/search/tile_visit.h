@@ -7,7 +7,7 @@
 
 namespace switchback {
 
-/// Cells of one tile that were lowered and not yet passed on.
+/// Places of one tile that were lowered and not yet passed on.
 struct News {
   Changes changes;
   double key = infinity;    ///< Their least g + h.
@@ -27,6 +27,8 @@ struct TileState {
   CostPage page;
   /// The 3 x 3 tiles around it, row by row; null where the search may not go. Set once `linked`.
   std::array<TileState*, 9> around{};
+  /// For each node of the trails, non-zero if it was lowered and not yet passed on.
+  std::vector<std::uint8_t> lowered_nodes{};
 
   // Only the search's own thread uses the rest. In a cache line of its own, that disturbs no visit.
   alignas(64) News news{};
@@ -45,20 +47,25 @@ struct alignas(64) Visit {
 
 static_assert(2 * MoveSet::max_reach <= tile_side, "visits at once must not write the same cell");
 
+class TrailVisitor;
+
 /// Carries out visits. Use one per thread. Visits to tiles that do not touch may run at once:
 /// they write to different halves of any tile between them.
 class alignas(64) TileVisitor {
  public:
   TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic);
+  ~TileVisitor();
 
   void run(Visit& visit);
 
  private:
+  void price(const TileState& tile);
   News pass_on(const TileState& from, TileIndex step, const TileState& to);
 
   TileCosts costs_;
   std::unique_ptr<SweepPlan> plan_;
   const Heuristic* heuristic_;
+  std::unique_ptr<TrailVisitor> trails_;
 };
 
 }  // namespace switchback

@@ -9,6 +9,7 @@
 #include "switchback/search/tile_search.h"
 #include "switchback/study/commands.h"
 #include "switchback/text/quantities.h"
+#include "text/strings.h"
 
 namespace switchback {
 namespace {
@@ -19,7 +20,8 @@ std::vector<Source> read_sources(const PlaceReader& places, const std::vector<st
   for (const std::string& text : given) {
     std::error_code error;
     if (parse_point(text) ||
-        (text.find(',') != std::string::npos && !std::filesystem::exists(text, error))) {
+        (text.find(',') != std::string::npos && !std::filesystem::exists(text, error) &&
+         split_filter(text).second.empty())) {
       const GridPoint point = places.point(text, "`from`");
       sources.push_back({"", {cell_at(point)}, true, point});
     } else {
@@ -128,7 +130,6 @@ CorridorResult Study::corridor(const Options& options, const Control& control) c
     std::vector<Stop> ends = stops(options);
     std::vector<std::string> notes;
     const SearchSpace space = space_for(ends, {"the start", "the goal"}, notes);
-    const Cell goal = cell_at(ends[1].point);
     CorridorResult result{
         space,
         find_corridor_between(space, ends[0].point, ends[1].point, within, control),
@@ -136,8 +137,9 @@ CorridorResult Study::corridor(const Options& options, const Control& control) c
         std::move(notes)};
     note_ground_below_sea(*this, space.terrain(), result.notes);
     if (result.corridor.best_cost < infinity && !space.free_traveller()) {
-      const CellPath path =
-          trace_path(space, result.corridor.costs.field(), {{goal}}, control.silent());
+      const CellPath path = trace_path(space, result.corridor.costs.field(),
+                                       terminals_for(space, ends[1].point, Direction::toward_seeds),
+                                       control.silent());
       result.best = plan_along(space, path, Direction::from_seeds, ends[0], ends[1]);
     } else {
       RouteOptions same_moves = options_;

@@ -15,10 +15,28 @@ const OptionInfo* row_named(const OptionTable& table, const std::string& name) {
   return row == table.end() ? nullptr : &*row;
 }
 
+bool names_features(const Options::Entry& entry) {
+  constexpr std::array options{"avoid",  "within",    "friction", "trails",     "from",
+                               "points", "to_points", "pairs",    "to_nearest", "track"};
+  return std::ranges::count(options, entry.first) > 0 && !parse_point(entry.second);
+}
+
 }  // namespace
 
+Options::Options(std::initializer_list<Entry> entries) {
+  for (const auto& [name, value] : entries) add(name, value);
+}
+
 Options& Options::add(std::string name, std::string value) {
-  entries_.emplace_back(std::move(name), std::move(value));
+  const auto file = std::find_if(entries_.rbegin(), entries_.rend(), names_features);
+  if (name != "where" || value.empty() || file == entries_.rend()) {
+    entries_.emplace_back(std::move(name), std::move(value));
+    return *this;
+  }
+  const auto [path, earlier] = split_filter(file->second);
+  file->second =
+      fmt::format("{}{}{}", path, filter_mark,
+                  earlier.empty() ? value : fmt::format("({}) AND ({})", earlier, value));
   return *this;
 }
 
@@ -45,7 +63,8 @@ std::vector<std::string> Options::inputs(const OptionTable& table) const {
   std::vector<std::string> paths;
   for (const auto& [name, value] : entries_) {
     const OptionInfo* row = row_named(table, name);
-    if (row != nullptr && row->kind == OptionKind::input) paths.push_back(value);
+    if (row != nullptr && row->kind == OptionKind::input)
+      paths.push_back(split_filter(value).first);
   }
   return paths;
 }
@@ -55,6 +74,8 @@ void Options::check(const OptionTable& table) const {
     const OptionInfo* row = row_named(table, name);
     if (row == nullptr) throw OptionError(fmt::format("there is no option `{}` here", name));
     if (value.empty()) throw OptionError(fmt::format("`{}` needs a value", name));
+    if (name == "where")
+      throw OptionError("`where` filters the file of features before it, and follows none");
     if (row->kind == OptionKind::flag && value != "true" && value != "false")
       throw OptionError(fmt::format("`{}` is {}; give true or false", name, excerpt(value)));
     if (!row->repeats && row->kind != OptionKind::flag && all(name).size() > 1)

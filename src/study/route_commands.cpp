@@ -50,7 +50,7 @@ class Delivery {
     const std::string name = plan.name.empty() ? fmt::format("Route {}", count_ + 1) : plan.name;
     if (route && (is_alone || route->stops.empty())) {
       if (!is_alone || (!plan.name.empty() && !route->comparison)) say(name + "\n");
-      say(summarize(*route, job_->study.georeference()));
+      say(job_->study.spell(summarize(*route, job_->study.georeference())));
     } else if (count_ >= most_listed) {
       // A route that is not listed is still named, if there is something to know about it.
       if (!route || route->notes.empty() || ++noted_ > most_listed + 1) return;

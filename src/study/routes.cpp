@@ -4,7 +4,9 @@
 
 #include <utility>
 
+#include "study/nearest_feature.h"
 #include "switchback/analysis/alternatives.h"
+#include "switchback/route/recording.h"
 #include "switchback/route/stops.h"
 #include "switchback/study/commands.h"
 #include "switchback/text/quantities.h"
@@ -166,28 +168,41 @@ Plan Study::plan_to_nearest(const Options& options, std::vector<std::string>& no
   const Stop given = start.front();
   std::vector<std::string> said_by_planner;
   Ground ground(place_stops(terrain_, start, options_.snap_m, said_by_planner));
+  std::vector<GridPoint> points;
   for (Source& feature : features) {
-    Stop stop{centre_of(feature.cells.front())};
+    if (!feature.is_point) {
+      goals.insert(goals.end(), feature.cells.begin(), feature.cells.end());
+      continue;
+    }
+    Stop stop{feature.point()};
     try {
-      if (feature.is_point)
-        place_stop(ground, stop, fmt::format("{}: point '{}'", path, feature.name), options_.snap_m,
-                   notes);
+      place_stop(ground, stop, fmt::format("{}: point '{}'", path, feature.name), options_.snap_m,
+                 notes);
     } catch (const StopError& error) {
       notes.push_back(fmt::format("left out: {}", error.what()));
+      goals.push_back(cell_at(stop.point));
+      continue;
     }
-    feature.cells.front() = cell_at(stop.point);
-    goals.insert(goals.end(), feature.cells.begin(), feature.cells.end());
+    feature.cells = {cell_at(*(feature.place = points.emplace_back(stop.point)))};
   }
-  Plan plan = planner_for(options).plan_to_nearest(given, goals, control);
+  const Planner planner = planner_for(options);
+  Plan plan = planner.plan_to_nearest(given, goals, control.part(0, 0.5), points);
   if (!plan.route) return plan;
-  Stop& goal = plan.route->stops.back();
-  const auto reached = std::ranges::find_if(features, [&](const Source& feature) {
-    return std::ranges::count(feature.cells, cell_at(goal.point)) > 0;
-  });
-  if (reached != features.end() && !reached->name.empty()) {
-    goal.name = reached->name;
-    plan.name = "To " + goal.name;
+  const auto [reached, end] = nearest_feature(features, *plan.route, ground.metric());
+  if (!options_.neighbors && snapped(end) != plan.route->points.back().at) {
+    try {
+      if (Plan exact = planner.plan({given, {end}}, control.part(0.5, 1)); exact.route)
+        plan = std::move(exact);
+    } catch (const StopError&) {
+      // Only the feature's cell can be reached.
+    }
   }
+  Stop& goal = plan.route.value().stops.back();
+  goal.name = reached->name;
+  if (!goal.name.empty()) plan.name = "To " + goal.name;
+  notes.push_back(fmt::format("the nearest is {}at {}",
+                              goal.name.empty() ? "" : fmt::format("'{}', ", goal.name),
+                              georeference().describe(goal.point)));
   return plan;
 }
 
@@ -195,6 +210,8 @@ RouteResult Study::measure(const Options& options) const {
   options.check(command_named("measure").options);
   const std::optional<std::string> path = options.text("track");
   if (!path) throw OptionError("give the line to price with `track` FILE");
+  const std::optional<bool> clean =
+      parse_choice(options.text("clean").value_or("auto"), "`clean`", cleanings);
   return resources_.run([&] {
     RouteResult result;
     for (const auto& track :
@@ -202,7 +219,10 @@ RouteResult Study::measure(const Options& options) const {
       std::vector<std::string> notes;
       const Terrain opened = terrain_for(
           terrain_, {{track.lines.front().front()}, {track.lines.back().back()}}, notes);
-      Route route = switchback::measure(opened, options_.traveller, track.lines, options_.corners);
+      Route route =
+          (clean ? *clean : is_recording(opened, track))
+              ? measure_recording(opened, options_.traveller, track)
+              : switchback::measure(opened, options_.traveller, track.lines, options_.corners);
       route.notes = std::move(notes);
       respell(result.plans.emplace_back(Plan{std::move(route), {}, track.name}));
     }

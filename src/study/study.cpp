@@ -96,8 +96,9 @@ LayerFiles layer_files_from(const Options& options) {
                                        {"classes", "friction"},
                                        {"factor", "friction"},
                                        {"off_trail", "trails"},
+                                       {"stay_on_trails", "trails"},
                                        {"trails_open", "trails"}}) {
-    if (options.has(option) && !options.has(needed))
+    if (options.text(option).value_or("false") != "false" && !options.has(needed))
       throw OptionError(fmt::format("`{}` has no effect without `{}`", option, needed));
   }
   LayerFiles files{.avoid = options.all("avoid"),
@@ -106,7 +107,8 @@ LayerFiles layer_files_from(const Options& options) {
                    .friction = friction_files_from(options),
                    .trails = options.all("trails"),
                    .opened_by_trails = options.all("trails_open"),
-                   .table_crs = options.text("crs").value_or("")};
+                   .table_crs = options.text("crs").value_or(""),
+                   .stay_on_trails = options.is_on("stay_on_trails")};
   files.off_trail = options.parsed("off_trail", parse_factor).value_or(files.off_trail);
   return files;
 }

@@ -48,14 +48,12 @@ class CachedLayer {
     return blocks_.get({window.col, window.row}, [&] {
       auto block = std::make_shared<CoverBlock>(CoverBlock{window, layer_->read(window), {}});
       const Cover& cover = block->cover;
-      for (const std::size_t count :
-           {cover.obstacles.size(), cover.friction.size(), cover.trails.size()}) {
+      for (const std::size_t count : {cover.obstacles.size(), cover.friction.size()}) {
         if (count != 0 && count != window.cells())
           throw InputError("a layer did not fill its window");
       }
       check_friction(cover, layer_->least_friction());
-      block->charge.add(cover.obstacles.size() + cover.trails.size() +
-                        cover.friction.size() * sizeof(float));
+      block->charge.add(cover.obstacles.size() + cover.friction.size() * sizeof(float));
       return block;
     });
   }
@@ -123,18 +121,28 @@ Terrain::Terrain(GridSize size, std::vector<float> heights, double cell_metres,
 
 Terrain Terrain::with_rules(const TerrainRules& rules) const {
   if (rules == state_->rules) return *this;
-  return Terrain(std::make_shared<State>(state_->elevation, rules, state_->layers));
+  return Terrain(std::make_shared<State>(state_->elevation, rules, state_->layers), trails_);
 }
 
 Terrain Terrain::with_layer(std::shared_ptr<const Layer> layer) const {
   if (!layer || !(layer->least_friction() >= 0 && layer->least_friction() < infinity))
     throw InputError("a layer's least_friction() must be a number of 0 or more");
+  const Trails trails = layer->trails().value_or(trails_);
   State::Layers layers = state_->layers;
   layers.push_back(std::make_shared<CachedLayer>(std::move(layer), size()));
-  return Terrain(std::make_shared<State>(state_->elevation, state_->rules, std::move(layers)));
+  return Terrain(std::make_shared<State>(state_->elevation, state_->rules, std::move(layers)), {})
+      .with_trails(trails);
 }
 
-Terrain Terrain::without_layers() const { return Terrain(state_->elevation, state_->rules); }
+Terrain Terrain::without_layers() const {
+  return Terrain(state_->elevation, state_->rules).with_trails(trails_);
+}
+
+Terrain Terrain::with_trails(Trails trails) const {
+  if (!(trails.off_trail >= 1e-6 && trails.off_trail <= 1e9))
+    throw OptionError("`off_trail` must be a number above 0");
+  return {state_, std::move(trails)};
+}
 
 const Elevation& Terrain::elevation() const { return *state_->elevation; }
 const TerrainRules& Terrain::rules() const { return state_->rules; }
@@ -143,9 +151,52 @@ bool Terrain::has_layers() const { return !state_->layers.empty(); }
 bool Terrain::has_met_ground_below_sea() const { return state_->met_below_sea; }
 
 double Terrain::least_friction() const {
-  double least = 1;
-  for (const auto& cached : state_->layers) least *= cached->layer().least_friction();
-  return least;
+  double on_ground = trails_.off_trail;
+  double on_trails = 1;
+  for (const auto& cached : state_->layers) {
+    on_ground *= cached->layer().least_friction();
+    on_trails *= cached->layer().slows_trails() ? cached->layer().least_friction() : 1;
+  }
+  return has_trails() ? std::min(on_ground, on_trails) : on_ground;
+}
+
+double Terrain::trail_friction(Cell cell) const {
+  double friction = 1;
+  for (const auto& cached : state_->layers) {
+    if (!cached->layer().slows_trails()) continue;
+    const auto block = cached->block_at(cell);
+    if (!block->cover.friction.empty())
+      friction *= block->cover.friction[block->window.index_of(cell)];
+  }
+  return friction;
+}
+
+Obstacle Terrain::obstacle_on(std::span<const GridPoint> line, Passage passage,
+                              std::span<const Cell> cells) const {
+  for (const auto& cached : state_->layers) {
+    const std::optional<Obstacle> by_shape = cached->layer().obstacle_on(line, passage);
+    if (by_shape.value_or(Obstacle::none) != Obstacle::none) return *by_shape;
+    if (by_shape || passage >= Passage::bridge) continue;
+    for (const Cell cell : cells) {
+      const auto block = cached->block_at(cell);
+      if (block->cover.obstacles.empty()) continue;
+      const Obstacle obstacle = block->cover.obstacles[block->window.index_of(cell)];
+      if (obstacle != Obstacle::none) return obstacle;
+    }
+  }
+  return Obstacle::none;
+}
+
+std::vector<Outline> Terrain::layer_outlines(Window window) const {
+  std::vector<Outline> all;
+  for (const auto& cached : state_->layers)
+    std::ranges::move(cached->layer().outlines(window), std::back_inserter(all));
+  return all;
+}
+
+bool Terrain::outlines_show(Obstacle obstacle) const {
+  return std::ranges::all_of(
+      state_->layers, [&](const auto& cached) { return cached->layer().outlines_show(obstacle); });
 }
 
 void Terrain::find_pending_reads(Window window, std::vector<PendingRead>& reads) const {
@@ -194,7 +245,8 @@ const Tile& Terrain::tile(TileBlock& block, TileIndex index) const {
   }
   apply_rules(elevation(), rules(), index, tile);
   if (std::ranges::count(tile.obstacles, Obstacle::below_sea) > 0) state_->met_below_sea = true;
-  slot.charge.add(tile.obstacles.size() + tile.friction.size() * sizeof(float));
+  slot.charge.add(tile.obstacles.size() + tile.natural.size() +
+                  tile.friction.size() * sizeof(float));
   slot.tile = std::move(tile);
   slot.ready.store(true, std::memory_order_release);
   return slot.tile;

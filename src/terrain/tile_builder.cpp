@@ -11,6 +11,9 @@ void block(Tile& tile, int col, int row, Obstacle obstacle) {
   tile.blocked[row] |= 1U << col;
   Obstacle& held = tile.obstacles[row * tile_side + col];
   if (held == Obstacle::none || obstacle < held) held = obstacle;
+  if (tile.natural.empty()) return;
+  Obstacle& natural = tile.natural[row * tile_side + col];
+  if (natural == Obstacle::none || obstacle < natural) natural = obstacle;
 }
 
 /// The first pass has no branch, so it vectorises, and most tiles need no second.
@@ -65,7 +68,7 @@ void block_cliffs(const Elevation& elevation, double max_slope, TileIndex index,
     }
     if (gentle == tile_side) continue;
     for (int col = 0; col < tile_side; ++col) {
-      if (std::isnan(line[col]) || ((tile.trails[row] >> col) & 1U) != 0) continue;
+      if (std::isnan(line[col])) continue;
       if (has_steep_step(line + col) != 0 ||
           squared_slope(gradient_at(line + col, stride)) > limit) {
         block(tile, col, row, Obstacle::cliff);
@@ -125,15 +128,12 @@ void apply_cover(const Cover& cover, Window window, TileIndex index, Tile& tile)
       const Obstacle obstacle = cover.obstacles[first + col];
       if (obstacle != Obstacle::none) block(tile, col, row, obstacle);
     }
-    for (int col = 0; col < part.cols && !cover.trails.empty(); ++col) {
-      if (cover.trails[first + col] != 0) tile.trails[row] |= 1U << col;
-    }
-    tile.any_trail = tile.any_trail || tile.trails[row] != 0;
   }
 }
 
 void apply_rules(const Elevation& elevation, const TerrainRules& rules, TileIndex index,
                  Tile& tile) {
+  if (tile.any_blocked) tile.natural.resize(tile_cells);
   block_heights(tile, Obstacle::hole, [](float height) { return std::isnan(height); });
   if (std::isfinite(rules.min_elevation) || std::isfinite(rules.max_elevation)) {
     block_heights(tile, Obstacle::elevation, [&rules](float height) {

@@ -58,4 +58,10 @@ std::string excerpt(std::string_view text) {
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
 }
 
+std::pair<std::string, std::string> split_filter(const std::string& path) {
+  const std::size_t mark = path.find(filter_mark);
+  return {path.substr(0, mark),
+          mark == std::string::npos ? "" : path.substr(mark + filter_mark.size())};
+}
+
 }  // namespace switchback

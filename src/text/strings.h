@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace switchback {
 
@@ -19,5 +20,10 @@ std::optional<double> to_number(std::string_view text);
 
 /// Short and on one line, for an error message.
 std::string excerpt(std::string_view text);
+
+/// What stands between a path and the SQL that filters its features, as in QGIS.
+inline constexpr std::string_view filter_mark = "|subset=";
+/// The path, and that SQL or nothing.
+std::pair<std::string, std::string> split_filter(const std::string& path);
 
 }  // namespace switchback

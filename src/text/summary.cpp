@@ -19,6 +19,39 @@ std::string one_line(const RouteFigures& figures, const CostModel& model) {
                      figures.max_grade * 100);
 }
 
+std::string describe_cleaning(const Route& route) {
+  if (!route.recording) return "Line            priced as it is, not cleaned\n";
+  const Recording& recording = *route.recording;
+  std::string text = fmt::format(
+      "Line            a recording, cleaned of rests and GPS wander (it had {} fixes, {})\n",
+      recording.fixes, format_distance(recording.raw_length_m));
+  if (!recording.moving_s || !recording.elapsed_s) return text;
+  text +=
+      fmt::format("Recorded time   {} moving, {} elapsed\n", format_cost(*recording.moving_s, "s"),
+                  format_cost(*recording.elapsed_s, "s"));
+  if (!route.model.is_time() || *recording.moving_s <= 0) return text;
+  const double metres_per_second = route.total.cost / *recording.moving_s / route.model.pace(0);
+  return text + fmt::format("Your pace       `speed` {:.2f}km/h matches the moving time\n",
+                            metres_per_second * 3.6);
+}
+
+std::string describe_stretches(const Route& route) {
+  constexpr std::size_t most_listed = 30;
+  const std::vector<Stretch>& stretches = route.stretches;
+  std::string text = fmt::format("Off trail       {}\n", format_distance(route.total.off_trail_m));
+  for (std::size_t i = 0; i < std::min(stretches.size(), most_listed); ++i) {
+    const Stretch& stretch = stretches[i];
+    text += fmt::format("  {:>9}  {}\n", format_distance(stretch.length_m),
+                        stretch.off_trail      ? "(off trail)"
+                        : stretch.name.empty() ? "(unnamed trail)"
+                                               : stretch.name);
+  }
+  if (stretches.size() > most_listed)
+    text += fmt::format("  and {} more stretches, all listed in the GeoJSON\n",
+                        stretches.size() - most_listed);
+  return text;
+}
+
 }  // namespace
 
 std::string headline(const Route& route) { return one_line(route.total, route.model); }
@@ -32,6 +65,8 @@ std::string summarize(const Route& route, const Geography& geography) {
       route.model.is_time() ? "Time" : "Cost", format_cost(total.cost, route.model.unit()),
       route.model.name(), format_distance(total.length_m), height_text(total.ascent_m),
       height_text(total.descent_m), total.max_grade * 100, total.switchbacks);
+  if (route.stops.empty()) text += describe_cleaning(route);
+  if (!route.stretches.empty()) text += describe_stretches(route);
   for (std::size_t i = 0; route.stops.size() > 2 && i < route.legs.size(); ++i) {
     text += fmt::format("Leg {}, to {}: {}\n", i + 1, role_of(route.stops, i + 1),
                         one_line(route.legs[i], route.model));

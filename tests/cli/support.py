@@ -1,7 +1,6 @@
 """Helpers for tests that run the programs as a user does."""
 
 import json
-import math
 import os
 import subprocess
 from pathlib import Path
@@ -149,5 +148,5 @@ def box(x0, y0, x1, y1):
 
 
 def near(value, share=1e-4):
-    assert math.isfinite(value)
+    assert np.isfinite(value).all()
     return pytest.approx(value, rel=share)

@@ -1,4 +1,4 @@
-"""Barriers, areas, friction and trails."""
+"""Barriers, areas and friction."""
 
 from pathlib import Path
 
@@ -186,43 +186,6 @@ def test_vector_friction_takes_a_factor_or_an_attribute():
     ) == near(375)
     assert "--factor" in refusal("route", *words)
     assert "it has: k, kind" in refusal("route", *words, "--factor", "x")
-
-
-def test_a_trail_is_preferred_and_passes_cliffs():
-    trail = shapes("t.geojson", "LINESTRING(20 -200,20 -150,370 -150,370 -200)")
-    assert cost(*ACROSS, "--trails", trail, "--neighbors", "4") == near(450)
-    assert cost(*ACROSS, "--trails", trail, "--neighbors", "4", "--off-trail", "1.1") == near(384)
-    heights = np.ones((40, 40))
-    heights[:, 20:] = 40
-    raster("d.tif", heights)
-    run("route", *ACROSS, status=1)
-    for search in ("tiles", "cells"):
-        assert route(*ACROSS, "--trails", trail, "--search", search)["properties"]["ascent_m"] == 39
-
-
-@pytest.mark.parametrize(
-    "river",
-    ["LINESTRING(203 50,203 -450)", "LINESTRING(0 3,400 -397)", "LINESTRING(120 50,260 -450)"],
-)
-def test_a_trail_opens_a_river_only_where_it_crosses(river):
-    words = [*ACROSS, "--avoid", shapes("r.geojson", river), "--trails"]
-    line = ogr.CreateGeometryFromWkt(river)
-    beside = "LINESTRING(" + ",".join(f"{x + 1} {y}" for x, y in line.GetPoints()) + ")"
-    run("route", *words, shapes("beside.geojson", beside), status=1)
-    for bridge in ("LINESTRING(20 -101,370 -101)", "LINESTRING(20 -290,370 -33)"):
-        crossing = line.Intersection(ogr.CreateGeometryFromWkt(bridge))
-        planned = geometry_of(route(*words, shapes("t.geojson", bridge, beside)))
-        assert planned.Intersection(line).Distance(crossing) < 22
-
-
-def test_a_trail_opens_no_area_unless_it_is_named():
-    trail = ["--trails", shapes("t.geojson", "LINESTRING(20 -200,370 -200)")]
-    for option, layer in [
-        ("--avoid", shapes("a.geojson", box(180, 50, 220, -450))),
-        ("--within", shapes("w.geojson", box(-9, 50, 180, -450), box(220, 50, 450, -450))),
-    ]:
-        run("route", *ACROSS, *trail, option, layer, status=1)
-        assert cost(*ACROSS, *trail, option, layer, "--trails-open", layer) == near(350)
 
 
 def test_layers_are_reprojected_and_can_be_named_inside_a_file():

@@ -131,6 +131,7 @@ def test_no_option_is_accepted_and_ignored():
         "--friction f.tif": ["--classes c.csv"],
         "--friction a.geojson --factor 2": ["--friction w.geojson --factor 3"],
         trails: ["--off-trail 4", "--trails-open a.geojson"],
+        "--trails t.geojson --via 500900,3999400": ["--stay-on-trails"],
     }
     command = "route d.tif --from 500100,3999100 --to 501700,3999100"
     for base, options in changes.items():
@@ -147,6 +148,7 @@ def test_no_option_is_accepted_and_ignored():
     for lone in (
         "--clearance 5m",
         "--off-trail 2",
+        "--stay-on-trails",
         "--classes c.csv",
         "--factor 2",
         "--critical-grade 5%",

@@ -159,7 +159,7 @@ TEST(Search, ALayerThatBreaksItsWordIsRefused) {
    public:
     explicit Liar(float friction) : friction_(friction) {}
     [[nodiscard]] Cover read(Window window) const override {
-      return {.obstacles = {}, .friction = std::vector(window.cells(), friction_), .trails = {}};
+      return {.obstacles = {}, .friction = std::vector(window.cells(), friction_)};
     }
 
    private:
@@ -186,7 +186,7 @@ RC_GTEST_PROP(Search, TheHeuristicNeverOverestimates, ()) {
       world.dijkstra(problem.target, problem.traveller, problem.neighbors, problem.corners, true);
   for_each_cell(world.size.window(), [&](Cell cell) {
     if (world.is_open(cell))
-      RC_ASSERT(heuristic(cell, world.heights[world.index(cell)]) <=
+      RC_ASSERT(heuristic(centre_of(cell), world.heights[world.index(cell)]) <=
                 truth[world.index(cell)] * (1 + 1e-6));
   });
 }
@@ -199,24 +199,6 @@ TEST(Search, StepsThatVanishInAFloatStillGiveAPath) {
   request.until.targets = {{{148, 60}}};
   const CellPath path = trace_path(space, search_tiles(space, request), request.until.targets);
   EXPECT_TRUE(agree(path.cost, world.dijkstra({2, 3}, {}, 8)[world.index({148, 60})])) << path.cost;
-}
-
-TEST(Search, ASteepPieceOnATrailIsOpenInAMoveThatStartsOffIt) {
-  class Trail final : public Layer {
-    [[nodiscard]] Cover read(Window window) const override {
-      Cover cover;
-      for_each_cell(window, [&](Cell cell) { cover.trails.push_back(cell.col >= 32 ? 1 : 0); });
-      return cover;
-    }
-  };
-  // Only the second half of the knight's move from column 31 climbs.
-  const Terrain terrain = terrain_of({34, 2}, 10, [](int col, int) {
-                            return col == 33 ? 20 : 0;
-                          }).with_layer(std::make_shared<Trail>());
-  const SearchSpace space(terrain, {CostModel::named("distance")}, MoveSet(16));
-  const double half = std::hypot(10, 5);
-  EXPECT_NEAR(search_tiles(space, {.seeds = {{{31, 0}}}}).at({33, 1}), half + std::hypot(half, 20),
-              1e-3);
 }
 
 TEST(Search, LongSumsDoNotDrift) {

@@ -12,10 +12,12 @@ namespace switchback {
 /// neighbours, or is SearchSpace::free() if needs_wide_moves().
 SearchSpace analysis_space(const Terrain& terrain, const RouteOptions& options);
 
-/// The sum of one or more cost fields, up to a limit.
+/// The sum of one or more cost fields, up to a limit. A cell whose centre has none takes the least
+/// along its trails; in a sum of several, any cell does if that is lower.
 class CostValues final : public CellValues {
  public:
-  CostValues(std::vector<std::shared_ptr<const CostField>> fields, GridSize size, double limit);
+  CostValues(std::vector<std::shared_ptr<const CostField>> fields, GridSize size, double limit,
+             std::shared_ptr<const TrailNetwork> trails = nullptr);
 
   [[nodiscard]] Window extent() const override { return extent_; }
   void read(Window window, std::span<float> values) const override;
@@ -27,9 +29,13 @@ class CostValues final : public CellValues {
   [[nodiscard]] CostValues with_fringe() const;
 
  private:
+  void read_trails(const std::vector<const CostPage*>& pages, Window window,
+                   std::span<float> values) const;
+
   std::vector<std::shared_ptr<const CostField>> fields_;
   Window extent_;
   double limit_;
+  std::shared_ptr<const TrailNetwork> trails_;
 };
 
 /// One place that a surface spreads from: a point's cell, or all the cells of a line or an area.
@@ -39,6 +45,8 @@ struct Source {
   bool is_point = true;
   /// Of a point: where it is in its cell, for free directions. By default at the centre.
   std::optional<GridPoint> place{};
+  /// Of any other feature: its points, lines or rings. Those that come with `is_area` enclose it.
+  std::vector<Outline> outline{};
 
   [[nodiscard]] GridPoint point() const { return place.value_or(centre_of(cells.at(0))); }
   /// Where a search in `direction` starts.

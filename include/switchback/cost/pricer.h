@@ -19,7 +19,7 @@ inline Direction opposite(Direction direction) {
 /// What a rise along the search's way is multiplied by to give the traveller's rise.
 inline double rise_sign(Direction direction) { return direction == Direction::from_seeds ? 1 : -1; }
 
-/// The grades that a piece may have off any trail, margin included.
+/// The grades that a piece may have on the ground, margin included.
 GradeRange allowed_grades(const Traveller& traveller, const TerrainRules& rules);
 
 /// A piece as it lies on the ground.
@@ -51,12 +51,17 @@ class Pricer {
   [[nodiscard]] bool is_clear(Cell from, const Move& move);
 
   [[nodiscard]] double leg_cost(GridPoint from, GridPoint to) {
-    return price_leg(from, to, false, infinity);
+    return price_leg(from, to, 0, infinity);
   }
   /// As leg_cost, with margins so that rounding the written line cannot tip it into a blocked
   /// cell or over a jump in the pace. Gives up, with infinity, once the cost passes `at_most`.
   [[nodiscard]] double cautious_leg_cost(GridPoint from, GridPoint to, double at_most = infinity) {
-    return price_leg(from, to, true, at_most);
+    return price_leg(from, to, snap_tolerance, at_most);
+  }
+
+  /// As if no cell were blocked.
+  [[nodiscard]] double unblocked_leg_cost(GridPoint from, GridPoint to) {
+    return price_leg(from, to, std::nullopt, infinity);
   }
 
   // The parts of the rule, for pricing a line that may break it.
@@ -74,9 +79,8 @@ class Pricer {
   /// The mean over the cells that the piece runs through, by length.
   [[nodiscard]] double friction(const Piece& piece);
   /// `slack` widens every limit.
-  [[nodiscard]] bool allows(const Piece& piece, double grade, double slack = 0) {
-    return grades_.widened(slack).contains(grade) ||
-           (trail_grades_.widened(slack).contains(grade) && is_on_trail(piece));
+  [[nodiscard]] bool allows(double grade, double slack = 0) const {
+    return grades_.widened(slack).contains(grade);
   }
   [[nodiscard]] std::optional<Cell> blocked_cell(const Piece& piece, double clearance = 0);
 
@@ -117,15 +121,15 @@ class Pricer {
   /// `jump` if its grade is near that.
   template <class AnyPiece>
   double legal_cost(const AnyPiece& piece, const Stride& stride, double sign, double jump);
-  double price_leg(GridPoint from, GridPoint to, bool cautious, double at_most);
+  /// Keeps `clearance` cells from blocked ones, or ignores them.
+  double price_leg(GridPoint from, GridPoint to, std::optional<double> clearance, double at_most);
   /// Of a legal leg, for a model with zigzags.
   double bent_cost(GridPoint from, GridPoint to, double sign);
-  bool is_on_trail(const Piece& piece);
 
   Ground ground_;
   Traveller traveller_;
   GradeRange grades_;
-  GradeRange trail_grades_;
+  double off_trail_;
   bool has_layers_;
 };
 

@@ -18,7 +18,8 @@ struct FrictionFile {
   std::string factor{};
 };
 
-/// Paths are rasters or vector files in any CRS. "file.gpkg:name" picks a layer.
+/// Paths are rasters or vector files in any CRS. "file.gpkg:name" picks a layer, and
+/// "file.gpkg|subset=SQL" some features.
 struct LayerFiles {
   /// Shapes, or a raster's non-zero cells, that are blocked.
   std::vector<std::string> avoid{};
@@ -27,13 +28,14 @@ struct LayerFiles {
   std::vector<std::string> within{};
   /// These multiply.
   std::vector<FrictionFile> friction{};
-  /// Lines to prefer. Other ground costs `off_trail` times as much.
+  /// Lines to follow. Other ground costs `off_trail` times as much.
   std::vector<std::string> trails{};
   double off_trail = 5.0 / 3;
   /// Those of the paths above whose closed areas a trail may pass through.
   std::vector<std::string> opened_by_trails{};
   /// The system of those files that are tables, as for a PlaceReader.
   std::string table_crs{};
+  bool stay_on_trails = false;
 
   [[nodiscard]] bool empty() const {
     return avoid.empty() && within.empty() && friction.empty() && trails.empty();

@@ -7,7 +7,7 @@
 
 #include "switchback/analysis/surface.h"
 #include "switchback/gis/georeference.h"
-#include "switchback/route/route.h"
+#include "switchback/route/recording.h"
 #include "switchback/text/typed_point.h"
 
 namespace switchback {
@@ -36,10 +36,7 @@ class PlaceReader {
   [[nodiscard]] std::vector<Journey> journeys(const std::string& path,
                                               Notes* notes = nullptr) const;
 
-  struct Track {
-    std::string name;
-    std::vector<Polyline> lines;
-  };
+  using Track = switchback::Track;
   /// Each line feature of a file, or one line through its points if it has none.
   [[nodiscard]] std::vector<Track> tracks(const std::string& path, Notes* notes = nullptr) const;
   /// The cells under each feature. Features, or their parts, outside the DEM are left out.

@@ -59,7 +59,7 @@ extern const Ramp grade_ramp;
 extern const Ramp cost_ramp;
 
 inline constexpr Color water_color{140, 184, 214};
-inline constexpr Color trail_color{150, 84, 30, 150};
+Color trail_color(Passage passage);
 
 /// Green for the first of `count` stops, red for the last, and blue between.
 Color stop_color(std::size_t index, std::size_t count);

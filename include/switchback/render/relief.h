@@ -74,9 +74,12 @@ void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle
 
 /// True if the terrain has layers or rules that a map should show, beyond cliffs and the sea.
 bool has_cover(const Terrain& terrain);
-/// Washes over barriers, friction and trails, and over cliffs too if `with_cliffs`.
-void paint_cover(Picture& picture, const Terrain& terrain, bool with_cliffs,
+/// Washes over friction and over the blocked cells that have no outline; with `every_cell`, over
+/// all that are blocked, cliffs too. Then paint_outlines().
+void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,
                  const Control& control = {});
+/// Trails, and the barriers that have shapes.
+void paint_outlines(Picture& picture, const Terrain& terrain);
 
 /// The least and the greatest value under a picture, to within its resolution.
 HeightRange value_range(const Picture& picture, const CellValues& values);

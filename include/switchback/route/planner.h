@@ -12,6 +12,7 @@
 namespace switchback {
 
 class LegPlanner;
+struct LegGoal;
 
 enum class SearchKind : std::uint8_t { tiles, cells };
 inline constexpr Names<SearchKind, 2> search_kinds{
@@ -65,9 +66,11 @@ class Planner {
 
   /// The cheapest route through two or more stops, in order.
   [[nodiscard]] Plan plan(std::vector<Stop> stops, const Control& control = {}) const;
-  /// The cheapest route to any of the cells.
+  /// The cheapest route to any of the cells, or of those of the points. With trails, it goes to a
+  /// point as to any stop.
   [[nodiscard]] Plan plan_to_nearest(const Stop& start, const std::vector<Cell>& goals,
-                                     const Control& control = {}) const;
+                                     const Control& control = {},
+                                     const std::vector<GridPoint>& points = {}) const;
   /// Plans each list of stops, in parallel. A stop on a blocked cell fails only its own plan.
   [[nodiscard]] std::vector<Plan> plan_each(const std::vector<std::vector<Stop>>& journeys,
                                             const Control& control = {}) const;
@@ -76,7 +79,7 @@ class Planner {
   [[nodiscard]] const RouteOptions& options() const;
 
  private:
-  [[nodiscard]] Plan join(std::vector<Stop> stops, const std::vector<Cell>& last_goals,
+  [[nodiscard]] Plan join(std::vector<Stop> stops, const LegGoal* last_goal,
                           const Control& control) const;
 
   std::shared_ptr<const LegPlanner> legs_;

@@ -8,9 +8,6 @@
 
 namespace switchback {
 
-/// Straight legs between points.
-using Polyline = std::vector<GridPoint>;
-
 /// A place that a route starts at, passes or ends at.
 struct Stop {
   GridPoint point;
@@ -26,7 +23,7 @@ struct Journey {
 /// A vertex of the line. There is one at every cut, so the line lies on the ground.
 struct RoutePoint {
   GridPoint at;
-  double height_m = 0;
+  double height_m = 0;    ///< The DEM's, or that of a bridge or tunnel.
   double distance_m = 0;  ///< Horizontal, from the start.
   double cost = 0;        ///< From the start.
   double grade = 0;       ///< Of the piece that ends here.
@@ -34,16 +31,38 @@ struct RoutePoint {
   bool after_gap = false;
   /// It lies on a straight leg, which would be the same without it.
   bool is_cut = false;
+  /// The piece that ends here is on a trail.
+  bool on_trail = false;
 };
 
 struct RouteFigures {
   double cost = 0;
   double length_m = 0;  ///< Horizontal.
   double length_3d_m = 0;
+  /// Both leave out the DEM's noise. Their difference is the net rise.
   double ascent_m = 0;
   double descent_m = 0;
   double max_grade = 0;  ///< Up or down, as rise over run.
   int switchbacks = 0;
+  double off_trail_m = 0;  ///< 0 if the terrain has no trails.
+};
+
+/// A part of a route that is on trails of one name, or off the trails.
+struct Stretch {
+  std::string name;
+  bool off_trail = false;
+  double distance_m = 0;  ///< From the start of the route.
+  double length_m = 0;
+  double cost = 0;
+};
+
+/// What a recorded track was before it was cleaned.
+struct Recording {
+  std::size_t fixes = 0;
+  double raw_length_m = 0;
+  /// If it has times.
+  std::optional<double> elapsed_s{};
+  std::optional<double> moving_s{};
 };
 
 /// A stretch of a measured line that breaks the leg rule.
@@ -80,6 +99,10 @@ struct Route {
   /// What the user should know, such as a stop that was moved.
   std::vector<std::string> notes;
   SearchCounters counters;
+  /// Empty if the terrain has no trails.
+  std::vector<Stretch> stretches{};
+  /// Set if the line is a recording, cleaned.
+  std::optional<Recording> recording{};
 
   /// Roughly the memory that it holds.
   [[nodiscard]] std::size_t bytes() const {
@@ -88,9 +111,12 @@ struct Route {
 };
 
 /// Prices any line by the leg rule, and lists where it breaks it. Ground with no height counts as
-/// level. Each polyline becomes one of the route's legs. Throws InputError if there is no point, or
-/// one lies off the terrain.
+/// level. Each polyline becomes one of the route's legs. Where it follows a trail's own line, it is
+/// priced as that trail. A line may be up to `error_m` from where the traveller was: that near a
+/// trail it is on its surface, and smaller wiggles are no ascent and no switchbacks. Throws
+/// InputError if there is no point, or one lies off the terrain.
 Route measure(const Terrain& terrain, const Traveller& traveller,
-              const std::vector<Polyline>& lines, CornerRule corners = CornerRule::never);
+              const std::vector<Polyline>& lines, CornerRule corners = CornerRule::never,
+              double error_m = 0);
 
 }  // namespace switchback

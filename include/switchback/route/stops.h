@@ -12,8 +12,9 @@ namespace switchback {
 Terrain terrain_for(const Terrain& terrain, const std::vector<Stop>& stops,
                     std::vector<std::string>& notes);
 
-/// Checks that a stop is on an open cell, or moves it to the nearest within `snap_m` metres, with a
-/// note. Otherwise throws StopError. `role` names it in messages: "the start".
+/// Checks that a stop is on an open cell or by a trail, or moves it to the nearest of those within
+/// `snap_m` metres, with a note. Otherwise throws StopError. `role` names it in messages: "the
+/// start".
 void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap_m,
                 std::vector<std::string>& notes);
 

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <span>
 #include "switchback/search/request.h"
 
 namespace switchback {
@@ -11,7 +12,13 @@ namespace switchback {
 struct CostPage {
   double base = 0;
   float* costs = nullptr;
+  /// Those of the trails' nodes, whole, from the node `first_node` on.
+  std::span<double> nodes{};
+  int first_node = 0;
 
+  [[nodiscard]] double of(Place place) const {
+    return place.is_node() ? nodes[place.node - first_node] : at(place.cell);
+  }
   [[nodiscard]] double at(Cell cell) const { return base + costs[index_in_tile(cell)]; }
 };
 
@@ -28,10 +35,15 @@ class CostField {
     const CostPage* held = page(tile_of(cell));
     return held == nullptr ? infinity : held->at(cell);
   }
+  [[nodiscard]] double of(Place place) const {
+    const CostPage* held = page(tile_of(place.cell));
+    return held == nullptr ? infinity : held->of(place);
+  }
   /// The least cost of ending at any of these.
   [[nodiscard]] double least_at(const std::vector<Terminal>& targets) const {
     double least = infinity;
-    for (const Terminal& target : targets) least = std::min(least, at(target.cell) + target.cost);
+    for (const Terminal& target : targets)
+      least = std::min(least, of(target.place()) + target.cost);
     return least;
   }
   /// Null if the search did not come near the tile.
@@ -44,7 +56,7 @@ class CostField {
   [[nodiscard]] Direction direction() const { return direction_; }
 
   /// Adds a tile in which nothing is reached yet.
-  CostPage add_page(TileIndex tile, double base);
+  CostPage add_page(TileIndex tile, double base, int first_node = 0, int nodes = 0);
 
   /// Makes ready the memory for this many more pages. It may run beside readers of the pages.
   void reserve_pages(std::size_t count);
@@ -56,6 +68,7 @@ class CostField {
   Direction direction_;
   Pages pages_;
   std::vector<FloatBuffer> slabs_;
+  std::vector<std::vector<double>> node_costs_;
   MemoryCharge bookkeeping_;
 };
 
@@ -64,11 +77,12 @@ class FieldReader {
  public:
   explicit FieldReader(const CostField& field) : field_(&field) {}
 
-  double operator()(Cell cell) {
-    const TileIndex tile = tile_of(cell);
+  double operator()(Cell cell) { return of({cell}); }
+  double of(Place place) {
+    const TileIndex tile = tile_of(place.cell);
     Recent& recent = recent_[(tile.row & 1) * 2 + (tile.col & 1)];
     if (recent.tile != tile) recent = {tile, field_->page(tile)};
-    return recent.page == nullptr ? infinity : recent.page->at(cell);
+    return recent.page == nullptr ? infinity : recent.page->of(place);
   }
 
  private:

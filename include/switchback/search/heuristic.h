@@ -19,8 +19,8 @@ class DistanceBound {
   DistanceBound(const Elevation& elevation, Cell aim, Window around, Norm norm);
 
   /// Metres.
-  [[nodiscard]] double operator()(Cell cell) const {
-    const GridPoint offset = centre_of(cell - aim_);
+  [[nodiscard]] double operator()(GridPoint point) const {
+    const GridPoint offset = point - centre_of(aim_);
     double distance = facet_count_ == 0 ? metric_.length(offset) : 0;
     for (int i = 0; i < facet_count_; ++i) {
       distance =
@@ -46,10 +46,12 @@ class Heuristic {
  public:
   Heuristic(const SearchSpace& space, const SearchRequest& request);
 
-  /// `height` is the cell's own.
-  [[nodiscard]] double operator()(Cell cell, double height) const {
+  /// `height` is the ground's there. With trails it does not count.
+  [[nodiscard]] double operator()(GridPoint point, double height) const {
     if (!aimed_) return 0;
-    return std::max(0.0, least_cost_(distance_(cell), sign_ * (aim_height_ - height)) - slack_);
+    return std::max(
+        0.0,
+        least_cost_(distance_(point), sign_ == 0 ? 0 : sign_ * (aim_height_ - height)) - slack_);
   }
 
  private:

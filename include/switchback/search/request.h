@@ -9,10 +9,24 @@
 
 namespace switchback {
 
-/// A cell where a search starts or may end, and the extra cost of doing so.
+/// The centre of a cell, or a node of the trails that lies in it.
+struct Place {
+  static constexpr int centre = -1;
+
+  Cell cell;
+  int node = centre;
+
+  [[nodiscard]] bool is_node() const { return node != centre; }
+  friend bool operator==(Place, Place) = default;
+};
+
+/// A place where a search starts or may end, and the extra cost of doing so.
 struct Terminal {
   Cell cell;
   double cost = 0;
+  int node = Place::centre;
+
+  [[nodiscard]] Place place() const { return {cell, node}; }
 };
 
 /// When a search has done enough. By default it covers all the ground that it can reach.
@@ -31,7 +45,7 @@ struct StopCondition {
 using TileSet = std::unordered_set<TileIndex, GridHash>;
 
 struct SearchRequest {
-  /// Seeds on blocked cells are ignored.
+  /// Seeds on the centres of blocked cells are ignored.
   std::vector<Terminal> seeds;
   Direction direction = Direction::from_seeds;
   StopCondition until;
@@ -55,13 +69,16 @@ struct SearchCounters {
   }
 };
 
-/// Cells joined by moves, from a seed to a target. Empty if there is no way.
+/// Cells joined by moves or trails, from a seed to a target. Empty if there is no way.
 struct CellPath {
   std::vector<Cell> cells;
   /// Summed in double precision, with the extra costs of the seed and the target.
   double cost = infinity;
   SearchCounters counters;
+  /// For each cell, as Place::node.
+  std::vector<int> nodes{};
 
+  [[nodiscard]] Place place(std::size_t index) const { return {cells[index], nodes[index]}; }
   [[nodiscard]] bool found() const { return !cells.empty(); }
 };
 

@@ -2,19 +2,19 @@
 
 #include "switchback/cost/least_cost.h"
 #include "switchback/cost/moves.h"
+#include "switchback/search/request.h"
 #include "switchback/terrain/terrain.h"
 
 namespace switchback {
 
-/// The graph that searches run on: a terrain's cells, joined by moves that a traveller pays for.
-/// Immutable and safe to share between threads.
+class TrailGraph;
+
+/// The graph that searches run on: a terrain's cells, joined by moves that a traveller pays for,
+/// and its trails. Immutable and safe to share between threads.
 class SearchSpace {
  public:
   SearchSpace(Terrain terrain, Traveller traveller, MoveSet moves)
-      : terrain_(std::move(terrain)),
-        traveller_(std::move(traveller)),
-        moves_(std::move(moves)),
-        least_cost_(terrain_, traveller_) {}
+      : SearchSpace(std::move(terrain), std::move(traveller), std::move(moves), std::nullopt) {}
 
   /// The graph that stands in for free directions: searches on it start and end at exact points,
   /// and under a grade limit, steep ground costs what its switchbacks would.
@@ -27,13 +27,24 @@ class SearchSpace {
   [[nodiscard]] const Traveller& traveller() const { return traveller_; }
   [[nodiscard]] const MoveSet& moves() const { return moves_; }
   [[nodiscard]] const LeastCost& least_cost() const { return least_cost_; }
+  /// Null if the terrain has none.
+  [[nodiscard]] const TrailGraph* trails() const { return trails_.get(); }
+  /// One who does not zigzag on trails.
+  [[nodiscard]] const Traveller& real_traveller() const {
+    return free_traveller_ ? *free_traveller_ : traveller_;
+  }
+  [[nodiscard]] GridPoint point_of(Place place) const;
 
  private:
+  SearchSpace(Terrain terrain, Traveller traveller, MoveSet moves,
+              std::optional<Traveller> free_traveller);
+
   Terrain terrain_;
   Traveller traveller_;
   MoveSet moves_;
   LeastCost least_cost_;
   std::optional<Traveller> free_traveller_;
+  std::shared_ptr<const TrailGraph> trails_;
 };
 
 }  // namespace switchback

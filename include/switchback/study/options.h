@@ -43,7 +43,8 @@ class Options {
   using Entry = std::pair<std::string, std::string>;
 
   Options() = default;
-  Options(std::initializer_list<Entry> entries) : entries_(entries) {}
+  Options(std::initializer_list<Entry> entries);
+  /// A `where` becomes part of the path of the last file of features.
   Options& add(std::string name, std::string value = "true");
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 namespace switchback {
 
@@ -30,6 +31,9 @@ struct GridPoint {
   friend GridPoint operator-(GridPoint a, GridPoint b) { return {a.col - b.col, a.row - b.row}; }
   friend GridPoint operator*(GridPoint a, double k) { return {a.col * k, a.row * k}; }
 };
+
+/// Straight legs between points.
+using Polyline = std::vector<GridPoint>;
 
 /// A position in the DEM's own coordinate system, easting first.
 struct MapPoint {

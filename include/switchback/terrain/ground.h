@@ -28,7 +28,7 @@ class Ground {
     return held.heights[row_in_tile(cell) * held.stride + col_in_tile(cell)];
   }
   [[nodiscard]] bool blocked(Cell cell) { return bit(tile(tile_of(cell)).blocked, cell); }
-  [[nodiscard]] bool on_trail(Cell cell) { return bit(tile(tile_of(cell)).trails, cell); }
+  /// Of the layers, without the factor for being off the trails.
   [[nodiscard]] float friction(Cell cell) {
     const Tile& held = tile(tile_of(cell));
     return held.friction.empty() ? 1 : held.friction[index_in_tile(cell)];

@@ -5,6 +5,9 @@
 #include <unordered_set>
 #include <vector>
 
+#include <memory>
+#include <optional>
+#include <span>
 #include "switchback/terrain/coordinates.h"
 
 namespace switchback {
@@ -38,8 +41,29 @@ struct Cover {
   std::vector<Obstacle> obstacles;
   /// Cost multipliers, finite and above 0.
   std::vector<float> friction;
-  /// Non-zero where the terrain's max_slope does not apply.
-  std::vector<std::uint8_t> trails;
+};
+
+/// How a line passes over the ground.
+enum class Passage : std::uint8_t { ground, trail, bridge, tunnel };
+
+/// A line, or the rings of an area, for a map to draw.
+struct Outline {
+  std::vector<Polyline> lines;
+  bool is_area = false;
+  /// None for a trail.
+  Obstacle obstacle = Obstacle::none;
+  Passage passage = Passage::trail;
+};
+
+class TrailNetwork;
+
+/// Lines that are travelled as they are drawn.
+struct Trails {
+  std::shared_ptr<const TrailNetwork> network;
+  /// The friction of all other ground.
+  double off_trail = 5.0 / 3;
+  /// Leave them only to reach a stop.
+  bool stay_on = false;
 };
 
 /// Anything laid over the heights: barriers, land cover, trails. Must be safe to call from several
@@ -53,6 +77,24 @@ class Layer {
   /// No friction in the layer is lower. A search that finds otherwise throws InputError. It is
   /// faster the higher this is.
   [[nodiscard]] virtual double least_friction() const { return 1; }
+
+  /// They take the place of any that the terrain has.
+  [[nodiscard]] virtual std::optional<Trails> trails() const { return std::nullopt; }
+  /// Land cover does not slow a trail, but other friction may.
+  [[nodiscard]] virtual bool slows_trails() const { return false; }
+  /// What closes a line of a few cells, if the layer knows its shapes better than its cells. Asked
+  /// only with trails, and where the line touches a blocked cell. By default a blocked cell closes
+  /// all but bridges and tunnels.
+  [[nodiscard]] virtual std::optional<Obstacle> obstacle_on(std::span<const GridPoint> /*line*/,
+                                                            Passage /*passage*/) const {
+    return std::nullopt;
+  }
+  /// Those shapes, near a window.
+  [[nodiscard]] virtual std::vector<Outline> outlines(Window /*window*/) const { return {}; }
+  /// False if some cell that it blocks in this way has no outline.
+  [[nodiscard]] virtual bool outlines_show(Obstacle obstacle) const {
+    return obstacle == Obstacle::none;
+  }
 };
 
 using CellSet = std::unordered_set<Cell, GridHash>;
@@ -63,6 +105,9 @@ class Walls final : public Layer {
   explicit Walls(CellSet cells) : cells_(std::move(cells)) {}
 
   [[nodiscard]] Cover read(Window window) const override;
+  [[nodiscard]] bool outlines_show(Obstacle obstacle) const override {
+    return obstacle != Obstacle::wall;
+  }
 
  private:
   CellSet cells_;

@@ -35,11 +35,11 @@ struct Tile {
   const float* heights = nullptr;
   std::ptrdiff_t stride = 0;  ///< Floats between rows of `heights`.
   bool any_blocked = false;
-  bool any_trail = false;
   std::vector<float> friction;      ///< Empty if 1 everywhere.
   std::vector<Obstacle> obstacles;  ///< Empty if nothing is blocked.
-  RowBits blocked{};                ///< Bit `col` of word `row`.
-  RowBits trails{};
+  /// The same without the layers'. Empty unless they block a cell.
+  std::vector<Obstacle> natural;
+  RowBits blocked{};  ///< Bit `col` of word `row`.
 };
 
 /// Heights, rules and layers, turned into tiles when a search first reaches them. Immutable, cheap
@@ -56,13 +56,26 @@ class Terrain {
   [[nodiscard]] Terrain with_rules(const TerrainRules& rules) const;
   [[nodiscard]] Terrain with_layer(std::shared_ptr<const Layer> layer) const;
   [[nodiscard]] Terrain without_layers() const;
+  /// The network must be of the same DEM. With none, the ground still costs `off_trail`.
+  [[nodiscard]] Terrain with_trails(Trails trails) const;
+  [[nodiscard]] Terrain off_trail() const { return with_trails({nullptr, trails_.off_trail}); }
 
   [[nodiscard]] const Elevation& elevation() const;
   [[nodiscard]] const Geography& geography() const { return elevation().geography(); }
   [[nodiscard]] GridSize size() const { return elevation().size(); }
   [[nodiscard]] const TerrainRules& rules() const;
   [[nodiscard]] bool has_layers() const;
+  [[nodiscard]] const Trails& trails() const { return trails_; }
+  [[nodiscard]] bool has_trails() const { return trails_.network != nullptr; }
+  /// On the ground, and on any trail.
   [[nodiscard]] double least_friction() const;
+  /// Of the layers that slow trails.
+  [[nodiscard]] double trail_friction(Cell cell) const;
+  /// What the layers close a line with: see Layer::obstacle_on(). It touches `cells`.
+  [[nodiscard]] Obstacle obstacle_on(std::span<const GridPoint> line, Passage passage,
+                                     std::span<const Cell> cells) const;
+  [[nodiscard]] std::vector<Outline> layer_outlines(Window window) const;
+  [[nodiscard]] bool outlines_show(Obstacle obstacle) const;
   /// True once a tile has been made in which ground below 0 m is blocked as sea.
   [[nodiscard]] bool has_met_ground_below_sea() const;
 
@@ -82,11 +95,13 @@ class Terrain {
   struct State;
   class TileBlock;
 
-  explicit Terrain(std::shared_ptr<State> state) : state_(std::move(state)) {}
+  Terrain(std::shared_ptr<State> state, Trails trails)
+      : state_(std::move(state)), trails_(std::move(trails)) {}
   [[nodiscard]] std::shared_ptr<TileBlock> tile_block(Cell origin) const;
   [[nodiscard]] const Tile& tile(TileBlock& block, TileIndex index) const;
 
   std::shared_ptr<State> state_;
+  Trails trails_{nullptr, 1};
 };
 
 }  // namespace switchback

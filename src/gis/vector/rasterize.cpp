@@ -10,6 +10,7 @@
 #include "gis/gdal_support.h"
 #include "gis/vector/vector_file.h"
 #include "switchback/base/memory.h"
+#include "terrain/segments.h"
 
 namespace switchback {
 namespace {
@@ -111,9 +112,7 @@ Mask cells_partly_outside(const Shapes& polygons, Window window) {
 }
 
 int cells_spanned(const Metric& metric, double metres) {
-  const Metric inverse = metric.inverse();
-  return static_cast<int>(
-      std::min(std::ceil(metres * std::sqrt(std::max(inverse.col_col, inverse.row_row))), 1e9));
+  return static_cast<int>(std::min(std::ceil(span_in_cells(metric, metres)), 1e9));
 }
 
 Mask rasterize_around(const Shapes& shapes, Window window, const Metric& metric, double metres) {
@@ -159,6 +158,23 @@ Mask widen(const Mask& mask, Window wider, Window window, const Metric& metric, 
     });
   }
   return widened;
+}
+
+std::vector<Outline> lines_of(const OGRGeometry& shape) {
+  std::vector<Outline> outlines;
+  for_each_part(shape, [&](const OGRGeometry& part) {
+    Outline& outline = outlines.emplace_back(Outline{{}, part.getDimension() == 2});
+    const auto add = [&](const OGRSimpleCurve& curve) {
+      Polyline& line = outline.lines.emplace_back(curve.getNumPoints());
+      for (int i = 0; i < curve.getNumPoints(); ++i) line[i] = {curve.getX(i), curve.getY(i)};
+    };
+    if (part.getDimension() == 0)
+      outline.lines = {{{part.toPoint()->getX(), part.toPoint()->getY()}}};
+    if (part.getDimension() == 1) add(*part.toLineString());
+    if (!outline.is_area) return;
+    for (const OGRLinearRing* ring : *part.toPolygon()) add(*ring);
+  });
+  return outlines;
 }
 
 std::vector<Cell> cells_under(const OGRGeometry& shape, Window window) {

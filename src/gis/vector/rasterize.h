@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "switchback/terrain/geography.h"
+#include "switchback/terrain/layer.h"
 
 class OGRGeometry;
 
@@ -29,6 +30,9 @@ Mask rasterize_around(const Shapes& shapes, Window window, const Metric& metric,
 Mask widen(const Mask& mask, Window wider, Window window, const Metric& metric, double metres);
 /// How many cells `metres` can span.
 int cells_spanned(const Metric& metric, double metres);
+
+/// One for each of its points, lines and polygons.
+std::vector<Outline> lines_of(const OGRGeometry& shape);
 
 /// The cells of a window that a shape meets.
 std::vector<Cell> cells_under(const OGRGeometry& shape, Window window);

@@ -67,7 +67,8 @@ std::string table_crs(const std::string& path, const Georeference& dem,
 }
 
 Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Georeference>& dem,
-                         std::string crs, bool joins_rows, std::vector<std::string>& notes) {
+                         std::string crs, bool joins_rows, bool has_numbers,
+                         std::vector<std::string>& notes) {
   const Table table = Table::read(path, {x_names, y_names}, shape_names);
   crs = table_crs(path, *dem, crs);
   const PointLocator locator(dem, crs);
@@ -80,15 +81,25 @@ Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Ge
   const auto name = table.find_column(name_names);
   std::vector<std::string> fields = table.header();
   fields.emplace_back("name");
-  for (const std::string& title : fields) add_field(layer, title, OFTString);
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const auto is_number = [&](const Table::Row& row) {
+      return row.cells[i].empty() || (!table.could_be_thousands(row.cells[i]) &&
+                                      to_number(Table::with_decimal_point(row.cells[i])));
+    };
+    const bool is_numeric = has_numbers && i + 1 < fields.size() &&
+                            lower_case(fields[i]) != "name" &&
+                            std::ranges::all_of(table.rows(), is_number);
+    add_field(layer, fields[i], is_numeric ? OFTReal : OFTString);
+  }
   const auto add = [&](const Table::Row& row, const std::string& title,
                        const OGRGeometry& geometry) {
     OGRFeature feature(layer.GetLayerDefn());
     for (std::size_t i = 0; i < row.cells.size(); ++i)
-      feature.SetField(static_cast<int>(i), (table.could_be_thousands(row.cells[i])
-                                                 ? row.cells[i]
-                                                 : Table::with_decimal_point(row.cells[i]))
-                                                .c_str());
+      if (!row.cells[i].empty())
+        feature.SetField(static_cast<int>(i), (table.could_be_thousands(row.cells[i])
+                                                   ? row.cells[i]
+                                                   : Table::with_decimal_point(row.cells[i]))
+                                                  .c_str());
     feature.SetField("name", title.c_str());
     feature.SetGeometry(&geometry);
     if (layer.CreateFeature(&feature) != OGRERR_NONE) throw std::bad_alloc();

@@ -21,8 +21,10 @@ std::string table_crs(const std::string& path, const Georeference& dem,
 
 /// A table of x and y, or of WKT, as one layer with a field for each column. Its coordinates are in
 /// `crs`, as for a PointLocator, or in the system of a .prj file beside it. With `joins_rows`,
-/// points that say which line they belong to become that line, with the fields of its first.
+/// points that say which line they belong to become that line, with the fields of its first. With
+/// `has_numbers`, a column that holds only numbers is a numeric field.
 Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Georeference>& dem,
-                         std::string crs, bool joins_rows, std::vector<std::string>& notes);
+                         std::string crs, bool joins_rows, bool has_numbers,
+                         std::vector<std::string>& notes);
 
 }  // namespace switchback

@@ -31,6 +31,13 @@ Bounds envelope_of(const OGRGeometry& geometry) {
 /// With the allocations around its coordinates, and its place in the index.
 std::size_t bytes_of(const Feature& feature) { return feature.geometry->WkbSize() + 600; }
 
+std::string field_names(OGRLayer& layer) {
+  OGRFeatureDefn& fields = *layer.GetLayerDefn();
+  std::vector<std::string> names(fields.GetFieldCount());
+  for (int i = 0; i < fields.GetFieldCount(); ++i) names[i] = fields.GetFieldDefn(i)->GetNameRef();
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
 class ToGrid final : public OGRDefaultGeometryVisitor {
  public:
   explicit ToGrid(const Placement& placement) : placement_(&placement) {}
@@ -84,8 +91,9 @@ class LostFixes final : public OGRDefaultGeometryVisitor {
   void visit(OGRLineString* line) override {
     int kept = 0;
     for (int i = 0; i < line->getNumPoints(); ++i) {
-      if (line->getX(i) != 0 || line->getY(i) != 0)
-        line->setPoint(kept++, line->getX(i), line->getY(i));
+      OGRPoint fix;
+      line->getPoint(i, &fix);
+      if (fix.getX() != 0 || fix.getY() != 0) line->setPoint(kept++, &fix);
     }
     count += line->getNumPoints() - kept;
     line->setNumPoints(kept);
@@ -141,20 +149,19 @@ VectorFile::VectorFile(const std::string& path, std::shared_ptr<const Georeferen
       index_(std::make_unique<Index>()) {
   const GdalErrors ignored;
   const std::string& attribute = options_.attribute;
-  const auto [file, layer_name] = DataSource::find(path);
+  const auto [file, layer_name, where] = DataSource::find(path);
   const std::string table = layer_name.empty() ? file : file + ":" + layer_name;
-  dataset_ = is_table(file)
-                 ? open_table_layer(table, dem_, options_.table_crs, options_.joins_rows, notes_)
-                 : open_vectors(file);
-  choose_layers(is_table(file) ? "" : layer_name);
+  dataset_ = is_table(file) ? open_table_layer(table, dem_, options_.table_crs, options_.joins_rows,
+                                               !where.empty(), notes_)
+                            : open_vectors(file);
+  choose_layers(is_table(file)                   ? ""
+                : is_osm() && layer_name.empty() ? options_.osm_layer
+                                                 : layer_name);
+  if (!where.empty()) filter_layers(where);
   for (OGRLayer* layer : layers_) {
-    OGRFeatureDefn& fields = *layer->GetLayerDefn();
-    if (attribute.empty() || fields.GetFieldIndex(attribute.c_str()) >= 0) continue;
-    std::vector<std::string> names(fields.GetFieldCount());
-    for (int i = 0; i < fields.GetFieldCount(); ++i)
-      names[i] = fields.GetFieldDefn(i)->GetNameRef();
+    if (attribute.empty() || layer->GetLayerDefn()->GetFieldIndex(attribute.c_str()) >= 0) continue;
     throw InputError(fmt::format("{}: has no attribute {}; it has: {}", path, excerpt(attribute),
-                                 fmt::join(names, ", ")));
+                                 field_names(*layer)));
   }
   constexpr GIntBig few_features = 2000;
   OGRLayer& first = *layers_.front();
@@ -195,7 +202,31 @@ void VectorFile::choose_layers(const std::string& name) {
   const bool layers_are_folders = driver == "GPX" || driver == "KML" || driver == "LIBKML";
   if (layers_.empty() || (layers_.size() > 1 && !layers_are_folders))
     refuse_ambiguous(path_, "layers", names);
+  // Otherwise the driver holds the features of its other layers, and gives up at 100,000.
+  if (is_osm())
+    dataset_->ExecuteSQL(
+        fmt::format("SET interest_layers = {}", layers_.front()->GetName()).c_str(), nullptr,
+        nullptr);
 }
+
+void VectorFile::filter_layers(const std::string& where) {
+  const std::string fields = field_names(*layers_.front());
+  std::string problem;
+  std::erase_if(layers_, [&](OGRLayer* layer) {
+    const GdalErrors errors;
+    // A database finds fault with it only once it is asked for a feature.
+    const bool has_match = layer->SetAttributeFilter(where.c_str()) == OGRERR_NONE &&
+                           OGRFeatureUniquePtr(layer->GetNextFeature()) != nullptr;
+    if (errors.failed()) problem = errors.detail();
+    return !has_match;
+  });
+  if (!layers_.empty()) return;
+  throw InputError(fmt::format(
+      "{}: {}{}; its attributes are: {}", path_,
+      problem.empty() ? "no feature meets `where`" : "`where` cannot be read", problem, fields));
+}
+
+bool VectorFile::is_osm() const { return std::string_view(dataset_->GetDriverName()) == "OSM"; }
 
 Bounds VectorFile::read_into_index() {
   const OGRSpatialReference* crs = layers_.front()->GetSpatialRef();
@@ -233,7 +264,7 @@ Bounds VectorFile::read_into_index() {
 std::vector<int> VectorFile::scan(const Bounds* within,
                                   const std::function<void(OGRFeature&, int)>& visit) const {
   std::vector<int> shapeless;
-  FeatureMender mender(*dataset_);
+  FeatureMender mender(*dataset_, options_.keeps_readings);
   int number = 0;
   for (OGRLayer* layer : layers_) {
     const GdalErrors errors;
@@ -271,6 +302,7 @@ std::shared_ptr<Feature> VectorFile::take(OGRFeature& feature) const {
   taken->track = {number_in("track_fid") + number_in("route_fid"), number_in("track_seg_id")};
   if (!options_.attribute.empty())
     taken->attribute = feature.GetFieldAsString(options_.attribute.c_str());
+  taken->tags = tags_.read(feature);
   taken->geometry.reset(feature.StealGeometry());
   if (taken->geometry->hasCurveGeometry() != 0)
     taken->geometry.reset(taken->geometry->getLinearGeometry());
@@ -278,7 +310,7 @@ std::shared_ptr<Feature> VectorFile::take(OGRFeature& feature) const {
       type == wkbTIN || type == wkbPolyhedralSurface)
     taken->geometry.reset(OGRGeometryFactory::forceToMultiPolygon(taken->geometry.release()));
   taken->geometry->closeRings();
-  taken->geometry->flattenTo2D();
+  if (!options_.keeps_readings) taken->geometry->flattenTo2D();
   taken->geometry->assignSpatialReference(nullptr);
   taken->charge.add(bytes_of(*taken));
   return taken;
@@ -288,7 +320,8 @@ std::shared_ptr<const Feature> VectorFile::placed(const Feature& stored, bool as
   const GdalErrors ignored;
   Feature feature{
       stored.name, stored.attribute, std::unique_ptr<OGRGeometry>(stored.geometry->clone()),
-      {},          stored.number,    stored.track};
+      {},          stored.number,    stored.track,
+      stored.tags};
   const Bounds& dem = index_->dem_bounds;
   const Bounds own = envelope_of(*feature.geometry);
   if (as_shape && (own.min_x < dem.min_x || own.max_x > dem.max_x || own.min_y < dem.min_y ||
@@ -392,6 +425,42 @@ bool VectorFile::meets(Window window, std::optional<int> dimension) const {
     if (counts(feature->GetGeometryRef())) return true;
   }
   return false;
+}
+
+std::size_t VectorFile::for_each_line(const VisitLine& visit) const {
+  const std::lock_guard lock(mutex_);
+  std::size_t others = 0;
+  const Bounds dem = placement_->bounds_of(dem_->size().window());
+  const auto take_lines = [&](const OGRGeometry& geometry, const std::vector<std::string>& tags) {
+    for_each_part(geometry, [&](const OGRGeometry& part) {
+      if (wkbFlatten(part.getGeometryType()) != wkbLineString) return void(++others);
+      std::vector<double> x(part.toLineString()->getNumPoints());
+      std::vector<double> y(x.size());
+      part.toLineString()->getPoints(x.data(), sizeof(double), y.data(), sizeof(double));
+      Polyline line = placement_->to_grid(std::move(x), std::move(y));
+      // A place that the DEM's system cannot express lies far outside it.
+      const auto is_lost = [](GridPoint point) {
+        return !(std::abs(point.col) + std::abs(point.row) < 1e12);
+      };
+      for (auto lost = line.begin(); (lost = std::ranges::find_if(line, is_lost)) != line.end();) {
+        visit({line.begin(), lost}, tags);
+        line.erase(line.begin(), std::find_if_not(lost, line.end(), is_lost));
+      }
+      visit(std::move(line), tags);
+    });
+  };
+  if (index_->tree) {
+    for (const Entry* entry : entries_in(dem))
+      take_lines(*entry->stored->geometry, entry->stored->tags);
+    return others;
+  }
+  scan(&dem, [&](OGRFeature& feature, int /*number*/) {
+    const OGRGeometry& geometry = *feature.GetGeometryRef();
+    const std::unique_ptr<OGRGeometry> linear(
+        geometry.hasCurveGeometry() != 0 ? geometry.getLinearGeometry() : nullptr);
+    take_lines(linear ? *linear : geometry, tags_.read(feature));
+  });
+  return others;
 }
 
 std::vector<std::string> VectorFile::attribute_values() const {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gis/placement.h"
+#include "gis/vector/tags.h"
 #include "switchback/base/memory.h"
 
 class OGRFeature;
@@ -26,6 +27,8 @@ struct Feature {
   int number = 0;
   /// Of a point that came from a GPX file: the numbers of its track and of its part of that.
   std::pair<int, int> track{};
+  /// The values of VectorOptions::tags.
+  std::vector<std::string> tags{};
 };
 using Features = std::vector<std::shared_ptr<const Feature>>;
 
@@ -41,6 +44,11 @@ struct VectorOptions {
   /// For a file that is a table: see open_table_layer().
   std::string table_crs{};
   bool joins_rows = false;
+  std::vector<std::string> tags{};
+  /// The layer to take from an OpenStreetMap extract, unless the path names one.
+  std::string osm_layer{};
+  /// Keeps heights, as z, and the seconds of a recording, as m.
+  bool keeps_readings = false;
 };
 
 /// A vector file, placed on the DEM's grid. Safe to share between threads.
@@ -67,6 +75,11 @@ class VectorFile {
   /// True if any feature, or any of that dimension (1 for lines, 2 for polygons) is near the
   /// window.
   [[nodiscard]] bool meets(Window window, std::optional<int> dimension = {}) const;
+  /// Visits each line near the DEM, vertex for vertex, and keeps none. Returns how many other
+  /// shapes there are.
+  using VisitLine = std::function<void(Polyline&& line, const std::vector<std::string>& tags)>;
+  std::size_t for_each_line(const VisitLine& visit) const;
+  [[nodiscard]] bool is_osm() const;
   /// Each different value of the attribute.
   [[nodiscard]] std::vector<std::string> attribute_values() const;
 
@@ -75,6 +88,7 @@ class VectorFile {
   struct Index;
 
   void choose_layers(const std::string& name);
+  void filter_layers(const std::string& where);
   /// Reads a file that has no index, or is small, and returns its bounds.
   Bounds read_into_index();
   /// Returns the numbers of the features that have no geometry.
@@ -88,6 +102,7 @@ class VectorFile {
   std::string path_;
   std::shared_ptr<const Georeference> dem_;
   VectorOptions options_;
+  mutable TagReader tags_{options_.tags};
   Dataset dataset_;
   std::vector<OGRLayer*> layers_;
   std::optional<Placement> placement_;

@@ -8,6 +8,8 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include <cpl_time.h>
+#include <ogr_p.h>
 #include "gis/text_file.h"
 #include "gis/vector/vector_file.h"
 #include "switchback/base/error.h"
@@ -66,6 +68,31 @@ void add_fix(OGRLineString& line, const CPLXMLNode& node, const char* lon, const
   x&& y ? line.addPoint(*x, *y) : line.addPoint(0, 0);
 }
 
+/// Gives the line's last point a height and a time.
+void add_reading(OGRLineString& line, const CPLXMLNode& node, const char* height,
+                 const char* time) {
+  const int last = line.getNumPoints() - 1;
+  line.setZ(last, to_number(CPLGetXMLValue(&node, height, "")).value_or(0));
+  line.setM(last, seconds_in(CPLGetXMLValue(&node, time, "")));
+}
+
+/// Of each part of a GPX or KML file's tracks. Only heights and times are set.
+std::vector<OGRLineString> read_recorded_parts(const std::string& path, bool is_gpx) {
+  std::vector<OGRLineString> parts;
+  for_each_element(parse_xml(read_whole_file(path), path).get(), is_gpx ? "trkseg" : "Track",
+                   [&](const CPLXMLNode& part) {
+                     OGRLineString line;
+                     for_each_element(part.psChild, is_gpx ? "trkpt" : "when",
+                                      [&](const CPLXMLNode& point) {
+                                        line.addPoint(0, 0);
+                                        add_reading(line, point, "ele", is_gpx ? "time" : "");
+                                      });
+                     if (line.IsEmpty() == 0) parts.push_back(line);
+                   });
+  std::ranges::reverse(parts);
+  return parts;
+}
+
 /// An activity goes on from one lap to the next. A further track within a lap follows a pause.
 Dataset open_tcx(const std::string& path) {
   const CPLXMLTreeCloser tree = parse_xml(read_text_file(path), path);
@@ -77,6 +104,7 @@ Dataset open_tcx(const std::string& path) {
       OGRLineString& line = *lines.getGeometryRef(lines.getNumGeometries() - 1);
       for_each_element(track.psChild, "Trackpoint", [&](const CPLXMLNode& point) {
         add_fix(line, point, "Position.LongitudeDegrees", "Position.LatitudeDegrees");
+        add_reading(line, point, "AltitudeMeters", "Time");
       });
       if (track.psNext != nullptr && std::string_view(track.psNext->pszValue) == "Track")
         lines.addGeometryDirectly(new OGRLineString);
@@ -223,6 +251,21 @@ Dataset open_vectors(const std::string& file) {
   return open_dataset(file, GDAL_OF_VECTOR, "a file of points, lines or polygons", options.data());
 }
 
+double seconds_in(const std::string& text) {
+  if (const auto number = to_number(text)) return *number > 1e11 ? *number / 1000 : *number;
+  OGRField field;
+  if (OGRParseDate(text.c_str(), &field, 0) == FALSE)
+    return std::numeric_limits<double>::quiet_NaN();
+  const auto& date = field.Date;
+  std::tm parts{};
+  parts.tm_year = date.Year - 1900;
+  parts.tm_mon = std::max(date.Month - 1, 0);
+  parts.tm_mday = date.Day;
+  parts.tm_hour = date.Hour;
+  parts.tm_min = date.Minute - (date.TZFlag > 1 ? (date.TZFlag - 100) * 15 : 0);
+  return static_cast<double>(CPLYMDHMSToUnixTime(&parts)) + date.Second;
+}
+
 bool lacks_a_shape(GDALDataset& dataset, OGRLayer& layer) {
   // GDAL counts a Shapefile's null shapes as lying everywhere. Its index gives each record's length
   // in words, after a header of 100 bytes.
@@ -243,6 +286,40 @@ bool lacks_a_shape(GDALDataset& dataset, OGRLayer& layer) {
   return layer.GetFeatureCount() < all;
 }
 
+void FeatureMender::add_readings(OGRFeature& feature) {
+  OGRGeometry& geometry = *feature.GetGeometryRef();
+  // A file's own m is more often a distance along a road.
+  if (std::string_view(feature.GetDefnRef()->GetName()) != "tracks") geometry.setMeasured(FALSE);
+  if (wkbFlatten(geometry.getGeometryType()) == wkbPoint) {
+    for (const char* name : {"time", "timestamp"}) {
+      if (feature.GetFieldIndex(name) >= 0)
+        return geometry.toPoint()->setM(seconds_in(feature.GetFieldAsString(name)));
+    }
+    return;
+  }
+  const std::string path = dataset_->GetDescription();
+  const bool is_gpx =
+      extension_of(path) == ".gpx" && std::string_view(feature.GetDefnRef()->GetName()) == "tracks";
+  if ((!is_gpx && extension_of(path) != ".kml") || path.starts_with("/vsimem") || is_url(path))
+    return;
+  if (!recorded_) recorded_ = read_recorded_parts(path, is_gpx);
+  std::vector<OGRLineString>& left = *recorded_;
+  for_each_part(geometry, [&](const OGRGeometry& part) {
+    if (wkbFlatten(part.getGeometryType()) != wkbLineString) return;
+    auto& line = *const_cast<OGRGeometry&>(part).toLineString();
+    // A filter may have passed over some.
+    const auto next = std::find_if(left.rbegin(), left.rend(), [&](const OGRLineString& one) {
+      return one.getNumPoints() == line.getNumPoints();
+    });
+    if (next == left.rend()) return;
+    for (int i = 0; i < line.getNumPoints(); ++i) {
+      if (is_gpx) line.setZ(i, next->getZ(i));
+      line.setM(i, next->getM(i));
+    }
+    left.erase(next.base() - 1, left.end());
+  });
+}
+
 void FeatureMender::mend(OGRFeature& feature, const std::string& place) {
   const std::string_view driver = dataset_->GetDriverName();
   if (driver == "GeoJSON" && feature.GetNativeData() != nullptr) restore_geojson(feature, place);
@@ -250,6 +327,7 @@ void FeatureMender::mend(OGRFeature& feature, const std::string& place) {
     if (routes_.empty()) routes_ = read_gpx_routes(dataset_->GetDescription());
     if (feature.GetFID() < std::ssize(routes_)) feature.SetGeometry(&routes_[feature.GetFID()]);
   }
+  if (readings_ && feature.GetGeometryRef() != nullptr) add_readings(feature);
   // These come with no text of their own to mend from.
   const bool is_bare =
       driver == "GeoJSONSeq" ||

@@ -55,9 +55,9 @@ class Guide {
     for_each_cell(window_of(cell_at(at)).grown(1), [&](Cell cell) {
       if (field_(cell) >= best) return;
       const double run = std::max(metric_.length(centre_of(cell) - at), 1e-9);
-      best =
-          std::min(best, field_(cell) + run * model_->pace((ground_.height(cell) - height) / run) *
-                                            ground_.friction(cell));
+      best = std::min(
+          best, field_(cell) + run * model_->pace((ground_.height(cell) - height) / run) *
+                                   ground_.friction(cell) * ground_.terrain().trails().off_trail);
     });
     return best;
   }
@@ -115,8 +115,7 @@ class Attempts {
     if (grid_length(goal_ - start_) > long_leg) {
       const GridRoute rough = search(spaces_->coarse, 0, infinity);
       if (!rough.path.found()) return leg_;
-      for (const Cell cell : rough.path.cells)
-        for_each_tile(window_of(cell).grown(band), [&](TileIndex tile) { region_.insert(tile); });
+      region_ = tiles_near(rough.path, band);
     }
     GridRoute led = search(spaces_->fine, overshoot, infinity);
     if (!led.path.found()) return leg_;

@@ -9,7 +9,7 @@ namespace switchback {
 namespace {
 
 /// Vertices `first` to `last` of the line.
-struct Stretch {
+struct Teeth {
   std::size_t first = 0;
   std::size_t last = 0;
   PricedLine pegged{};
@@ -26,7 +26,7 @@ double turn_weights(const Polyline& line, MetricReader& metric) {
   return sum;
 }
 
-std::vector<Stretch> find_stretches(const Polyline& line, MetricReader& metric) {
+std::vector<Teeth> find_stretches(const Polyline& line, MetricReader& metric) {
   constexpr double sharp = 75 * std::numbers::pi / 180;
   constexpr double widest_gap = 24;  // These three are cells along the line.
   constexpr double lead = 10;
@@ -37,14 +37,14 @@ std::vector<Stretch> find_stretches(const Polyline& line, MetricReader& metric) 
     along.push_back(along.back() + grid_length(line[i] - line[i - 1]));
     if (i + 1 < line.size() && turn_at(line, i, metric) > sharp) turns.push_back(i);
   }
-  std::vector<Stretch> stretches;
+  std::vector<Teeth> stretches;
   std::size_t free_from = 0;
   for (auto first = turns.begin(), end = first; first != turns.end(); first = end) {
     for (++end; end != turns.end() && along[*end] - along[end[-1]] <= widest_gap &&
                 along[*end] - along[*first] <= longest;)
       ++end;
     if (end - first < 2) continue;
-    Stretch stretch{std::max(*first - 1, free_from), end[-1] + 1};
+    Teeth stretch{std::max(*first - 1, free_from), end[-1] + 1};
     const std::size_t free_to = end == turns.end() ? line.size() - 1 : *end;
     while (stretch.first > free_from && along[*first] - along[stretch.first] < lead)
       --stretch.first;
@@ -72,8 +72,8 @@ CellSet patches_around(const Polyline& line) {
 }
 
 /// Tries ever smaller charges for a turn, until the line that results is cheap enough.
-void repeg(const Terrain& terrain, const Traveller& traveller, const Polyline& line,
-           Stretch& stretch, double budget, const Control& control) {
+void repeg(const Terrain& terrain, const Traveller& traveller, const Polyline& line, Teeth& stretch,
+           double budget, const Control& control) {
   Pricer pricer(terrain, traveller);
   const Polyline rough(&line[stretch.first], &line[stretch.last] + 1);
   double cost = 0;
@@ -110,19 +110,19 @@ void repeg(const Terrain& terrain, const Traveller& traveller, const Polyline& l
 Polyline remove_saw_teeth(const Terrain& terrain, const Traveller& traveller, const Polyline& line,
                           double& budget, const Control& control) {
   MetricReader metric(terrain.elevation());
-  std::vector<Stretch> stretches = find_stretches(line, metric);
+  std::vector<Teeth> stretches = find_stretches(line, metric);
   share_out(stretches.size(),
             [&](std::size_t i) { repeg(terrain, traveller, line, stretches[i], budget, control); });
 
-  std::ranges::stable_sort(stretches, {}, &Stretch::extra_cost);
-  for (Stretch& stretch : stretches) {
+  std::ranges::stable_sort(stretches, {}, &Teeth::extra_cost);
+  for (Teeth& stretch : stretches) {
     if (stretch.extra_cost > budget) stretch.pegged = {};
     if (!stretch.pegged.points.empty()) budget -= std::max(stretch.extra_cost, 0.0);
   }
-  std::ranges::sort(stretches, {}, &Stretch::first);
+  std::ranges::sort(stretches, {}, &Teeth::first);
   Polyline smoothed;
   std::size_t next = 0;
-  for (const Stretch& stretch : stretches) {
+  for (const Teeth& stretch : stretches) {
     if (stretch.pegged.points.empty()) continue;
     smoothed.insert(smoothed.end(), &line[next], &line[stretch.first]);
     smoothed.insert(smoothed.end(), stretch.pegged.points.begin(), stretch.pegged.points.end() - 1);

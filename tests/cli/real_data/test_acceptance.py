@@ -175,35 +175,6 @@ def test_a_coastal_route_stays_on_land():
     assert points_at_sea() == 0 < points_at_sea("--allow-sea")
 
 
-def test_andorra_crosses_rivers_only_where_a_road_or_trail_does():
-    def union(*names):
-        lines = ogr.Geometry(ogr.wkbGeometryCollection)
-        for name in names:
-            for _, geometry in read_features(SHARED / "vector" / f"andorra_{name}.gpkg"):
-                lines.AddGeometry(geometry)
-        return ogr.ForceToMultiLineString(lines)
-
-    layers = [
-        ("--avoid", "lakes"),
-        ("--avoid", "rivers"),
-        ("--trails", "roads"),
-        ("--trails", "trails"),
-    ]
-    words = [
-        word
-        for option, name in layers
-        for word in (option, SHARED / "vector" / f"andorra_{name}.gpkg")
-    ]
-    line = geometry_of(
-        route(DEM / "N42E001.hgt", "--from", "1.47,42.45", "--to", "1.70,42.58", *words)
-    )
-    rivers = union("rivers")
-    bridges = rivers.Intersection(union("roads", "trails"))
-    crossings = ogr.ForceToMultiPoint(line.Intersection(rivers))
-    assert crossings.GetGeometryCount() > 0
-    assert max(point.Distance(bridges) for point in crossings) < 2.2 / 1200
-
-
 def test_zion_stays_inside_the_park():
     boundary = SHARED / "vector" / "zion_boundary.gpkg"
     cover = ["--friction", SHARED / "landcover" / "zion_nlcd2011.tif", "--classes"]

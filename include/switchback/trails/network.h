@@ -1,0 +1,112 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "switchback/terrain/terrain.h"
+
+namespace switchback {
+
+/// A trail's line as it was drawn.
+struct Way {
+  Polyline points;
+  std::string name{};
+  /// `ground` is for the short ways that close gaps.
+  Passage passage = Passage::trail;
+  /// Ways on different levels cross without meeting.
+  int level = 0;
+
+  [[nodiscard]] bool is_structure() const { return passage >= Passage::bridge; }
+};
+
+/// The numbers from `first` up to, and not including, `end`.
+struct NumberRange {
+  int first = 0;
+  int end = 0;
+
+  [[nodiscard]] int size() const { return end - first; }
+  [[nodiscard]] bool contains(int number) const { return number >= first && number < end; }
+};
+
+/// Ways joined into a graph. It knows no heights. Immutable, and safe to share between threads.
+///
+/// A *node* is a junction, an end, or one of the places between them, at most a cell apart, where
+/// a route may leave. A *stroke* runs on through junctions as straight as it can, and has a
+/// *station* at each node that it passes. A *link* leads from the station of its own number to the
+/// next.
+class TrailNetwork {
+ public:
+  /// An end this near another way joins it.
+  static constexpr double widest_gap_m = 1.5;
+
+  /// What lies beyond the DEM is left out.
+  TrailNetwork(const Elevation& elevation, std::vector<Way> ways);
+
+  struct Node {
+    GridPoint place;
+    /// `trail` wherever it can be reached from the ground.
+    Passage passage = Passage::trail;
+  };
+  struct Station {
+    double along_m = 0;  ///< From the start of its stroke.
+    int node = 0;
+    int vertex = 0;
+    int stroke = 0;
+    int way = -1;  ///< Of its link; -1 at the end of a stroke.
+  };
+
+  [[nodiscard]] int node_count() const { return static_cast<int>(nodes_.size()); }
+  [[nodiscard]] const Node& node(int number) const { return nodes_[number]; }
+  [[nodiscard]] NumberRange nodes_in(TileIndex tile) const;
+  [[nodiscard]] const Station& station(int number) const { return stations_[number]; }
+  [[nodiscard]] std::span<const int> stations_at(int node) const {
+    return {&by_node_[first_by_node_[node]], by_node_.data() + first_by_node_[node + 1]};
+  }
+  /// Its stations.
+  [[nodiscard]] NumberRange stroke(int number) const { return strokes_[number]; }
+  /// The links of the unbroken bridges and tunnels that this link is one of.
+  [[nodiscard]] NumberRange structure_of(int link) const;
+
+  /// False also for the numbers just outside a stroke's.
+  [[nodiscard]] bool is_link(int number) const { return number >= 0 && stations_[number].way >= 0; }
+  /// Without its points.
+  [[nodiscard]] const Way& way(int link) const { return ways_[stations_[link].way]; }
+  [[nodiscard]] double length_m(int link) const {
+    return stations_[link + 1].along_m - stations_[link].along_m;
+  }
+  [[nodiscard]] std::span<const GridPoint> shape(int link) const {
+    return {&vertices_[stations_[link].vertex], &vertices_[stations_[link + 1].vertex] + 1};
+  }
+
+  /// Calls `visit(node)` for each node in the cells of a window.
+  template <class Visit>
+  void for_each_node(Window window, Visit&& visit) const {
+    for_each_tile(window, [&](TileIndex tile) {
+      const NumberRange nodes = nodes_in(tile);
+      for (int node = nodes.first; node < nodes.end; ++node) {
+        if (window.contains(cell_at(nodes_[node].place))) visit(node);
+      }
+    });
+  }
+  /// Every link that meets the window, and some that are near it, in order.
+  [[nodiscard]] std::vector<int> links_near(Window window) const;
+  [[nodiscard]] std::vector<Outline> outlines(Window window) const;
+
+ private:
+  class Builder;
+
+  std::vector<Way> ways_;
+  std::vector<GridPoint> vertices_;
+  std::vector<Station> stations_;
+  std::vector<NumberRange> strokes_;
+  std::vector<NumberRange> structures_;
+  std::vector<Node> nodes_;
+  std::vector<int> first_by_node_;
+  std::vector<int> by_node_;
+  std::unordered_map<TileIndex, NumberRange, GridHash> tiles_;
+  MemoryCharge charge_;
+};
+
+}  // namespace switchback

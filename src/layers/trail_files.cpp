@@ -1,0 +1,107 @@
+#include "layers/trail_files.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+#include "gis/vector/vector_file.h"
+#include "layers/layer_file.h"
+#include "switchback/base/error.h"
+#include "switchback/trails/network.h"
+#include "terrain/segments.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+enum Tag : std::uint8_t { name, ref, bridge, tunnel, layer, highway, foot, access };
+const std::vector<std::string> tag_names{"name",  "ref",     "bridge", "tunnel",
+                                         "layer", "highway", "foot",   "access"};
+using Tags = std::vector<std::string>;
+
+bool is_any(const std::string& value, std::initializer_list<std::string_view> listed) {
+  return std::ranges::count(listed, lower_case(value)) > 0;
+}
+
+/// OpenStreetMap names the kind of a bridge or tunnel; other files say true, T or 1.
+bool is_set(const std::string& value) {
+  return !value.empty() && !is_any(value, {"no", "n", "false", "f", "0", "none", "null"});
+}
+
+bool can_be_walked(const Tags& tags) {
+  if (tags[highway].empty() ||
+      is_any(tags[highway], {"construction", "proposed", "planned", "razed", "no"}))
+    return false;
+  if (is_any(tags[foot], {"yes", "designated", "permissive", "official", "destination"}))
+    return true;
+  return !is_any(tags[foot], {"no", "private"}) && !is_any(tags[access], {"no", "private"}) &&
+         is_any(tags[highway],
+                {"path",           "footway",    "track",         "steps",         "bridleway",
+                 "cycleway",       "pedestrian", "living_street", "residential",   "service",
+                 "unclassified",   "road",       "tertiary",      "tertiary_link", "secondary",
+                 "secondary_link", "primary",    "primary_link",  "trunk",         "trunk_link",
+                 "corridor",       "ford"});
+}
+
+Way way_of(Polyline line, const Tags& tags) {
+  const Passage passage = is_set(tags[tunnel])   ? Passage::tunnel
+                          : is_set(tags[bridge]) ? Passage::bridge
+                                                 : Passage::trail;
+  const double level = tags[layer].empty() ? 0 : to_number(tags[layer]).value_or(0);
+  // In a file from CAD, or a merged one, "layer" is a name or a large number.
+  return {std::move(line), tags[name].empty() ? tags[ref] : tags[name], passage,
+          std::abs(level) <= 5 ? static_cast<int>(level) : 0};
+}
+
+/// The network needs only the distances of its terrain.
+class NoHeights final : public HeightSource {
+ public:
+  explicit NoHeights(GridSize size) : size_(size) {}
+  [[nodiscard]] GridSize size() const override { return size_; }
+  void read(Window /*window*/, float* /*heights*/, std::ptrdiff_t /*stride*/) const override {}
+
+ private:
+  GridSize size_;
+};
+
+}  // namespace
+
+std::shared_ptr<const TrailNetwork> read_trails(const LayerFiles& files,
+                                                const std::shared_ptr<const Georeference>& dem,
+                                                std::vector<std::string>& notes) {
+  std::vector<Way> ways;
+  MemoryCharge charge;
+  const Box whole = Box{{}, {dem->size().cols - 1.0, dem->size().rows - 1.0}}.grown(0.5);
+  for (const std::string& path : files.trails) {
+    if (is_raster(path)) {
+      throw InputError(fmt::format(
+          "{}: has no line on the DEM, and `trails` takes lines; for a raster, use `friction`",
+          path));
+    }
+    const VectorFile file(path, dem,
+                          {.table_crs = files.table_crs,
+                           .joins_rows = true,
+                           .tags = tag_names,
+                           .osm_layer = "lines"});
+    std::ranges::copy(file.notes(), std::back_inserter(notes));
+    const std::size_t known = ways.size();
+    const bool is_osm = file.is_osm();
+    std::size_t bytes = 0;
+    const std::size_t others = file.for_each_line([&](Polyline&& line, const Tags& tags) {
+      if (line.size() < 2 || (is_osm && !can_be_walked(tags)) || !Box::around(line).meets(whole))
+        return;
+      if ((bytes += line.size() * sizeof(GridPoint) + 2 * sizeof(Way)) > 1 << 20)
+        charge.add(std::exchange(bytes, 0));
+      ways.push_back(way_of(std::move(line), tags));
+    });
+    if (ways.size() == known) {
+      throw InputError(
+          fmt::format("{}: has no {} on the DEM, which covers {}; `trails` takes lines", path,
+                      is_osm ? "way that can be walked" : "line", dem->describe_extent()));
+    }
+    if (others > 0) notes.push_back(fmt::format("{}: only its lines are used for `trails`", path));
+  }
+  return std::make_shared<TrailNetwork>(Elevation(std::make_shared<NoHeights>(dem->size()), dem),
+                                        std::move(ways));
+}
+
+}  // namespace switchback

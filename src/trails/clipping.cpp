@@ -1,0 +1,54 @@
+#include "trails/clipping.h"
+
+#include <utility>
+#include "switchback/base/error.h"
+#include "terrain/segments.h"
+#include "trails/meetings.h"
+
+namespace switchback {
+namespace {
+
+constexpr double longest_segment = 16;
+
+bool needs_no_change(const Polyline& line, const Box& box) {
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const GridPoint step = i == 0 ? GridPoint{1, 0} : line[i] - line[i - 1];
+    const double cells = std::max(std::abs(step.col), std::abs(step.row));
+    if (!box.meets({line[i], line[i]}) || cells == 0 || cells > longest_segment) return false;
+  }
+  return line.size() > 1;
+}
+
+}  // namespace
+
+std::vector<Way> clipped_to(GridSize size, std::vector<Way> ways) {
+  const Box box = Box{{}, {size.cols - 1.0, size.rows - 1.0}}.grown(0.5 - 2 * same_place);
+  std::vector<Way> kept;
+  kept.reserve(ways.size());
+  for (Way& way : ways) {
+    if (needs_no_change(way.points, box)) {
+      kept.push_back(std::move(way));
+      continue;
+    }
+    const Polyline line = std::exchange(way.points, {});
+    if (std::ranges::any_of(line, [](GridPoint p) { return !std::isfinite(p.col + p.row); }))
+      throw InputError("a trail has coordinates that are not numbers");
+    const auto is_inside = [&](GridPoint point) { return box.grown(0.5).meets({point, point}); };
+    if (way.is_structure() && !std::ranges::all_of(line, is_inside)) continue;
+    const std::size_t known = kept.size();
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      const std::optional<Segment> part = clipped({line[i - 1], line[i]}, box);
+      if (!part || part->from == part->to) continue;
+      if (kept.size() == known || kept.back().points.back() != part->from)
+        kept.emplace_back(way).points = {part->from};
+      const int steps =
+          static_cast<int>(std::ceil(grid_length(part->to - part->from) / longest_segment));
+      for (int step = 1; step < steps; ++step)
+        kept.back().points.push_back(part->at(static_cast<double>(step) / steps));
+      kept.back().points.push_back(part->to);
+    }
+  }
+  return kept;
+}
+
+}  // namespace switchback

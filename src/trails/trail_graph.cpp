@@ -1,0 +1,77 @@
+#include "trails/trail_graph.h"
+
+#include "trails/trail_pricer.h"
+
+namespace switchback {
+namespace {
+
+TwoWayCost narrowed(double leaving, double arriving) {
+  return {{static_cast<float>(leaving), static_cast<float>(arriving)}};
+}
+
+void add_arcs(TrailPricer& pricer, int node, TrailTile& tile, std::pair<int, TwoWayCost>& last) {
+  const TrailNetwork& network = pricer.network();
+  for (const int station : network.stations_at(node)) {
+    for (const int link : {station - 1, station}) {
+      if (!network.is_link(link)) continue;
+      if (last.first != link) {  // Nodes mostly come in the order of their stroke.
+        const auto [along, against] = pricer.link_costs(link);
+        last = {link, narrowed(along, against)};
+      }
+      const auto [along, against] = last.second.costs;
+      if (std::min(along, against) == infinity) continue;
+      tile.arcs.push_back({link == station ? last.second : narrowed(against, along),
+                           network.station(link == station ? link + 1 : link).node, link});
+    }
+  }
+}
+
+/// To the cells in `within`.
+void add_joins(TrailPricer& pricer, int node, Window within, TrailTile& tile) {
+  const auto& [place, passage] = pricer.network().node(node);
+  Ground& ground = pricer.ground();
+  if (passage != Passage::trail || ground.terrain().trails().stay_on) return;
+  const Window square{floor_to_int(place.col), floor_to_int(place.row), 2, 2};
+  const Obstacle own = ground.obstacle(cell_at(place));
+  const bool is_by_barrier = own >= Obstacle::barrier && own <= Obstacle::uncovered;
+  if (own != Obstacle::none && !is_by_barrier) return;
+  for_each_cell(square.grown(is_by_barrier ? 1 : 0).clipped_to(within), [&](Cell cell) {
+    if (ground.blocked(cell)) return;
+    const auto [leaving, arriving] = pricer.leg_costs(place, centre_of(cell));
+    if (std::min(leaving, arriving) < infinity)
+      tile.joins.push_back({narrowed(leaving, arriving), node, cell});
+  });
+}
+
+}  // namespace
+
+std::shared_ptr<const TrailTile> TrailGraph::tile(TileIndex index) const {
+  return tiles_.get(index, [&] {
+    auto tile = std::make_shared<TrailTile>();
+    const NumberRange nodes = tile->nodes = network().nodes_in(index);
+    TrailPricer pricer(terrain_, traveller_, on_ground_);
+    tile->arcs.reserve(std::size_t{2} * nodes.size() + nodes.size() / 4);
+    tile->joins.reserve(std::size_t{4} * nodes.size() + nodes.size() / 2);
+    tile->starts.reserve(nodes.size() + 1);
+    tile->starts.emplace_back();
+    std::pair<int, TwoWayCost> last{-1, {}};
+    for (int node = nodes.first; node < nodes.end; ++node) {
+      add_arcs(pricer, node, *tile, last);
+      add_joins(pricer, node, index.window().grown(reach), *tile);
+      tile->starts.emplace_back(tile->arcs.size(), tile->joins.size());
+    }
+    network().for_each_node(index.window().grown(reach), [&](int node) {
+      if (!nodes.contains(node)) add_joins(pricer, node, index.window(), *tile);
+    });
+    for (const TrailTile::Join& join : tile->joins) {
+      if (tile_of(join.cell) == index)
+        tile->joined[row_in_tile(join.cell)] |= 1U << col_in_tile(join.cell);
+    }
+    tile->charge.add(sizeof(TrailTile) + tile->arcs.capacity() * sizeof(TrailTile::Arc) +
+                     tile->joins.capacity() * sizeof(TrailTile::Join) +
+                     nodes.size() * 2 * sizeof(int));
+    return tile;
+  });
+}
+
+}  // namespace switchback
