@@ -15,7 +15,7 @@ import numpy.typing as npt
 from osgeo import gdal, ogr
 
 from harness import BUILD, Grass, Grid, Run, agree, at_most, failures, faster, heading, row
-from harness import switchback, targets, timed
+from harness import switchback, targets, timed, write_trails
 
 ROOT = BUILD.parent
 NAISMITH = ["--model", "naismith"]
@@ -27,6 +27,7 @@ SECTIONS = [
     "routes",
     "scale",
     "layers",
+    "trails",
     "batches",
     "boards",
     "quality",
@@ -278,6 +279,15 @@ class Benchmark:
         at_most(
             "A 100-cell route", short, "no layers", switchback(*grid.route(100), runs=9).seconds, 3
         )
+
+    def trails(self) -> None:
+        targets("100,000 trail lines of 20 vertices")
+        write_trails(self.grid, "trails.gpkg", 100_000)
+        gdal.VectorTranslate("trails-degrees.gpkg", "trails.gpkg", dstSRS="EPSG:4326")
+        bare = switchback(*self.grid.route(), runs=9).seconds
+        for work, path in (("", "trails.gpkg"), (", lines in degrees", "trails-degrees.gpkg")):
+            ours = switchback(*self.grid.route(), "--trails", path, runs=9).seconds
+            at_most(f"The long route{work}", ours, "no trails", bare, 3)
 
     def batches(self) -> None:
         if not self.data:

@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import struct
 import subprocess
 import time
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from osgeo import gdal
+from osgeo import gdal, ogr
 
 gdal.UseExceptions()
 
@@ -164,3 +165,26 @@ class Grass:
     def costs(self) -> Any:
         self.run("r.out.gdal", "--overwrite", "-c", "input=cost", "output=walk.tif")
         return gdal.Open("walk.tif").ReadAsArray()
+
+
+def write_trails(grid: Grid, path: str, count: int) -> None:
+    """Winding lines of about 750 m. Four in five go on from an earlier line's end or middle."""
+    generator = np.random.default_rng(1)
+    package = ogr.GetDriverByName("GPKG").CreateDataSource(path)
+    layer = package.CreateLayer("trails", grid.dataset.GetSpatialRef(), ogr.wkbLineString)
+    package.StartTransaction()
+    points, heading = np.zeros((20, 2)), 0.0
+    for number in range(count):
+        start = points[-1 if generator.random() < 0.7 else 10]
+        if number == 0 or generator.random() < 0.2:
+            cell = generator.uniform((0, 0), (grid.cols, grid.rows))
+            start = np.array(gdal.ApplyGeoTransform(grid.transform, *cell))
+            heading = generator.uniform(0, 2 * np.pi)
+        headings = heading + np.cumsum(generator.normal(0, 0.3, 19))
+        steps = np.c_[np.cos(headings), np.sin(headings)] * generator.uniform(20, 60, (19, 1))
+        points, heading = np.r_[[start], start + np.cumsum(steps, axis=0)], headings[-1]
+        feature = ogr.Feature(layer.GetLayerDefn())
+        header = struct.pack("<BII", 1, ogr.wkbLineString, len(points))
+        feature.SetGeometry(ogr.CreateGeometryFromWkb(header + points.astype("<f8").tobytes()))
+        layer.CreateFeature(feature)
+    package.CommitTransaction()
