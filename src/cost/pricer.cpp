@@ -89,6 +89,15 @@ double Pricer::price_leg(GridPoint from, GridPoint to, std::optional<double> cle
   return traveller_.model.zigzags() ? bent_cost(snapped(from), snapped(to), 1) : cost;
 }
 
+std::array<double, 2> Pricer::two_way_cost(const Piece& piece, double rise) {
+  if (piece.from == piece.to) return {0, 0};
+  if (traveller_.model.zigzags())
+    return {unblocked_leg_cost(piece.from, piece.to), unblocked_leg_cost(piece.to, piece.from)};
+  const Stride stride{ground_.metric().run(piece.from, piece.to), rise};
+  const double jump = traveller_.model.jump().value_or(infinity);
+  return {legal_cost(piece, stride, 1, jump), legal_cost(piece, stride, -1, jump)};
+}
+
 double Pricer::bent_cost(GridPoint from, GridPoint to, double sign) {
   const ModelParameters& parameters = traveller_.model.parameters();
   const Metric metric = ground_.metric().at((from + to) * 0.5);

@@ -50,7 +50,7 @@ class FileLayers final : public Layer {
 
   [[nodiscard]] Cover read(Window window) const override {
     Cover cover;
-    if (avoid_.empty() && within_.empty() && friction_.empty()) return cover;
+    if (!files_.covers_ground()) return cover;
     const Metric metric =
         dem_->metric_at({window.col + window.cols / 2.0, window.row + window.rows / 2.0});
     cover.obstacles.resize(window.cells());

@@ -222,7 +222,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
             plan.route ? format_cost(plan.route->total.cost, plan.route->model.unit()) : "none"),
         15, 0, route_color(i));
   }
-  auto keys = terrain.has_layers() && style.range.lowest < style.range.highest
+  auto keys = has_legend(terrain) && style.range.lowest < style.range.highest
                   ? cover_legend()
                   : decltype(cover_legend()){};
   if (terrain.has_trails() && !content.plans.empty())

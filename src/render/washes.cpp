@@ -34,7 +34,7 @@ HeightGrid sample_values(const Picture& picture, const CellValues& values) {
 
 bool has_cover(const Terrain& terrain) {
   const TerrainRules& rules = terrain.rules();
-  return terrain.has_layers() || terrain.has_trails() ||
+  return has_legend(terrain) ||
          rules != TerrainRules{.max_slope = rules.max_slope, .allow_sea = rules.allow_sea};
 }
 

@@ -76,7 +76,7 @@ class TileSearch {
       if (place.is_node()) {
         tile.page.nodes[seed.node - tile.page.first_node] =
             std::min(tile.page.of(place), seed.cost);
-        tile.lowered_nodes[seed.node - tile.page.first_node] = 1;
+        tile.lowered_nodes[seed.node - tile.page.first_node] = TileState::lowered;
       } else {
         float& cost = tile.page.costs[index_in_tile(seed.cell)];
         cost = std::min(cost, static_cast<float>(seed.cost - tile.page.base));

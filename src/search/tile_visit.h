@@ -27,7 +27,8 @@ struct TileState {
   CostPage page;
   /// The 3 x 3 tiles around it, row by row; null where the search may not go. Set once `linked`.
   std::array<TileState*, 9> around{};
-  /// For each node of the trails, non-zero if it was lowered and not yet passed on.
+  /// For each node of the trails, `lowered` until that is passed on.
+  static constexpr std::uint8_t lowered = 3;
   std::vector<std::uint8_t> lowered_nodes{};
 
   // Only the search's own thread uses the rest. In a cache line of its own, that disturbs no visit.

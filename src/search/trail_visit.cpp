@@ -8,48 +8,47 @@ Changes TrailVisitor::begin(TileState& tile, Changes cells) {
   tile_ = &tile;
   trails_ = graph_->tile(tile.index);
   passed_on_.fill({});
-  for (std::size_t i = 0; i < tile.lowered_nodes.size(); ++i) {
-    if (std::exchange(tile.lowered_nodes[i], 0) != 0)
-      open_.emplace_back(tile.page.nodes[i], tile.page.first_node + static_cast<int>(i));
-  }
-  std::ranges::make_heap(open_, std::greater{});
   return spread(cells);
 }
 
 Changes TrailVisitor::spread(Changes cells) {
   const CostPage& page = tile_->page;
-  for (const TrailTile::Join& join : trails_->joins) {
-    const std::uint32_t is_changed =
-        (cells.rows >> row_in_tile(join.cell)) & (cells.cols >> col_in_tile(join.cell)) & 1U;
-    if (is_changed != 0 && tile_of(join.cell) == tile_->index)
+  for (std::size_t i = 0; i < trails_->joins.size() && cells.rows != 0; ++i) {
+    const TrailTile::Join& join = trails_->joins[i];
+    if (tile_of(join.cell) == tile_->index)
       lower_node(join.node, page.at(join.cell) + join.arriving(direction_));
   }
-  while (!open_.empty()) {
-    std::ranges::pop_heap(open_, std::greater{});
-    const auto [cost, node] = open_.back();
-    open_.pop_back();
-    if (cost > page.nodes[node - page.first_node]) continue;
-    for (const TrailTile::Arc& arc : trails_->arcs_of(node))
-      lower_node(arc.to, cost + arc.leaving(direction_));
-    for (const TrailTile::Join& join : trails_->joins_of(node))
-      lower_cell(join.cell, cost + join.leaving(direction_));
+  const int count = trails_->nodes.size();
+  while (sweep(0, count, 1) && sweep(count - 1, -1, -1)) {
+  }
+  for (int i = 0; i < count; ++i) {
+    if (std::exchange(tile_->lowered_nodes[i], 0) != spread_off) continue;
+    for (const TrailTile::Join& join : trails_->joins_of(page.first_node + i))
+      lower_cell(join.cell, page.nodes[i] + join.leaving(direction_));
   }
   return std::exchange(lowered_, {});
 }
 
-void TrailVisitor::lower_node(int node, double cost) {
-  const bool is_own = trails_->nodes.contains(node);
-  const int side = is_own ? 0 : around(graph_->cell_of(node));
-  TileState* const tile = is_own ? tile_ : tile_->around[side];
+bool TrailVisitor::sweep(int first, int end, int step) {
+  bool any = false;
+  for (int i = first; i != end; i += step) {
+    if ((tile_->lowered_nodes[i] & spread_along) == 0) continue;
+    any = true;
+    tile_->lowered_nodes[i] = spread_off;
+    const double cost = tile_->page.nodes[i];
+    for (const TrailTile::Arc& arc : trails_->arcs_of(trails_->nodes.first + i))
+      lower_node(arc.to, cost + arc.leaving(direction_));
+  }
+  return any;
+}
+
+void TrailVisitor::lower_node_beyond(int node, double cost) {
+  const int side = around(graph_->cell_of(node));
+  TileState* const tile = tile_->around[side];
   if (tile == nullptr || !(cost < tile->page.nodes[node - tile->page.first_node])) return;
   tile->page.nodes[node - tile->page.first_node] = cost;
-  if (is_own) {
-    open_.emplace_back(cost, node);
-    std::ranges::push_heap(open_, std::greater{});
-  } else {
-    tile->lowered_nodes[node - tile->page.first_node] = 1;
-    tell(side, {}, graph_->network().node(node).place, cost);
-  }
+  tile->lowered_nodes[node - tile->page.first_node] = TileState::lowered;
+  tell(side, {}, graph_->network().node(node).place, cost);
 }
 
 void TrailVisitor::lower_cell(Cell cell, double cost) {

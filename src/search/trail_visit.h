@@ -8,7 +8,8 @@ namespace switchback {
 static_assert(TrailGraph::reach <= MoveSet::max_reach,
               "visits at once must not write the same place");
 
-/// The trails' part in a visit to a tile: Dijkstra's algorithm over its nodes.
+/// The trails' part in a visit to a tile: it sweeps the tile's nodes, which mostly come in the
+/// order of their lines, both ways until none is lowered.
 class TrailVisitor {
  public:
   TrailVisitor(const TrailGraph& graph, Direction direction, const Heuristic& heuristic)
@@ -23,7 +24,20 @@ class TrailVisitor {
   [[nodiscard]] const News& passed_on(int around) const { return passed_on_[around]; }
 
  private:
-  void lower_node(int node, double cost);
+  /// What a lowered node has still to do.
+  static constexpr std::uint8_t spread_along = 1;
+  static constexpr std::uint8_t spread_off = 2;
+
+  /// Along the arcs. Returns false if no node was waiting for that.
+  bool sweep(int first, int end, int step);
+  void lower_node(int node, double cost) {
+    if (!trails_->nodes.contains(node)) return lower_node_beyond(node, cost);
+    const int own = node - trails_->nodes.first;
+    double& held = tile_->page.nodes[own];
+    tile_->lowered_nodes[own] |= cost < held ? TileState::lowered : 0;
+    held = std::min(held, cost);
+  }
+  void lower_node_beyond(int node, double cost);
   void lower_cell(Cell cell, double cost);
   /// Which of the tiles around holds the cell.
   [[nodiscard]] int around(Cell cell) const {
@@ -37,7 +51,6 @@ class TrailVisitor {
   const Heuristic* heuristic_;
   TileState* tile_ = nullptr;
   std::shared_ptr<const TrailTile> trails_;
-  std::vector<std::pair<double, int>> open_;
   std::array<News, 9> passed_on_;
   Changes lowered_;
 };

@@ -128,7 +128,7 @@ Study::Study(const Dem& dem, const Options& options, Spelling spelling)
           resources_from(options),
           [&] {
             const auto metres = options.parsed("cell_size", parse_distance);
-            if (metres && dem.terrain.has_layers())
+            if (metres && (dem.terrain.has_layers() || dem.terrain.has_trails()))
               throw OptionError("`cell_size` is for a DEM with no layers yet");
             return metres ? with_cell_size(dem, *metres) : dem;
           },
@@ -156,8 +156,11 @@ Study::Study(Resources resources, const std::function<Dem()>& open, const Option
   if (const auto crs = options.text("crs"); crs && lower_case(*crs) != "dem")
     note_datum_shift(parse_crs(*crs, "`crs`"), *dem_.georeference, "`crs`", notes_);
   if (const LayerFiles files = layer_files_from(options); !files.empty()) {
-    terrain_ = terrain_.with_layer(
-        resources_.run([&] { return open_layers(files, dem_.georeference, notes_); }));
+    const auto layer =
+        resources_.run([&] { return open_layers(files, dem_.georeference, notes_); });
+    // A search is faster with no layer at all than with one that says nothing.
+    terrain_ = files.covers_ground() ? terrain_.with_layer(layer)
+                                     : terrain_.with_trails(layer->trails().value());
   }
   respell(notes_);
 }

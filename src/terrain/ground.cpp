@@ -48,7 +48,17 @@ void Ground::let_go_of_blocks_far_from(Cell origin) {
 }
 
 double Ground::height(GridPoint point) {
-  return bilinear(point, [this](Cell cell) { return height(cell); });
+  const Cell corner{floor_to_int(point.col), floor_to_int(point.row)};
+  if (tile_of(corner) != tile_of(corner + Cell{1, 1}))
+    return bilinear(point, [this](Cell cell) { return height(cell); });
+  const Tile& held = tile(tile_of(corner));
+  const float* above = held.heights + row_in_tile(corner) * held.stride + col_in_tile(corner);
+  const float* below = above + held.stride;
+  const auto [across, down] = point - centre_of(corner);
+  const double upper = above[0] + across * (double{above[1]} - above[0]);
+  const double lower = below[0] + across * (double{below[1]} - below[0]);
+  const double mean = upper + down * (lower - upper);
+  return std::isnan(mean) ? bilinear(point, [this](Cell cell) { return height(cell); }) : mean;
 }
 
 double Ground::slope(Cell cell) {

@@ -60,7 +60,11 @@ struct Box {
     for (const GridPoint point : points) box.add(point);
     return box;
   }
-  static Box around(const Segment& segment) { return around({{segment.from, segment.to}}); }
+  static Box around(const Segment& segment) {
+    Box box{segment.from, segment.from};
+    box.add(segment.to);
+    return box;
+  }
   void add(GridPoint point) {
     low = {std::min(low.col, point.col), std::min(low.row, point.row)};
     high = {std::max(high.col, point.col), std::max(high.row, point.row)};
@@ -69,8 +73,8 @@ struct Box {
     return {low - GridPoint{cells, cells}, high + GridPoint{cells, cells}};
   }
   [[nodiscard]] bool meets(const Box& other) const {
-    return low.col <= other.high.col && other.low.col <= high.col && low.row <= other.high.row &&
-           other.low.row <= high.row;
+    return std::min({other.high.col - low.col, high.col - other.low.col, other.high.row - low.row,
+                     high.row - other.low.row}) >= 0;
   }
   [[nodiscard]] Window cells() const {
     return window_of(cell_at(low)).joined_with(window_of(cell_at(high)));

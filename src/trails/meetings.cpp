@@ -30,8 +30,8 @@ struct Finds {
 double last_position(const Way& way) { return static_cast<double>(way.points.size()) - 1; }
 
 std::vector<std::vector<Chunk>> chunks_by_tile(const std::vector<Way>& ways, MetricReader metric) {
-  constexpr int most_segments = 8;
-  constexpr double widest = 4;
+  constexpr int most_segments = 24;
+  constexpr double widest = 12;
   std::vector<std::vector<Chunk>> groups;
   std::unordered_map<TileIndex, std::size_t, GridHash> group_of;
   for (int way = 0; way < std::ssize(ways); ++way) {
@@ -93,10 +93,17 @@ class Finder {
     if (is_own && a.first <= b.last && b.first <= a.last &&
         keeps_ahead(a.way, std::min(a.first, b.first), std::max(a.last, b.last)))
       return;
-    for (int i = a.first; i < a.last; ++i) {
+    near_.clear();
+    for (int j = b.first; j < b.last; ++j) {
+      if (const Box box = Box::around(segment(b.way, j)); box.meets(a.box))
+        near_.emplace_back(box.grown(1e-8), j);
+    }
+    for (int i = a.first; i < a.last && !near_.empty(); ++i) {
       const Segment own = segment(a.way, i);
-      if (!Box::around(own).meets(b.box)) continue;
-      for (int j = b.first; j < b.last; ++j) {
+      const Box own_box = Box::around(own);
+      if (!own_box.meets(b.box)) continue;
+      for (const auto& [box, j] : near_) {
+        if (!box.meets(own_box)) continue;
         const auto shares = crossing(own, segment(b.way, j));
         if (!shares || (is_own && std::abs(i - j) < 2)) continue;
         const bool is_shared_vertex = std::abs(shares->first - 0.5) > 0.5 - 1e-6 &&
@@ -113,6 +120,8 @@ class Finder {
       if ((end != from.first && end != from.last) || !to.box.meets({line[end], line[end]}))
         continue;
       const Metric metric = metric_.at(line[end]);
+      const Box around =
+          Box{line[end], line[end]}.grown(span_in_cells(metric, TrailNetwork::widest_gap_m));
       Approach nearest{{from.way, static_cast<double>(end)}, {}, infinity};
       // Along its own way, an end must first get well away from itself.
       NumberRange own{end, end};
@@ -123,8 +132,8 @@ class Finder {
       while (is_near(own.first)) --own.first;
       while (is_near(own.end)) ++own.end;
       for (int i = to.first; i < to.last; ++i) {
-        if (own.contains(i)) continue;
         const Segment other = segment(to.way, i);
+        if (own.contains(i) || !Box::around(other).meets(around)) continue;
         const double share = other.nearest_share(line[end], metric);
         const double metres = metric.length(other.at(share) - line[end]);
         if (metres < nearest.metres) nearest = {nearest.end, {to.way, i + share}, metres};
@@ -136,6 +145,7 @@ class Finder {
   MetricReader metric_;
   const std::vector<Way>* ways_;
   Finds* finds_;
+  std::vector<std::pair<Box, int>> near_;
 };
 
 /// Decides which of the approaches of one end are junctions.

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <utility>
+#include "base/platform.h"
 #include "switchback/base/error.h"
 #include "terrain/segments.h"
 #include "trails/clipping.h"
@@ -22,6 +23,12 @@ void group_by(std::size_t count, std::size_t keys, Key key, std::vector<int>& fi
   std::partial_sum(first.begin(), first.end(), first.begin());
   items.resize(count);
   for (std::size_t i = 0; i < count; ++i) items[first[key(i) + 1]++] = static_cast<int>(i);
+}
+
+template <class Item>
+void reserve_at_once(std::vector<Item>& items, std::size_t count) {
+  items.reserve(count);
+  expect_writes(items.data(), count * sizeof(Item));
 }
 
 /// True if the line goes nowhere between two positions.
@@ -164,8 +171,9 @@ class TrailNetwork::Builder {
       throw InputError("the trails are over 2 billion cells long; give a smaller part of them");
     net_.charge_.add((stations + vertices) * sizeof(GridPoint) + net_.ways_.size() * sizeof(Way) +
                      stations * (sizeof(Station) + sizeof(Node) + 2 * sizeof(int)));
-    net_.vertices_.reserve(stations + vertices);
-    net_.stations_.reserve(stations);
+    reserve_at_once(net_.vertices_, stations + vertices);
+    reserve_at_once(net_.stations_, stations);
+    reserve_at_once(tile_of_node_, stations);
     is_laid_.assign(edges_.size(), false);
     node_of_.assign(cuts_.size(), -1);
   }
@@ -231,10 +239,14 @@ class TrailNetwork::Builder {
     }
     std::vector<int> numbers(count);
     for (int node = 0; node < count; ++node) numbers[node] = tile_of_node_[node]->end++;
+    reserve_at_once(net_.nodes_, count);
     net_.nodes_.resize(count);
+    net_.in_tile_.resize(count);
     for (Station& station : net_.stations_) {
       station.node = numbers[station.node];
       net_.nodes_[station.node].place = net_.vertices_[station.vertex];
+      net_.in_tile_[station.node] =
+          static_cast<std::uint16_t>(index_in_tile(cell_at(net_.vertices_[station.vertex])));
     }
     group_by(
         net_.stations_.size(), count, [&](std::size_t i) { return net_.stations_[i].node; },

@@ -31,15 +31,21 @@ void add_joins(TrailPricer& pricer, int node, Window within, TrailTile& tile) {
   const auto& [place, passage] = pricer.network().node(node);
   Ground& ground = pricer.ground();
   if (passage != Passage::trail || ground.terrain().trails().stay_on) return;
+  const auto add = [&](Cell cell, std::array<double, 2> costs) {
+    if (within.contains(cell) && std::min(costs[0], costs[1]) < infinity)
+      tile.joins.push_back({narrowed(costs[0], costs[1]), node, cell});
+  };
   const Window square{floor_to_int(place.col), floor_to_int(place.row), 2, 2};
+  if (square.clipped_to(within).empty() && !ground.blocked(cell_at(place))) return;
+  if (const auto open = pricer.open_square_costs(place)) {
+    for (const auto& [cell, costs] : *open) add(cell, costs);
+    return;
+  }
   const Obstacle own = ground.obstacle(cell_at(place));
   const bool is_by_barrier = own >= Obstacle::barrier && own <= Obstacle::uncovered;
   if (own != Obstacle::none && !is_by_barrier) return;
   for_each_cell(square.grown(is_by_barrier ? 1 : 0).clipped_to(within), [&](Cell cell) {
-    if (ground.blocked(cell)) return;
-    const auto [leaving, arriving] = pricer.leg_costs(place, centre_of(cell));
-    if (std::min(leaving, arriving) < infinity)
-      tile.joins.push_back({narrowed(leaving, arriving), node, cell});
+    if (!ground.blocked(cell)) add(cell, pricer.leg_costs(place, centre_of(cell)));
   });
 }
 

@@ -1,5 +1,6 @@
 #include "trails/trail_pricer.h"
 
+#include <utility>
 #include "terrain/segments.h"
 
 namespace switchback {
@@ -10,11 +11,13 @@ TrailPricer::TrailPricer(const Terrain& terrain, const Traveller& traveller,
       pricer_(terrain, traveller),
       stand_in_(terrain, on_ground),
       profile_(pricer_.ground()),
-      grades_(allowed_grades(traveller, {.max_slope = infinity})) {}
+      grades_(allowed_grades(traveller, {.max_slope = infinity})),
+      has_layers_(terrain.has_layers()) {}
 
 double TrailPricer::pace(int link, double grade) {
   return pricer_.piece_cost(
-      1, grade, ground().terrain().trail_friction(cell_at(network_->shape(link).front())));
+      1, grade,
+      has_layers_ ? ground().terrain().trail_friction(cell_at(network_->shape(link).front())) : 1);
 }
 
 std::array<double, 2> TrailPricer::link_costs(int link) {
@@ -50,6 +53,11 @@ Obstacle TrailPricer::obstacle_on(int link) {
       return Obstacle::elevation;
   }
   bool is_near_blocked = false;
+  const Window near = window_of(cell_at(line.front())).grown(2);
+  for_each_tile(near, [&](TileIndex tile) {
+    is_near_blocked = is_near_blocked || ground().tile(tile).any_blocked;
+  });
+  if (!std::exchange(is_near_blocked, false)) return Obstacle::none;
   for_each_cell(Box::around(line).grown(snap_tolerance).cells(),
                 [&](Cell cell) { is_near_blocked = is_near_blocked || ground().blocked(cell); });
   if (!is_near_blocked) return Obstacle::none;
@@ -96,6 +104,20 @@ std::array<double, 2> TrailPricer::leg_costs(GridPoint from, GridPoint to) {
   });
   if (!is_clear) return {infinity, infinity};
   return {pricer_.unblocked_leg_cost(from, to), pricer_.unblocked_leg_cost(to, from)};
+}
+
+std::optional<TrailPricer::SquareCosts> TrailPricer::open_square_costs(GridPoint point) {
+  const Cell first{floor_to_int(point.col), floor_to_int(point.row)};
+  SquareCosts costs{
+      {{first, {}}, {first + Cell{1, 0}, {}}, {first + Cell{0, 1}, {}}, {first + Cell{1, 1}, {}}}};
+  for (const auto& corner : costs) {
+    if (ground().blocked(corner.first)) return std::nullopt;
+  }
+  point = snapped(point);
+  const double height = ground().height(point);
+  for (auto& [cell, cost] : costs)
+    cost = stand_in_.two_way_cost({point, centre_of(cell)}, ground().height(cell) - height);
+  return costs;
 }
 
 bool TrailPricer::stands_on(int link, GridPoint point) {

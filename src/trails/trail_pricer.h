@@ -46,6 +46,10 @@ class TrailPricer {
   /// Of a leg off the trails, and then of the way back.
   [[nodiscard]] std::array<double, 2> leg_costs(GridPoint from, GridPoint to);
 
+  /// The same to each centre of the square around a point, if none of those is blocked.
+  using SquareCosts = std::array<std::pair<Cell, std::array<double, 2>>, 4>;
+  [[nodiscard]] std::optional<SquareCosts> open_square_costs(GridPoint point);
+
   [[nodiscard]] Foothold foot_on(int link, GridPoint point);
   /// The nearest point of each open link within so many metres, the nearest first. Bridges and
   /// tunnels count only for a point that is on one: see stands_on().
@@ -64,6 +68,7 @@ class TrailPricer {
   Pricer stand_in_;
   TrailProfile profile_;
   GradeRange grades_;
+  bool has_layers_;
   std::vector<Cell> cells_;
 };
 

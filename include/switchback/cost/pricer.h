@@ -64,6 +64,9 @@ class Pricer {
     return price_leg(from, to, std::nullopt, infinity);
   }
 
+  /// unblocked_leg_cost() there and back, for a leg that is one piece and rises by so much.
+  [[nodiscard]] std::array<double, 2> two_way_cost(const Piece& piece, double rise);
+
   // The parts of the rule, for pricing a line that may break it.
 
   /// Walks a leg from `height`, and calls `visit(piece, stride)` until that returns false.

@@ -37,9 +37,10 @@ struct LayerFiles {
   std::string table_crs{};
   bool stay_on_trails = false;
 
-  [[nodiscard]] bool empty() const {
-    return avoid.empty() && within.empty() && friction.empty() && trails.empty();
+  [[nodiscard]] bool covers_ground() const {
+    return !avoid.empty() || !within.empty() || !friction.empty();
   }
+  [[nodiscard]] bool empty() const { return !covers_ground() && trails.empty(); }
 };
 
 /// Opens the files as one layer, which reads them block by block. Throws InputError if a file

@@ -74,6 +74,10 @@ void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle
 
 /// True if the terrain has layers or rules that a map should show, beyond cliffs and the sea.
 bool has_cover(const Terrain& terrain);
+/// True if cover_legend() explains some of that.
+inline bool has_legend(const Terrain& terrain) {
+  return terrain.has_layers() || terrain.has_trails();
+}
 /// Washes over friction and over the blocked cells that have no outline; with `every_cell`, over
 /// all that are blocked, cliffs too. Then paint_outlines().
 void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,

@@ -85,8 +85,17 @@ class TrailNetwork {
   void for_each_node(Window window, Visit&& visit) const {
     for_each_tile(window, [&](TileIndex tile) {
       const NumberRange nodes = nodes_in(tile);
+      if (nodes.size() == 0) return;
+      const Window part = tile.window().clipped_to(window);
+      const auto bits = [](int first, int count) {
+        return (~0U >> (tile_side - count)) << (first % tile_side);
+      };
+      const std::uint32_t cols = bits(part.col, part.cols);
+      const std::uint32_t rows = bits(part.row, part.rows);
       for (int node = nodes.first; node < nodes.end; ++node) {
-        if (window.contains(cell_at(nodes_[node].place))) visit(node);
+        if (((cols >> (in_tile_[node] % tile_side)) & (rows >> (in_tile_[node] / tile_side)) &
+             1U) != 0)
+          visit(node);
       }
     });
   }
@@ -103,6 +112,7 @@ class TrailNetwork {
   std::vector<NumberRange> strokes_;
   std::vector<NumberRange> structures_;
   std::vector<Node> nodes_;
+  std::vector<std::uint16_t> in_tile_;  ///< The index of each node's cell.
   std::vector<int> first_by_node_;
   std::vector<int> by_node_;
   std::unordered_map<TileIndex, NumberRange, GridHash> tiles_;

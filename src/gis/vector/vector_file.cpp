@@ -454,7 +454,12 @@ std::size_t VectorFile::for_each_line(const VisitLine& visit) const {
       take_lines(*entry->stored->geometry, entry->stored->tags);
     return others;
   }
-  scan(&dem, [&](OGRFeature& feature, int /*number*/) {
+  // Reading in order is faster than by the index, unless that leaves much out.
+  OGREnvelope all;
+  const bool is_mostly_here = layers_.front()->GetExtent(&all) == OGRERR_NONE &&
+                              (all.MaxX - all.MinX) * (all.MaxY - all.MinY) <
+                                  2 * (dem.max_x - dem.min_x) * (dem.max_y - dem.min_y);
+  scan(is_mostly_here ? nullptr : &dem, [&](OGRFeature& feature, int /*number*/) {
     const OGRGeometry& geometry = *feature.GetGeometryRef();
     const std::unique_ptr<OGRGeometry> linear(
         geometry.hasCurveGeometry() != 0 ? geometry.getLinearGeometry() : nullptr);

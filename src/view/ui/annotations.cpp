@@ -149,7 +149,7 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
                          isoline_color(lines.size()));
     legend.keys("From the start", lines);
   }
-  if (work.settings.study.terrain().has_layers() && !look.is_board &&
+  if (has_legend(work.settings.study.terrain()) && !look.is_board &&
       look.surface != Surface::blocked)
     legend.keys("Layers", cover_legend());
   const HeightRange heights = work.scene.overview.style().range;
