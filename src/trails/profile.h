@@ -8,8 +8,8 @@
 namespace switchback {
 
 /// The heights along trails. A built trail does not have the DEM's noise, so its heights are a
-/// running line through the ground's; a bridge or tunnel is straight between its ends. Use one per
-/// thread.
+/// running line through the ground's, bent a little so that trails meet at one height; a bridge or
+/// tunnel is straight between its ends. Use one per thread.
 class TrailProfile {
  public:
   /// `ground` must outlive it.
@@ -31,26 +31,42 @@ class TrailProfile {
   }
 
  private:
-  struct Known {
-    int station = -1;
-    double height = 0;
+  struct Estimate {
+    double height;
+    double trust;  ///< One over its variance.
   };
-  using Memory = std::array<Known, 32>;
+  template <class Value>
+  using Memory = std::array<std::pair<int, Value>, 64>;
 
-  static double remembered(Memory& memory, int station, const auto& find) {
-    Known& known = memory[station % memory.size()];
-    if (known.station != station) known = {station, find()};
-    return known.height;
+  /// Keys are kept plus one, so that a new memory holds none.
+  template <class Value>
+  static Value remembered(Memory<Value>& memory, int key, const auto& find) {
+    auto& known = memory[key % memory.size()];
+    if (known.first != key + 1) known = {key + 1, find()};
+    return known.second;
+  }
+  [[nodiscard]] bool is_within_structure(int station) const {
+    return is_structure(station - 1) && is_structure(station);
+  }
+  [[nodiscard]] bool is_junction(int node) const {
+    return network_->stations_at(node).size() > 1 && network_->node(node).passage == Passage::trail;
   }
   [[nodiscard]] bool is_structure(int link) const {
     return network_->is_link(link) && network_->way(link).is_structure();
   }
   double find_height(int station, int depth);
-  double smoothed(int station);
+  double bent_to_junctions(int station);
+  double junction_height(int node);
+  Estimate smoothed(int station) {
+    return remembered(estimates_, station, [&] { return fit_line(station); });
+  }
+  Estimate fit_line(int station);
+  double radius_m(int station);
 
   Ground* ground_;
   const TrailNetwork* network_;
-  Memory heights_, ground_heights_;
+  Memory<double> heights_{}, ground_heights_{}, junction_heights_{};
+  Memory<Estimate> estimates_{};
 };
 
 }  // namespace switchback

@@ -209,6 +209,17 @@ RC_GTEST_PROP(Trails, ARouteIsLegalAndCostsWhatTheMatrixAndMeasureSay, ()) {
   }
 }
 
+RC_GTEST_PROP(Trails, AllHaveOneHeightWhereTheyMeet, ()) {
+  const World world = World::random(any_of(0, 1 << 30), {40, 40}, 0);
+  TrailPricer pricer(
+      with_ways(world.terrain(), random_ways(any_of(0, 1 << 30), world.size, 20, false)), {});
+  for (int node = 0; node < pricer.network().node_count(); ++node) {
+    const std::span<const int> stations = pricer.network().stations_at(node);
+    for (const int station : stations)
+      RC_ASSERT(pricer.profile().height(station) == pricer.profile().height(stations.front()));
+  }
+}
+
 TEST(Trails, ALineOverAPlaneCostsWhatThePlaneDoesHoweverItIsSplit) {
   const Terrain plane = terrain_of({100, 20}, 30, [](int col, int) { return 3 * col; });
   std::vector<Way> bits;
