@@ -9,6 +9,7 @@
 #include "switchback/trails/network.h"
 #include "terrain/segments.h"
 #include "text/strings.h"
+#include "trails/clipping.h"
 
 namespace switchback {
 namespace {
@@ -86,18 +87,23 @@ std::shared_ptr<const TrailNetwork> read_trails(const LayerFiles& files,
     const std::size_t known = ways.size();
     const bool is_osm = file.is_osm();
     std::size_t bytes = 0;
+    int cut_off = 0;
     const std::size_t others = file.for_each_line([&](Polyline&& line, const Tags& tags) {
       if (line.size() < 2 || (is_osm && !can_be_walked(tags)) || !Box::around(line).meets(whole))
         return;
       if ((bytes += line.size() * sizeof(GridPoint) + 2 * sizeof(Way)) > 1 << 20)
         charge.add(std::exchange(bytes, 0));
-      ways.push_back(way_of(std::move(line), tags));
+      const Way& way = ways.emplace_back(way_of(std::move(line), tags));
+      cut_off += way.is_structure() && leaves(dem->size(), way.points) ? 1 : 0;
     });
     if (ways.size() == known) {
       throw InputError(
           fmt::format("{}: has no {} on the DEM, which covers {}; `trails` takes lines", path,
                       is_osm ? "way that can be walked" : "line", dem->describe_extent()));
     }
+    if (cut_off > 0)
+      notes.push_back(fmt::format("{}: bridges and tunnels that leave the DEM are not used: {}",
+                                  path, cut_off));
     if (others > 0) notes.push_back(fmt::format("{}: only its lines are used for `trails`", path));
   }
   return std::make_shared<TrailNetwork>(Elevation(std::make_shared<NoHeights>(dem->size()), dem),

@@ -93,10 +93,19 @@ Drawing read_drawing(const VectorFile& file, const Georeference& dem, PlaceReade
       if (part.getDimension() != 1) return;
       Polyline line;
       std::vector<Reading> readings;
+      int strays = 0;
       for (const OGRPoint& vertex : *part.toLineString()) {
+        // A few fixes of a recording may be wild.
+        if (vertex.IsMeasured() != 0 && vertex.getM() > 0 &&
+            !dem.size().contains(GridPoint{vertex.getX(), vertex.getY()}) &&
+            ++strays <= std::min(5, part.toLineString()->getNumPoints() / 50))
+          continue;
         line.push_back(inside(vertex));
         readings.push_back(reading_at(vertex));
       }
+      if (strays > 0)
+        add_note(notes,
+                 fmt::format("{}: {} of its fixes, outside the DEM, left out", path, strays));
       append_line(track, std::move(line), readings);
     });
     if (!track.lines.empty()) drawing.tracks.push_back(std::move(track));

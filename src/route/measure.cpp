@@ -2,8 +2,8 @@
 
 #include <numbers>
 
+#include "cost/straighten.h"
 #include "route/climb.h"
-#include "route/straighten.h"
 #include "switchback/route/route.h"
 #include "trails/matching.h"
 
@@ -138,7 +138,9 @@ class Surveyor {
       const Polyline bends = simplified(between_cuts, snap_tolerance);
       for (std::size_t i = 1; i < bends.size(); ++i) {
         const Piece piece{bends[i - 1], bends[i], is_cut && i + 1 == bends.size()};
-        const Stride stride = pricer_.stride_of(piece, height);
+        Stride stride = pricer_.stride_of(piece, height);
+        // So little could as well belong to the trail beside it.
+        if (trails_ && grid_length(piece.to - piece.from) < matching_tolerance) stride.rise = 0;
         height = stride.height;
         add_piece(piece, ground_step(piece, stride));
       }
@@ -156,16 +158,6 @@ class Surveyor {
 
   Step ground_step(const Piece& piece, const Stride& stride) {
     const double grade = stride.grade();
-    if (trails_ && error_m_ > 0) {
-      const std::vector<Foothold> near = trails_->footholds(piece.middle(), error_m_);
-      if (!near.empty())
-        return {stride,
-                stride.run * trails_->pace(near[0].link, grade),
-                stride.height,
-                Obstacle::none,
-                !trails_->allows(grade, grade_slack),
-                &trails_->network().way(near[0].link)};
-    }
     return {stride, pricer_.piece_cost(stride.run, grade, pricer_.friction(piece)), stride.height,
             obstacle_on(piece, stride), !pricer_.allows(grade, grade_slack)};
   }

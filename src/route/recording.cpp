@@ -1,8 +1,10 @@
 #include "switchback/route/recording.h"
 
+#include <fmt/format.h>
 #include <utility>
-#include "route/straighten.h"
+#include "cost/straighten.h"
 #include "terrain/segments.h"
+#include "trails/snapping.h"
 
 namespace switchback {
 namespace {
@@ -41,6 +43,23 @@ bool follows_trails(const Terrain& terrain, const Track& track) {
   if (!terrain.has_trails()) return false;
   const RouteFigures total = measure(terrain, {}, track.lines).total;
   return total.off_trail_m < total.length_m / 2;
+}
+
+/// Whether a fix lies far from the middle of those around it, by their own spread.
+bool is_stray(const Polyline& line, std::size_t index, const Metric& metric) {
+  constexpr std::size_t window = 11;
+  constexpr double least_m = 30;
+  if (line.size() < window) return false;
+  const std::span<const GridPoint> around(
+      &line[std::min(index - std::min(index, window / 2), line.size() - window)], window);
+  const auto median = [&](const auto& value_of) {
+    std::vector<double> values(window);
+    std::ranges::transform(around, values.begin(), value_of);
+    return median_of(std::move(values));
+  };
+  const GridPoint middle{median(&GridPoint::col), median(&GridPoint::row)};
+  const auto away = [&](GridPoint point) { return metric.length(point - middle); };
+  return away(line[index]) > least_m && away(line[index]) > 6 * median(away);
 }
 
 /// One unbroken part of a recording.
@@ -188,29 +207,51 @@ Route measure_recording(const Terrain& terrain, const Traveller& traveller, cons
   Recording recording;
   std::vector<Polyline> lines;
   double moving_s = 0;
+  std::size_t strays = 0;
+  std::optional<TrailPricer> trails;
+  if (terrain.has_trails()) trails.emplace(terrain, traveller);
   for (const Polyline& line : track.lines) {
     if (line.empty()) continue;
     const auto readings = track.readings.empty()
                               ? std::span<const Reading>()
                               : std::span(track.readings).subspan(recording.fixes, line.size());
-    const Fixes fixes(line, readings, metric.at(line[line.size() / 2]));
-    lines.push_back(fixes.cleaned());
+    const Metric here = metric.at(line[line.size() / 2]);
+    Polyline sound;
+    std::vector<Reading> sound_readings;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      if (is_stray(line, i, here)) continue;
+      sound.push_back(line[i]);
+      if (!readings.empty()) sound_readings.push_back(readings[i]);
+    }
+    strays += line.size() - sound.size();
+    const Fixes fixes(sound, sound_readings, here);
+    lines.push_back(trails ? snapped_to_trails(*trails, fixes.cleaned(), position_error_m)
+                           : fixes.cleaned());
     moving_s += has_times(readings) ? fixes.moving_s() : 0;
     recording.fixes += line.size();
     for (std::size_t i = 1; i < line.size(); ++i)
       recording.raw_length_m += metric.run(line[i - 1], line[i]);
   }
   if (has_times(track.readings)) {
-    double first = infinity;
-    double last = -infinity;
-    for (const Reading& reading : track.readings)
-      std::tie(first, last) =
-          std::pair(std::fmin(first, reading.time_s), std::fmax(last, reading.time_s));
-    recording.elapsed_s = last - first;
+    // A receiver with no fix yet may think that it is 1970.
+    constexpr double longest_pause_s = 100 * 86400;
+    double elapsed_s = 0;
+    double last = Reading{}.time_s;
+    for (const Reading& reading : track.readings) {
+      const double step = reading.time_s - last;
+      elapsed_s += step > 0 && step < longest_pause_s ? step : 0;
+      last = std::abs(step) < longest_pause_s ? std::max(last, reading.time_s)
+             : std::isnan(reading.time_s)     ? last
+                                              : reading.time_s;
+    }
+    recording.elapsed_s = elapsed_s;
     recording.moving_s = moving_s;
   }
   Route route = measure(terrain, traveller, lines, CornerRule::never, position_error_m);
   route.recording = recording;
+  if (strays > 0)
+    route.notes.push_back(
+        fmt::format("{} stray {} left out", strays, strays == 1 ? "fix is" : "fixes are"));
   return route;
 }
 

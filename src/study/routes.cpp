@@ -223,7 +223,7 @@ RouteResult Study::measure(const Options& options) const {
           (clean ? *clean : is_recording(opened, track))
               ? measure_recording(opened, options_.traveller, track)
               : switchback::measure(opened, options_.traveller, track.lines, options_.corners);
-      route.notes = std::move(notes);
+      route.notes.insert(route.notes.begin(), notes.begin(), notes.end());
       respell(result.plans.emplace_back(Plan{std::move(route), {}, track.name}));
     }
     respell(result.notes);

@@ -21,6 +21,12 @@ bool needs_no_change(const Polyline& line, const Box& box) {
 
 }  // namespace
 
+bool leaves(GridSize size, const Polyline& line) {
+  const Box box = Box::around(line);
+  return std::min(box.low.col, box.low.row) < -1 || box.high.col > size.cols ||
+         box.high.row > size.rows;
+}
+
 std::vector<Way> clipped_to(GridSize size, std::vector<Way> ways) {
   const Box box = Box{{}, {size.cols - 1.0, size.rows - 1.0}}.grown(0.5 - 2 * same_place);
   std::vector<Way> kept;
@@ -33,8 +39,7 @@ std::vector<Way> clipped_to(GridSize size, std::vector<Way> ways) {
     const Polyline line = std::exchange(way.points, {});
     if (std::ranges::any_of(line, [](GridPoint p) { return !std::isfinite(p.col + p.row); }))
       throw InputError("a trail has coordinates that are not numbers");
-    const auto is_inside = [&](GridPoint point) { return box.grown(0.5).meets({point, point}); };
-    if (way.is_structure() && !std::ranges::all_of(line, is_inside)) continue;
+    if (way.is_structure() && leaves(size, line)) continue;
     const std::size_t known = kept.size();
     for (std::size_t i = 1; i < line.size(); ++i) {
       const std::optional<Segment> part = clipped({line[i - 1], line[i]}, box);

@@ -1,12 +1,12 @@
 #include "trails/matching.h"
 
+#include "cost/straighten.h"
 #include "terrain/segments.h"
 
 namespace switchback {
 namespace {
 
-/// In cells. It covers the snapping and rounding of a written line.
-constexpr double tolerance = 5e-3;
+constexpr double tolerance = matching_tolerance;
 
 /// Positions are in cells along the line.
 struct Match {
@@ -20,9 +20,16 @@ class Matcher {
  public:
   Matcher(TrailPricer& pricer, const Polyline& line)
       : pricer_(&pricer), network_(&pricer.network()), line_(&line) {
-    for (std::size_t i = 1; i < line.size(); ++i) {
-      find_matches({line[i - 1], line[i]}, along_.back());
+    for (std::size_t i = 1; i < line.size(); ++i)
       along_.push_back(along_.back() + grid_length(line[i] - line[i - 1]));
+    // From bend to bend, so that the cuts in a written line change nothing.
+    std::size_t first = 0;
+    for (const GridPoint bend : simplified(line, 1.5 * snap_tolerance)) {
+      const auto last = static_cast<std::size_t>(
+          std::find(line.begin() + static_cast<std::ptrdiff_t>(first), line.end(), bend) -
+          line.begin());
+      find_matches({line[first], bend}, along_[first], along_[last]);
+      first = last;
     }
     std::ranges::stable_sort(matches_, {}, &Match::from);
     drop_unreachable_structures();
@@ -35,14 +42,15 @@ class Matcher {
     for (double done = 0; done < along_.back();) {
       for (; next != matches_.end() && next->from <= done + 2 * tolerance; ++next)
         active.push_back(*next);
-      std::erase_if(active, [&](const Match& match) { return match.to <= done; });
+      std::erase_if(active, [&](const Match& match) { return match.to <= done + 1e-4; });
       Match best{done, next == matches_.end() ? along_.back() : next->from};
       // What only begins a little further on comes second.
       if (!active.empty())
         best = std::ranges::min(active, {}, [&](const Match& match) {
-          return std::pair(match.from > done + 1e-6, rank(match));
+          const double pace = rank(match);
+          return std::tuple(pace == infinity, match.from > done + 1e-6, pace);
         });
-      if (along_.back() - best.to <= tolerance) best.to = along_.back();
+      best.to = vertex_near(best.to, done);
       if (!chosen.empty() && chosen.back().link == best.link &&
           chosen.back().is_reversed == best.is_reversed) {
         chosen.back().to = best.to;
@@ -59,9 +67,10 @@ class Matcher {
   }
 
  private:
-  void find_matches(const Segment& own, double start) {
-    const double length = grid_length(own.to - own.from);
-    if (length == 0) return;
+  void find_matches(const Segment& own, double start, double end) {
+    const double length = end - start;
+    if (own.from == own.to) return;
+    const std::size_t known = matches_.size();
     std::vector<int> links;
     const int steps = static_cast<int>(length / 4) + 1;
     for (int i = 0; i < steps; ++i) {
@@ -88,6 +97,34 @@ class Matcher {
                               start + length * std::max(first, last), link, last < first});
       }
     }
+    drop_grazes(known, start, end);
+    // Where a trail is too steep and the ground under it is not, a route may take the ground.
+    const auto is_forbidden = [&](const Match& match) {
+      return rank(match) == infinity && match.to - match.from > tolerance;
+    };
+    if (std::ranges::any_of(std::span(matches_).subspan(known), is_forbidden) &&
+        pricer_->leg_costs(own.from, own.to)[0] < infinity)
+      matches_.resize(known);
+  }
+
+  /// A leg that leaves a trail at a slant is close to it for a while, but is not on it. So unless
+  /// all of a leg is matched, only the parts count that are exactly on a trail.
+  void drop_grazes(std::size_t first, double start, double end) {
+    constexpr double exactly = 1e-4;
+    const std::span<Match> own = std::span(matches_).subspan(first);
+    std::ranges::stable_sort(own, {}, &Match::from);
+    double covered = start;
+    for (const Match& match : own)
+      covered = match.from <= covered + tolerance ? std::max(covered, match.to) : covered;
+    if (covered >= end - tolerance) return;
+    const auto grazes = std::ranges::remove_if(own, [&](const Match& match) {
+      return match.to - match.from < tolerance ||
+             std::ranges::any_of(std::array{match.from, match.to}, [&](double position) {
+               return grid_length(pricer_->foot_on(match.link, point_at(position)).at -
+                                  point_at(position)) > exactly;
+             });
+    });
+    matches_.resize(matches_.size() - grazes.size());
   }
 
   void drop_unreachable_structures() {
@@ -134,6 +171,19 @@ class Matcher {
     if (match.link != priced_link_) costs_ = pricer_->link_costs(priced_link_ = match.link);
     return costs_.at(match.is_reversed ? 1 : 0) / std::max(network_->length_m(match.link), 1e-9) -
            (network_->way(match.link).is_structure() ? 1e9 : 0);
+  }
+
+  /// A part ends at a vertex if one is close and beyond `done`, so that no sliver is left.
+  [[nodiscard]] double vertex_near(double position, double done) const {
+    if (along_.back() - position <= tolerance) return along_.back();
+    double best = position;
+    double least = tolerance;
+    for (std::size_t i = vertex_after(std::max(done, position - tolerance));
+         along_[i] <= position + tolerance; ++i) {
+      if (std::abs(along_[i] - position) <= least)
+        std::tie(best, least) = std::pair(along_[i], std::abs(along_[i] - position));
+    }
+    return best;
   }
 
   /// The first vertex beyond a position.

@@ -4,6 +4,9 @@
 
 namespace switchback {
 
+/// In cells. It covers the snapping and rounding of a written line.
+inline constexpr double matching_tolerance = 5e-3;
+
 /// A part of a line that lies on one link, or off the trails.
 struct LinePart {
   Polyline points;

@@ -142,20 +142,27 @@ Foothold TrailPricer::foot_on(int link, GridPoint point) {
   return nearest;
 }
 
-std::vector<Foothold> TrailPricer::footholds(GridPoint point, double within_m) {
+std::vector<Foothold> TrailPricer::all_footholds(GridPoint point, double within_m) {
   const Metric metric = ground().metric().at(point);
   const Window near =
       Box{point, point}.grown(std::min(span_in_cells(metric, within_m), 1e9)).cells();
   std::vector<Foothold> found;
   for (const int link : network_->links_near(near.clipped_to(ground().terrain().size().window()))) {
     const Foothold nearest = foot_on(link, point);
-    const bool is_in_reach =
-        nearest.metres_away <= within_m &&
-        (!network_->way(link).is_structure() ||
-         (nearest.metres_away <= TrailNetwork::widest_gap_m && stands_on(link, point)));
-    if (is_in_reach && obstacle_on(link) == Obstacle::none) found.push_back(nearest);
+    if (nearest.metres_away <= within_m) found.push_back(nearest);
   }
   std::ranges::stable_sort(found, {}, &Foothold::metres_away);
+  return found;
+}
+
+std::vector<Foothold> TrailPricer::footholds(GridPoint point, double within_m) {
+  std::vector<Foothold> found = all_footholds(point, within_m);
+  std::erase_if(found, [&](const Foothold& foot) {
+    const bool is_in_reach =
+        !network_->way(foot.link).is_structure() ||
+        (foot.metres_away <= TrailNetwork::widest_gap_m && stands_on(foot.link, point));
+    return !is_in_reach || obstacle_on(foot.link) != Obstacle::none;
+  });
   return found;
 }
 

@@ -51,8 +51,10 @@ class TrailPricer {
   [[nodiscard]] std::optional<SquareCosts> open_square_costs(GridPoint point);
 
   [[nodiscard]] Foothold foot_on(int link, GridPoint point);
-  /// The nearest point of each open link within so many metres, the nearest first. Bridges and
-  /// tunnels count only for a point that is on one: see stands_on().
+  /// The nearest point of each link within so many metres, the nearest first.
+  [[nodiscard]] std::vector<Foothold> all_footholds(GridPoint point, double within_m);
+  /// Those of open links. Bridges and tunnels count only for a point that is on one: see
+  /// stands_on().
   [[nodiscard]] std::vector<Foothold> footholds(GridPoint point, double within_m);
   /// Whether a point on the line of a bridge or tunnel is on that, not on the ground there.
   [[nodiscard]] bool stands_on(int link, GridPoint point);

@@ -84,6 +84,35 @@ def test_a_recording_near_a_trail_is_on_it():
     assert figures["off_trail_m"] == pytest.approx(690, abs=40)
 
 
+def test_a_recording_takes_the_bridge_and_the_grade_of_its_trail():
+    heights = 100 + np.random.default_rng(1).normal(0, 2, (20, 60))
+    heights[:, 25:30] = 0
+    raster("gorge.tif", heights, **EQUATOR)
+    parts = [(100, 700, "no"), (700, 950, "yes"), (950, 1600, "no")]
+    rows = [f'"LINESTRING({10 + a * METRE} 0,{10 + b * METRE} 0)",{tag}' for a, b, tag in parts]
+    trail = text_file("t.csv", "\n".join(["WKT,bridge", *rows]))
+    measured("gpx", walk(0.9))
+    exact, recorded = (
+        features("measure", "gorge.tif", "--trails", trail, "--track", track)
+        for track in (trail, "walk.gpx")
+    )
+    figures = recorded[0]["properties"]
+    assert figures["cost"] == near(sum(part["properties"]["cost"] for part in exact), 0.03)
+    assert figures["off_trail_m"] == 0 and not figures["violations"]
+
+
+@pytest.mark.parametrize(
+    "first, count, north", [(300, 1, 100), (300, 3, 250), (0, 1, 250), (9, 1, 9e4)]
+)
+def test_stray_fixes_are_left_out(first, count, north):
+    fixes = walk(0.98)
+    for i in range(first, first + count):
+        fixes[i] = (fixes[i][0], north * METRE, "1970-01-01T00:00:01Z" if i == 0 else fixes[i][2])
+    figures, summary = measured("gpx", fixes)
+    assert figures["length_m"] == near(1500, 0.02) and "left out" in summary
+    assert figures["elapsed_time_s"] == pytest.approx(2271, abs=1)
+
+
 @pytest.mark.parametrize("name", ["r.geojson", "r.gpx", "r.kml", "r.csv", "r.gpkg", "flat.geojson"])
 def test_a_planned_line_on_fine_cells_is_not_taken_for_a_recording(name):
     heights = 0.2 * np.arange(150) + np.random.default_rng(2).normal(0, 0.03, (150, 150))

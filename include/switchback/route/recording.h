@@ -26,8 +26,8 @@ inline constexpr Names<std::optional<bool>, 3> cleanings{
 /// this terrain has neither.
 bool is_recording(const Terrain& terrain, const Track& track);
 
-/// As measure(), of the track with its rests collapsed and the receiver's wander smoothed away.
-/// Within 20 m of a trail, it is on that trail.
+/// As measure(), of the track with its stray fixes dropped, its rests collapsed and the receiver's
+/// wander smoothed away. Where it keeps within 20 m of a trail, it moves onto that.
 Route measure_recording(const Terrain& terrain, const Traveller& traveller, const Track& track);
 
 }  // namespace switchback

@@ -112,9 +112,9 @@ struct Route {
 
 /// Prices any line by the leg rule, and lists where it breaks it. Ground with no height counts as
 /// level. Each polyline becomes one of the route's legs. Where it follows a trail's own line, it is
-/// priced as that trail. A line may be up to `error_m` from where the traveller was: that near a
-/// trail it is on its surface, and smaller wiggles are no ascent and no switchbacks. Throws
-/// InputError if there is no point, or one lies off the terrain.
+/// priced as that trail. A line may be up to `error_m` from where the traveller was, and smaller
+/// wiggles are then no ascent and no switchbacks. Throws InputError if there is no point, or one
+/// lies off the terrain.
 Route measure(const Terrain& terrain, const Traveller& traveller,
               const std::vector<Polyline>& lines, CornerRule corners = CornerRule::never,
               double error_m = 0);

@@ -24,18 +24,16 @@ TrailLegs::TrailLegs(const Terrain& terrain, const RouteOptions& options)
 
 LegResult TrailLegs::plan(GridPoint start, const LegGoal& goal, const LegPlanner& off_trail,
                           const Control& control) const {
-  constexpr std::size_t worth_a_wide_search = 4;
   Attempt first = search(first_, start, goal, request_between({}, {}, control.part(0, 0.85)));
   LegResult result{{}, {}, first.found.path.counters};
   if (first.itinerary.cost == infinity) return {{}, explain(first, goal), result.counters};
   first.found.field.reset();
   SearchRequest again = request_between({}, {}, control.silent());
   const bool zigzags = first_.traveller().model.zigzags();
-  const auto roams = [](const Itinerary::Part& part) {
-    return part.is_on_ground && part.points.size() >= worth_a_wide_search;
-  };
-  if (wide_ && !zigzags && std::ranges::any_of(first.itinerary.parts, roams)) {
-    again.region = tiles_near(first.found.path);
+  if (wide_ && !zigzags && first.found.path.found() && !first_.terrain().trails().stay_on) {
+    // With few directions a hillside looks dearer than it is, so a short leg looks well aside.
+    again.region = first.found.path.cells.size() < 1000 ? tiles_near(first.found.path, tile_side)
+                                                        : tiles_near(first.found.path);
     Attempt band = search(*wide_, start, goal, again);
     result.counters += band.found.path.counters;
     if (band.itinerary.cost < first.itinerary.cost) first = std::move(band);

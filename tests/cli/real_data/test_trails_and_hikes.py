@@ -72,6 +72,21 @@ def test_routes_keep_to_the_lines_and_cross_rivers_only_where_a_way_does(stays):
         assert not measured["properties"]["violations"]
 
 
+def test_routes_keep_to_a_grade_limit_on_and_off_the_trails():
+    generator = np.random.default_rng(2)
+    starts = generator.uniform((1.47, 42.47), (1.65, 42.6), (60, 2))
+    rows = np.c_[starts, starts + generator.uniform(-0.04, 0.04, (60, 2))]
+    pairs = text_file("p.csv", "\n".join(["x1,y1,x2,y2", *(",".join(map(str, r)) for r in rows)]))
+    words = [DEM, *WAYS, "--max-grade", "12%"]
+    run("route", *words, "--snap", "300m", "--pairs", pairs, "-o", "r.geojson", status=(0, 1))
+    routes = [planned for planned, line in read_features("r.geojson") if line]
+    measured = features("measure", *words, "--track", "r.geojson")
+    assert len(routes) == len(measured) > 50
+    for planned, again in zip(routes, measured):
+        assert planned["max_grade_pct"] < 12.05 and not again["properties"]["violations"]
+        assert again["properties"]["cost"] == near(planned["cost"], 1e-3)
+
+
 def test_few_real_trails_are_blocked():
     measured = features("measure", DEM, *LAYERS, "--track", FILES["trails"])
     assert len(measured) == 422
