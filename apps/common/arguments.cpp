@@ -57,8 +57,9 @@ std::string as_words(const Options& options) {
 void declare(CLI::App& parser, const Command& command, const std::string& call,
              const Spelling& spelling, Arguments& arguments) {
   parser
-      .add_option("DEM", arguments.dem, "Elevation files, read as one mosaic; or a Moving AI .map")
-      ->required()
+      .add_option(
+          "DEM", arguments.dem,
+          "Elevation files, read as one mosaic; or a Moving AI .map. With --cost it is optional.")
       ->type_name("");
   for (const OptionTable* table : {&command.options, &study_options()}) {
     for (const OptionInfo& row : *table) declare_option(parser, row, spelling, arguments.options);

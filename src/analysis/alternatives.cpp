@@ -42,7 +42,7 @@ class Repulsion final : public Layer {
     }
     return cover;
   }
-  [[nodiscard]] bool slows_trails() const override { return true; }
+  [[nodiscard]] bool is_penalty() const override { return true; }
 
  private:
   std::vector<GridPoint> points_;

@@ -14,8 +14,19 @@ SearchSpace analysis_space(const Terrain& terrain, const RouteOptions& options) 
 }
 
 std::vector<Terminal> Source::seeds(const SearchSpace& space, Direction direction) const {
-  return is_point && cells.size() == 1 ? terminals_for(space, point(), direction)
-                                       : terminals_in(space, cells);
+  std::vector<Terminal> all = is_point && cells.size() == 1
+                                  ? terminals_for(space, point(), direction)
+                                  : terminals_in(space, cells);
+  for (Terminal& terminal : all) terminal.cost += cost;
+  return all;
+}
+
+std::vector<Terminal> seeds_of(const std::vector<Source>& sources, const SearchSpace& space,
+                               Direction direction) {
+  std::vector<Terminal> seeds;
+  for (const Source& source : sources)
+    std::ranges::copy(source.seeds(space, direction), std::back_inserter(seeds));
+  return seeds;
 }
 
 CostValues::CostValues(std::vector<std::shared_ptr<const CostField>> fields, GridSize size,
@@ -81,8 +92,7 @@ void CostValues::read_trails(const std::vector<const CostPage*>& pages, Window w
 CostValues cost_surface(const SearchSpace& space, const std::vector<Source>& sources,
                         const SurfaceOptions& options, const Control& control) {
   SearchRequest request;
-  for (const Source& source : sources)
-    std::ranges::copy(source.seeds(space, options.direction), std::back_inserter(request.seeds));
+  request.seeds = seeds_of(sources, space, options.direction);
   request.direction = options.direction;
   request.until.max_cost = options.max_cost;
   request.control = control;
@@ -96,25 +106,27 @@ CostValues cost_surface(const SearchSpace& space, const std::vector<Source>& sou
 
 Corridor find_corridor(const SearchSpace& space, Cell start, Cell goal, double within,
                        const Control& control) {
-  return find_corridor_between(space, centre_of(start), centre_of(goal), within, control);
+  return find_corridor_between(space, {{"", {start}}}, {{"", {goal}}}, within, control);
 }
 
-Corridor find_corridor_between(const SearchSpace& space, GridPoint start, GridPoint goal,
-                               double within, const Control& control) {
+Corridor find_corridor_between(const SearchSpace& space, const std::vector<Source>& start,
+                               const std::vector<Source>& goal, double within,
+                               const Control& control) {
   constexpr double rounding = 1e-6;  // Keeps the whole best route when `within` is 0.
-  const auto spread = [&](GridPoint from, GridPoint to, Direction direction, const Control& part) {
+  const auto spread = [&](const std::vector<Source>& from, const std::vector<Source>& to,
+                          Direction direction, const Control& part) {
     SearchRequest request;
-    request.seeds = terminals_for(space, from, direction);
+    request.seeds = seeds_of(from, space, direction);
     request.direction = direction;
     request.control = part;
     if (within < infinity) {
-      request.until.targets = terminals_for(space, to, opposite(direction));
+      request.until.targets = seeds_of(to, space, opposite(direction));
       request.until.overshoot = within + rounding;
     }
     return std::make_shared<const CostField>(search_tiles(space, request));
   };
   const auto outward = spread(start, goal, Direction::from_seeds, control.part(0, 0.5));
-  const double best = outward->least_at(terminals_for(space, goal, Direction::toward_seeds));
+  const double best = outward->least_at(seeds_of(goal, space, Direction::toward_seeds));
   if (best == infinity) return {best, {{outward}, {}, 0}};
   const auto inward = spread(goal, start, Direction::toward_seeds, control.part(0.5, 1));
   const double limit = within < infinity ? best * (1 + within + rounding) : infinity;

@@ -27,10 +27,21 @@ class Bend {
     along_ = along;
     across_ = across;
     height_ = reached;
+    run_ = run;
+    rise_ = rise;
     Real cost = 0.0;
     for (const PaceLine& line : parameters_->lines)
       cost = max(cost, run * line.per_metre + rise * line.per_rise);
     return cost;
+  }
+
+  /// The length of that piece with its zigzags, and their grade.
+  [[nodiscard, gnu::always_inline]] Real walked() const {
+    const GradeRange grades = parameters_->zigzag_grades;
+    return max(run_, max(rise_ * (1 / grades.lowest), rise_ * (1 / grades.highest)));
+  }
+  [[nodiscard, gnu::always_inline]] Real walked_grade() const {
+    return rise_ / max(walked(), Real(1e-9));
   }
 
  private:
@@ -41,4 +52,6 @@ class Bend {
   Real along_ = 0.0;
   Real across_ = 0.0;
   Real height_ = 0.0;
+  Real run_ = 0.0;
+  Real rise_ = 0.0;
 };

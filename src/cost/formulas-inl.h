@@ -2,8 +2,8 @@
 //
 // `pace` is the cost of a horizontal metre at grade `s`. The file has no include guard: it is
 // compiled once with `Real` as double and once for each vector target, inside a namespace that
-// supplies Real, abs, exp2, atan, sqrt, min, max and select. Keep the argument of exp2 within 126
-// of 0.
+// supplies Real, abs, exp2, atan, sqrt, min, max, select and rough_inverse. Keep the argument of
+// exp2 within 126 of 0.
 
 struct Formula {
   static constexpr GradeRange grades{};
@@ -102,7 +102,91 @@ struct Distance : Formula {
   static Real pace(Real s, const ModelParameters& /*parameters*/) { return sqrt(s * s + 1.0); }
 };
 
-// The last two have no name of their own.
+/// Marquez-Perez and others' change to Tobler's function.
+struct MarquezPerez : Formula {
+  static constexpr std::string_view name = "marquez-perez", unit = "s";
+  static constexpr GradeRange grades{-14, 14};
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    return exp2(abs(s * 0.7 + 0.03) * (5.3 * std::numbers::log2e)) * (3.6 / 4.8);
+  }
+};
+
+struct IrmischerClarkeOffPath : Formula {
+  static constexpr std::string_view name = "irmischer-clarke-offpath", unit = "s";
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    const Real percent = s * 100.0 + 2.0;
+    return 1.0 / (exp2(min(percent * percent, 1e5) * (-std::numbers::log2e / 1800)) * 0.67 + 0.11);
+  }
+};
+
+/// Campbell and others' earlier parabola, within 30 degrees.
+struct Campbell2017 : Formula {
+  static constexpr std::string_view name = "campbell-2017", unit = "s";
+  static constexpr GradeRange grades{-std::numbers::inv_sqrt3, std::numbers::inv_sqrt3};
+  static Real pace(Real s, const ModelParameters& /*parameters*/) {
+    return 1.0 / polynomial(atan(s) * (180 / std::numbers::pi), 1.662, -0.005191, -0.001127);
+  }
+};
+
+/// Pandolf and others' energy for walking with a load, with Santee's correction downhill. It is
+/// never under that of standing still.
+struct Pandolf : Formula {
+  static constexpr std::string_view name = "pandolf", unit = "J";
+  static constexpr std::optional<double> jump = -grade_margin;
+  static Real pace(Real s, const ModelParameters& parameters) {
+    const double body = parameters.body_kg;
+    const double all = body + parameters.load_kg;
+    const double v = parameters.metres_per_second.value_or(1.2);
+    const double standing =
+        1.5 * body + 2 * all * (parameters.load_kg / body) * (parameters.load_kg / body);
+    const Real percent = s * 100.0;
+    const Real watts = percent * (0.35 * all * v) + (standing + 1.5 * all * v * v);
+    const Real correction =
+        percent * (all * v / 3.5) - (percent + 6.0) * (percent + 6.0) * (all / body) + (25 - v * v);
+    return max(watts - select(s < *jump, correction, 0.0), standing) * (1 / v);
+  }
+};
+
+/// A cyclist who keeps the power that gives some speed on the level, up to twice that speed.
+struct Bicycle : Formula {
+  static constexpr std::string_view name = "bicycle", unit = "s";
+  static constexpr GradeRange grades{-15, 15};
+  static Real pace(Real s, const ModelParameters& parameters) {
+    const double level_pace = 1 / parameters.metres_per_second.value_or(15 / 3.6);
+    return slowing(s, 1.0, level_pace) * level_pace;
+  }
+
+  /// The pace over that on the level, where the speed is `metres` in `seconds`. Power balances when
+  /// x = rolling + air / x^2. Halley's method starts from the best of three lower bounds.
+  [[gnu::always_inline]] static Real slowing(Real s, Real metres, Real seconds) {
+    constexpr double drag = 0.249;  // kg/m
+    constexpr double weight = 95 * 9.81;
+    constexpr double resistance = 0.012;
+    const Real on_air = metres * metres * drag;
+    const Real per_grade = seconds * seconds * weight;
+    const Real share = 1.0 / (per_grade * resistance + on_air + 1e-30);
+    const Real air = on_air * share;
+    const Real rolling =
+        (min(max(s, grades.lowest), grades.highest) + resistance) * per_grade * share;
+    const Real twice = air + air;
+    Real x = max(max(rolling, 0.5), (rolling + air - 1.0) * rough_inverse(twice + 1.0) + 1.0);
+    for (int step = 0; step < 2; ++step) {
+      const Real excess = x * x * (x - rolling) - air;
+      const Real slope = x * x * x + twice;
+      const Real divisor = slope * slope + (twice + air) * excess;
+      x = max(x - x * excess * slope * (step == 0 ? rough_inverse(divisor) : 1.0 / divisor), 0.5);
+    }
+    return x;
+  }
+};
+
+// The rest have no name of their own.
+
+/// One for each metre, whatever the grade: a cost raster then gives the whole cost.
+struct Level : Formula {
+  static constexpr std::string_view name{}, unit{};
+  static Real pace(Real /*s*/, const ModelParameters& /*parameters*/) { return 1.0; }
+};
 
 /// Another model, with zigzags: the highest of some lines.
 struct Zigzags : Formula {
@@ -115,7 +199,7 @@ struct Zigzags : Formula {
   }
 };
 
-/// A user's table of speeds.
+/// A user's table of speeds, or of costs.
 struct SpeedTable : Formula {
   static constexpr std::string_view name{}, unit = "s";
   static Real pace(Real s, const ModelParameters& parameters) {
@@ -128,12 +212,13 @@ struct SpeedTable : Formula {
           share * rows[i].metres_per_second + (1.0 - share) * low.metres_per_second;
       speed = select(s > low.grade, between, speed);
     }
-    return 1.0 / speed;
+    return parameters.table_holds_costs ? speed : 1.0 / speed;
   }
 };
 
 using Formulas = std::tuple<Tobler, Naismith, IrmischerClarke, Campbell, Minetti, Herzog,
-                            LloberaSluckin, Wheeled, Distance, Zigzags, SpeedTable>;
+                            LloberaSluckin, Wheeled, Distance, MarquezPerez, IrmischerClarkeOffPath,
+                            Campbell2017, Pandolf, Bicycle, Level, Zigzags, SpeedTable>;
 
 /// Calls `visit` with the formula at `position` in Formulas.
 template <std::size_t first = 0, class Visit>

@@ -87,8 +87,15 @@ LeastCost::LeastCost(const Terrain& terrain, const Traveller& traveller) {
   const std::vector<Sample> hull = lower_hull(samples);
   if (hull.size() < 2) return;
   const double friction = terrain.least_friction();
-  per_metre_ = friction * intercept(traveller.model, samples, 0);
-  if (terrain.has_trails()) return;  // Their heights are not the ground's.
+  double least_pace = intercept(traveller.model, samples, 0);
+  const bool has_speeds = terrain.has_speeds() || terrain.trails().has_speeds;
+  if (has_speeds) {
+    // Some ground may be walked at the model's own speed, and some is not walked at all.
+    least_pace = std::min({least_pace, least_pace * speed_scale(traveller.model), walking_pace});
+  }
+  per_metre_ = friction * least_pace;
+  // A trail's heights are not the ground's, and not every mode minds a climb.
+  if (terrain.has_trails() || has_speeds) return;
 
   constexpr std::array touching_grades{-0.2, -1e-4, 1e-4, 0.07, 0.18};
   for (std::size_t i = 0; i < sloped_.size(); ++i) {

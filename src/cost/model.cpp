@@ -14,11 +14,13 @@ namespace {
 using Real = double;
 using std::abs, std::atan, std::exp2, std::max, std::min, std::sqrt;
 double select(bool condition, double yes, double no) { return condition ? yes : no; }
+double rough_inverse(double x) { return 1 / x; }
 
 #include "cost/formulas-inl.h"
 
 constexpr std::size_t table_formula = std::tuple_size_v<Formulas> - 1;
 constexpr std::size_t zigzag_formula = table_formula - 1;
+constexpr std::size_t level_formula = zigzag_formula - 1;
 constexpr double slowest = 1e-4;  // m/s
 constexpr double fastest = 1e3;
 
@@ -44,7 +46,7 @@ CostModel::CostModel(std::size_t formula, ModelParameters parameters)
 
 std::vector<std::string> CostModel::names() {
   std::vector<std::string> names;
-  for (std::size_t i = 0; i < zigzag_formula; ++i) names.push_back(CostModel(i, {}).name());
+  for (std::size_t i = 0; i < level_formula; ++i) names.push_back(CostModel(i, {}).name());
   return names;
 }
 
@@ -83,7 +85,57 @@ CostModel CostModel::from_table(std::string name, std::vector<SpeedRow> rows) {
   return model;
 }
 
+CostModel CostModel::from_costs(std::string name,
+                                const std::vector<std::pair<double, double>>& rows,
+                                std::string unit) {
+  std::vector<SpeedRow> grades;
+  for (const auto& [grade, cost] : rows) {
+    if (!(cost >= 1e-9 && cost <= 1e12))
+      throw InputError(fmt::format("{}: the cost at {:g}% is {:g}; it must be above 0", name,
+                                   grade * 100, cost));
+    grades.push_back({grade, 1});
+  }
+  CostModel model = from_table(std::move(name), std::move(grades));
+  for (SpeedRow& row : model.parameters_.table)
+    row.metres_per_second =
+        std::ranges::find(rows, row.grade, &std::pair<double, double>::first)->second;
+  model.parameters_.table_holds_costs = true;
+  model.unit_ = std::move(unit);
+  return model;
+}
+
+CostModel CostModel::level(std::string unit) {
+  CostModel model(level_formula, {});
+  model.name_ = "cost";
+  model.unit_ = std::move(unit);
+  return model;
+}
+
+bool CostModel::is_level() const { return formula_ == level_formula; }
+
+double cycling_slowdown(double grade, double level_metres_per_second) {
+  return Bicycle::slowing(grade, level_metres_per_second, 1);
+}
+
+CostModel CostModel::with_masses(double body_kg, double load_kg) const {
+  if (name_ != Pandolf::name)
+    throw OptionError(fmt::format("`body_mass` and `load` need `model` pandolf, not '{}'", name_));
+  if (!(body_kg >= 10 && body_kg <= 500 && load_kg >= 0 && load_kg <= 500))
+    throw OptionError("`body_mass` must be from 10 to 500 kg, and `load` from 0 to 500 kg");
+  CostModel changed = *this;
+  changed.parameters_.body_kg = body_kg;
+  changed.parameters_.load_kg = load_kg;
+  return changed;
+}
+
 CostModel CostModel::with_level_speed(double metres_per_second) const {
+  if (name_ == Pandolf::name || name_ == Bicycle::name) {
+    check_speed(metres_per_second, "`speed`");
+    CostModel changed = *this;
+    changed.parameters_.metres_per_second = metres_per_second;
+    return changed;
+  }
+  if (is_level()) throw OptionError("`speed` has no effect where `cost` gives the whole cost");
   if (!is_time()) {
     throw OptionError(fmt::format("`speed` scales a time model, and '{}' is in {}", name_, unit_));
   }
@@ -126,6 +178,8 @@ CostModel CostModel::with_zigzags(GradeRange allowed) const {
   CostModel zigzagging(zigzag_formula, {});
   zigzagging.name_ = name_;
   zigzagging.unit_ = unit_;
+  zigzagging.parameters_.zigzag_grades = {std::min(allowed.lowest, -least_slope),
+                                          std::max(allowed.highest, least_slope)};
   std::vector<PaceLine>& lines = zigzagging.parameters_.lines;
   const auto end_at = [&](double steepest, double& open_to) {
     if (std::abs(steepest) < least_slope) return open_to = steepest;

@@ -72,6 +72,21 @@ HWY_INLINE Real friction_of(const KernelMove::Part& part, const float* friction)
          load(friction + part.friction_cells[2]) * part.friction_shares[2];
 }
 
+/// The parts of a piece's pace that do not go with the model's. `grade()` is asked for only where
+/// someone cycles.
+HWY_INLINE Real added_pace_of(const KernelMove::Part& part, const TileGround& ground, int offset,
+                              const auto& grade) {
+  const Real level = ground.any_added[0] ? friction_of(part, &ground.added[0][offset]) : 0.0;
+  if (!ground.any_added[2]) return level;
+  const Real seconds = friction_of(part, &ground.added[2][offset]);
+  if (hn::AllFalse(floats,
+                   hn::Gt(hn::Max(hn::Max(seconds[0], seconds[1]), hn::Max(seconds[2], seconds[3])),
+                          all(0))))
+    return level;
+  return level +
+         seconds * Bicycle::slowing(grade(), friction_of(part, &ground.added[1][offset]), seconds);
+}
+
 /// How much longer the move is, as a share, from the cells of the tile's first Real.
 HWY_INLINE Real first_stretch_of(const KernelMove& move) {
   constexpr float to_centre = (tile_side - 1) / 2.0F;
@@ -161,12 +176,54 @@ HWY_NOINLINE HWY_FLATTEN void price_bent_move(const TileGround& ground, const Ke
         legal = both(legal, both(grades.lowest <= grade, grade <= grades.highest));
         const Real piece = bend.next(part.bend, at_cut, climb, stretch);
         cost = cost +
-               (ground.any_friction ? piece * friction_of(part, &ground.friction[offset]) : piece);
+               (ground.any_friction ? piece * friction_of(part, &ground.friction[offset]) : piece) *
+                   move.friction_scale;
+        if (ground.any_added[0] || ground.any_added[2]) {
+          const auto walked_grade = [&]() HWY_ATTR { return bend.walked_grade(); };
+          cost = cost +
+                 bend.walked() * added_pace_of(part, ground, offset, walked_grade) * move.off_trail;
+        }
         risen = at_cut;
       }
-      cost = select(legal, cost * move.off_trail, infinity);
+      cost = select(legal, cost, infinity);
       for (int i = 0; i < chains; ++i)
         hn::Store(cost[i], floats, plane + row * tile_side + col + i * lane_count);
+    }
+  }
+}
+
+/// Adds the parts that do not go with the model's pace; or sets the whole cost, if that is the
+/// friction's alone.
+template <bool is_whole>
+HWY_NOINLINE HWY_FLATTEN void price_level_parts(const TileGround& ground, const KernelMove& move,
+                                                float* HWY_RESTRICT plane) {
+  const Real first_stretch = first_stretch_of(move);
+  for (int col = 0; col < tile_side; col += stride.col) {
+    for (int row = 0; row < tile_side; row += stride.row) {
+      const int offset = Padded::origin + Padded::offset_of({col, row});
+      const float* heights = &ground.heights[offset];
+      const Real stretch =
+          first_stretch + (1 + move.stretch_by_col * col + move.stretch_by_row * row);
+      const auto risen_at = [&](const KernelMove::Part& part) HWY_ATTR {
+        const Real low = load(heights + part.low);
+        return (load(heights + part.high) - low) * part.weight + (low - load(heights));
+      };
+      Real cost = 0.0;
+      for (const KernelMove::Part& part : move.parts) {
+        const auto grade = [&]() HWY_ATTR {
+          const Real rise =
+              &part == move.parts.data() ? risen_at(part) : risen_at(part) - risen_at(*(&part - 1));
+          return select(rise <= rise, rise, 0.0) * part.grade_per_rise *
+                 (2.0 - stretch);  // Not NaN.
+        };
+        cost = cost + (is_whole ? friction_of(part, &ground.friction[offset]) * part.run
+                                : added_pace_of(part, ground, offset, grade) * part.added_run);
+      }
+      cost = cost * stretch;
+      for (int i = 0; i < chains; ++i) {
+        float* held = plane + row * tile_side + col + i * lane_count;
+        hn::Store(is_whole ? cost[i] : hn::Add(cost[i], hn::Load(floats, held)), floats, held);
+      }
     }
   }
 }
@@ -182,8 +239,12 @@ void price_all(const TileGround& ground, const std::vector<KernelMove>& moves,
                 : move.parts.size() == 1 ? price_move<Chosen, false, true>
                                          : price_move<Chosen, false, false>;
       }
+      if (ground.ignores_heights && ground.any_friction)
+        return price_level_parts<true>(ground, move, planes);
       price(ground, move, model.parameters(), grades, planes);
     });
+    if ((ground.any_added[0] || ground.any_added[2]) && !model.zigzags())
+      price_level_parts<false>(ground, move, planes);
     if (ground.any_blocked) {
       find_blocked(ground, *move.move, blocked);
       forbid_blocked(blocked, planes);

@@ -17,12 +17,22 @@ GradeRange allowed_grades(const Traveller& traveller, const TerrainRules& rules)
   return traveller.grades().within({-rules.max_slope, rules.max_slope}).widened(grade_margin);
 }
 
+double speed_scale(const CostModel& model) {
+  if (!model.is_time()) {
+    throw OptionError("`classes` with speeds give a time, and the model '" + model.name() +
+                      "' is in " + std::string(model.unit()));
+  }
+  return walking_pace / model.pace(0);
+}
+
 Pricer::Pricer(const Terrain& terrain, Traveller traveller)
     : ground_(terrain),
       traveller_(std::move(traveller)),
       grades_(allowed_grades(traveller_, terrain.rules())),
       off_trail_(terrain.trails().off_trail),
-      has_layers_(terrain.has_layers()) {
+      friction_scale_(off_trail_ * (terrain.has_speeds() ? speed_scale(traveller_.model) : 1)),
+      has_layers_(terrain.has_layers()),
+      adds_costs_(terrain.adds_costs()) {
   if (!(traveller_.max_climb >= 0 && traveller_.max_descent >= 0)) {
     throw InputError("a grade limit must be 0 or more");
   }
@@ -46,14 +56,26 @@ void Pricer::mend(Stride& stride, const Piece& piece, double start_height) {
   stride.height = std::isnan(end) ? start_height : end;
 }
 
+Going Pricer::mean_going(const auto& for_each) {
+  Going mean{0};
+  if (adds_costs_) {
+    for_each([&](Cell cell, double share) { mean = mean + ground_.going(cell) * share; });
+  } else {
+    for_each([&](Cell cell, double share) { mean.friction += share * ground_.friction(cell); });
+  }
+  return {mean.friction * friction_scale_, mean.level * off_trail_, mean.cycled * off_trail_,
+          mean.cycled_s * off_trail_};
+}
+
 template <class AnyPiece>
 inline double Pricer::legal_cost(const AnyPiece& piece, const Stride& stride, double sign,
                                  double jump) {
   constexpr double jump_margin = 2e-4;
   const double grade = sign * stride.grade();
   if (!stride.has_height || !allows(grade)) return infinity;
-  const double factor = has_layers_ ? friction(piece) : off_trail_;
-  return std::abs(grade - jump) > jump_margin
+  const Going factor = has_layers_ ? going(piece) : Going{friction_scale_};
+  // Level ground stays level, however its line is rounded.
+  return std::abs(grade - jump) > jump_margin || std::abs(grade) < 1e-9
              ? piece_cost(stride.run, grade, factor)
              : std::max(piece_cost(stride.run, jump - jump_margin, factor),
                         piece_cost(stride.run, jump + jump_margin, factor));
@@ -107,25 +129,25 @@ double Pricer::bent_cost(GridPoint from, GridPoint to, double sign) {
   walk(from, to, start, [&](const Piece& piece, const Stride& stride) {
     const CutSides cut = sides_of(piece.to);
     const double climb = piece.ends_at_cut ? ground_.height(cut.high) - ground_.height(cut.low) : 0;
+    const Going here = going(piece);
     cost += bend.next({piece, from, to, metric, parameters}, stride.height - start, climb, 1) *
-            friction(piece);
+            here.friction;
+    if (adds_costs_) cost += bend.walked() * added_pace(here, bend.walked_grade());
     return true;
   });
   return cost;
 }
 
-double Pricer::friction(const MovePiece& piece) {
-  double mean = 0;
-  for (const Move::Share& share : piece.part->shares)
-    mean += share.share * ground_.friction(piece.origin + share.cell);
-  return mean * off_trail_;
+Going Pricer::going(const MovePiece& piece) {
+  return mean_going([&](const auto& visit) {
+    for (const Move::Share& share : piece.part->shares)
+      visit(piece.origin + share.cell, share.share);
+  });
 }
 
-double Pricer::friction(const Piece& piece) {
-  if (!has_layers_) return off_trail_;
-  double mean = 0;
-  for_each_share(piece, [&](Cell cell, double share) { mean += share * ground_.friction(cell); });
-  return mean * off_trail_;
+Going Pricer::going(const Piece& piece) {
+  return has_layers_ ? mean_going([&](const auto& visit) { for_each_share(piece, visit); })
+                     : Going{friction_scale_};
 }
 
 std::optional<Cell> Pricer::blocked_cell(const Piece& piece, double clearance) {

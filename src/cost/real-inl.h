@@ -37,6 +37,8 @@ HWY_INLINE Condition operator<=(Real a, Real b) { return SWITCHBACK_EACH(hn::Le(
 HWY_INLINE Condition both(Condition a, Condition b) { return SWITCHBACK_EACH(hn::And(a[i], b[i])); }
 HWY_INLINE Real abs(Real x) { return SWITCHBACK_EACH(hn::Abs(x[i])); }
 HWY_INLINE Real sqrt(Real x) { return SWITCHBACK_EACH(hn::Sqrt(x[i])); }
+/// Within about a thousandth.
+HWY_INLINE Real rough_inverse(Real x) { return SWITCHBACK_EACH(hn::ApproximateReciprocal(x[i])); }
 HWY_INLINE Real atan(Real x) { return SWITCHBACK_EACH(hn::Atan(floats, x[i])); }
 HWY_INLINE Real min(Real a, Real b) { return SWITCHBACK_EACH(hn::Min(a[i], b[i])); }
 HWY_INLINE Real max(Real a, Real b) { return SWITCHBACK_EACH(hn::Max(a[i], b[i])); }

@@ -63,6 +63,9 @@ TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const M
       grades_(allowed_grades(traveller, terrain.rules())),
       ground_(std::make_unique<TileGround>()),
       planes_(moves.size() * tile_cells + 2 * margin) {
+  ground_->ignores_heights = traveller.model.is_level() &&
+                             !terrain.elevation().source().has_heights() && !terrain.has_speeds() &&
+                             grades_.contains(0);
   for (const Move& move : moves.moves()) kernel_moves_.push_back(for_kernel(move));
   std::fill_n(planes_.data(), margin, forbidden);
   std::fill_n(writable_plane(moves.size()), margin, forbidden);
@@ -80,6 +83,7 @@ void TileCosts::gather(TileIndex index) {
   if (ground_->any_blocked) ground_->blocked.fill(0);
   ground_->any_blocked = false;
   ground_->any_friction = false;
+  ground_->any_added = {};
   std::array<std::pair<const Tile*, Window>, 9> parts;
   auto* next = parts.begin();
   for_each_tile(wanted, [&](TileIndex step) {
@@ -88,21 +92,33 @@ void TileCosts::gather(TileIndex index) {
     // All rows are asked for before any is copied, so that they arrive together.
     for (int row = part.row; row < part.end_row(); ++row) {
       const float* first =
-          tile.heights + row_in_tile({0, row}) * tile.stride + col_in_tile({part.col, 0});
+          !ground_->ignores_heights || tile.friction.empty()
+              ? tile.heights + row_in_tile({0, row}) * tile.stride + col_in_tile({part.col, 0})
+              : &tile.friction[index_in_tile({part.col, row})];
       __builtin_prefetch(first, 0, 2);
       __builtin_prefetch(first + part.cols - 1, 0, 2);
     }
     *next++ = {&tile, part};
+    ground_->any_friction |= !tile.friction.empty();
+    for (std::size_t i = 0; i < tile.added.size(); ++i)
+      ground_->any_added.at(i) |= !tile.added.at(i).empty();
   });
   for (const auto& [tile, part] : parts) gather_from(*tile, part);
 }
 
 void TileCosts::gather_from(const Tile& tile, Window part) {
-  copy_part(tile.heights, tile.stride, part, ground_->heights.data());
-  if (!tile.friction.empty()) {
-    if (!ground_->any_friction) ground_->friction.fill(1);
-    ground_->any_friction = true;
-    copy_part(tile.friction.data(), tile_side, part, ground_->friction.data());
+  if (!ground_->ignores_heights)
+    copy_part(tile.heights, tile.stride, part, ground_->heights.data());
+  // A tile that lacks a plane which another has gives one row of the plane's usual value.
+  const auto copy = [&](const std::vector<float>& given, float usual, float* padded) {
+    std::array<float, tile_side> row;  // NOLINT(*-member-init): filled below if it is used.
+    if (given.empty()) row.fill(usual);
+    copy_part(given.empty() ? row.data() : given.data(), given.empty() ? 0 : tile_side, part,
+              padded);
+  };
+  if (ground_->any_friction) copy(tile.friction, 1, ground_->friction.data());
+  for (std::size_t i = 0; i < tile.added.size(); ++i) {
+    if (ground_->any_added.at(i)) copy(tile.added.at(i), 0, ground_->added.at(i).data());
   }
   if (tile.any_blocked) copy_bits(tile.blocked, part, ground_->blocked);
   ground_->any_blocked |= tile.any_blocked;
@@ -135,6 +151,7 @@ bool TileCosts::fit_runs(TileIndex index) {
     move.stretch_by_col = static_cast<float>(stretch.col);
     move.stretch_by_row = static_cast<float>(stretch.row);
     move.off_trail = static_cast<float>(pricer_.ground().terrain().trails().off_trail);
+    move.friction_scale = static_cast<float>(pricer_.friction_scale());
     const double length = std::sqrt(squared);
     const CostModel& model = pricer_.traveller().model;
     for (KernelMove::Part& part : move.parts) {
@@ -142,7 +159,8 @@ bool TileCosts::fit_runs(TileIndex index) {
       if (model.zigzags()) part.bend = {piece, {}, step, middle, model.parameters()};
       const double run = length * part.share_of_move *
                          (1 + stretch.col * part.middle.col + stretch.row * part.middle.row);
-      part.run = static_cast<float>(run * model.scale() * move.off_trail);
+      part.run = static_cast<float>(run * model.scale() * move.friction_scale);
+      part.added_run = static_cast<float>(run * move.off_trail);
       part.grade_per_rise = static_cast<float>(rise_sign(direction_) / run);
     }
   }

@@ -26,11 +26,16 @@ static_assert(Padded::halo <= tile_side, "a halo lies in the 3 x 3 tiles around"
 struct TileGround {
   alignas(64) std::array<float, Padded::cells> heights;
   alignas(64) std::array<float, Padded::cells> friction;
+  /// As in a Cover.
+  alignas(64) std::array<std::array<float, Padded::cells>, 3> added;
   /// Bit `halo + col` of word `halo + row`.
   using Bits = std::array<std::uint64_t, Padded::stride>;
   alignas(64) Bits blocked;
   bool any_blocked = false;
   bool any_friction = false;
+  std::array<bool, 3> any_added{};
+  /// No price or limit depends on `heights`, which are left at 0.
+  bool ignores_heights = false;
 };
 
 /// A move in the form that the vector kernel reads.
@@ -43,12 +48,15 @@ struct KernelMove {
     std::array<float, 3> friction_shares{};
     GridPoint middle;
     double share_of_move = 1;
-    float run = 1;  ///< Metres, from the tile's centre, times its scale and `off_trail`.
+    float run = 1;        ///< Metres, from the tile's centre, times its scale and `friction_scale`.
+    float added_run = 1;  ///< The same metres, times `off_trail`.
     float grade_per_rise = 1;
     BendPiece bend;  ///< For a model with zigzags.
   };
 
   const Move* move = nullptr;
+  /// What multiplies the friction, and the added parts, of each cell.
+  float friction_scale = 1;
   float off_trail = 1;
   std::vector<Part> parts;
   /// How much longer the move is, as a share, for each column and row past the tile's centre.

@@ -72,10 +72,12 @@ Dem with_cell_size(Dem dem, double metres) {
   t = {t[0], t[1] * scale.col, t[2] * scale.row, t[3], t[4] * scale.col, t[5] * scale.row};
   const auto grid = std::make_shared<const Georeference>(
       GridSize{static_cast<int>(cells.col), static_cast<int>(cells.row)}, t, crs.get());
-  dem.terrain = Terrain(
-      std::make_shared<const Elevation>(std::make_shared<RegriddedHeights>(dem, grid), grid));
+  const bool has_heights = dem.terrain.elevation().source().has_heights();
+  std::shared_ptr<const HeightSource> heights = std::make_shared<NoHeights>(grid->size());
+  if (has_heights) heights = std::make_shared<RegriddedHeights>(dem, grid);
+  dem.terrain = Terrain(std::make_shared<const Elevation>(heights, grid));
   dem.georeference = grid;
-  if (std::max(scale.col, scale.row) > 1.5) {
+  if (has_heights && std::max(scale.col, scale.row) > 1.5) {
     dem.notes.push_back(fmt::format(
         "slopes and heights are those of {:g} m cells, so a smaller cliff or crest does not block",
         metres));

@@ -44,6 +44,12 @@ void require_elevation(const RasterFile& file) {
   }
 }
 
+Crs crs_in(const DemOptions& options) {
+  return options.crs.empty() || lower_case(options.crs) == "local"
+             ? nullptr
+             : parse_crs(options.crs, "`dem_crs`");
+}
+
 void settle_crs(RasterFile& file, const DemOptions& options, const Crs& given) {
   if (!options.crs.empty()) file.crs = given;
   if (file.crs && !file.transform) {
@@ -124,6 +130,28 @@ std::shared_ptr<const Georeference> common_grid(std::vector<Input>& inputs,
 
 }  // namespace
 
+Dem open_level_dem(const std::string& raster, const DemOptions& options) {
+  const GdalErrors ignored;
+  const auto [path, band] = split_layer_name(raster);
+  RasterFile file(path, *open_dataset(path, GDAL_OF_RASTER, "a raster"), band);
+  settle_crs(file, options, crs_in(options));
+  const auto grid = georeference_of(file, file.size.window());
+  std::vector<std::string> notes;
+  if (!file.transform)
+    notes.push_back(path +
+                    " has no georeferencing: its cells are taken as 1 m, and points as column,row");
+  note_datum_shift(*grid, notes);
+  Dem dem{
+      Terrain(std::make_shared<const Elevation>(std::make_shared<NoHeights>(grid->size()), grid)),
+      grid,
+      {},
+      false,
+      std::move(notes)};
+  if (options.cell_size) dem = with_cell_size(dem, *options.cell_size);
+  dem.terrain = dem.terrain.with_rules({.max_slope = infinity, .allow_sea = true});
+  return dem;
+}
+
 Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
   if (paths.empty()) throw InputError("no elevation file was given");
   if (extension_of(paths.front()) == ".map") {
@@ -135,14 +163,13 @@ Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
     return parse_board(read_text_file(paths.front()), paths.front());
   }
   const GdalErrors ignored;
-  const Crs given = options.crs.empty() || lower_case(options.crs) == "local"
-                        ? nullptr
-                        : parse_crs(options.crs, "`dem_crs`");
+  const Crs given = crs_in(options);
   std::vector<Input> inputs;
   std::vector<std::string> notes;
-  for (const std::string& path : expand_dem_paths(paths, notes)) {
+  for (const std::string& named : expand_dem_paths(paths, notes)) {
+    const auto [path, band] = split_layer_name(named);
     Dataset opened = open_dataset(path, GDAL_OF_RASTER, "an elevation raster");
-    RasterFile file(path, *opened);
+    RasterFile file(path, *opened, band);
     require_elevation(file);
     const RasterFile declared = file;
     settle_crs(file, options, given);

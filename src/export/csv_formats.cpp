@@ -74,14 +74,18 @@ std::string to_csv(const CostMatrix& matrix) {
     return names;
   };
   const std::vector<std::string> destinations = names_of(matrix.to);
-  std::string text = "from,to,cost\n";
+  std::string text = matrix.times.empty() ? "from,to,cost\n" : "from,to,cost,time_s\n";
+  const auto number = [](double value) {
+    return value < infinity ? fmt::format("{:.8g}", value) : "";
+  };
   MemoryCharge charge;
   auto cost = matrix.costs.begin();
   for (const std::string& origin : names_of(matrix.from)) {
     const std::size_t before = text.size();
     for (const std::string& destination : destinations) {
-      fmt::format_to(std::back_inserter(text), "{},{},{}\n", origin, destination,
-                     *cost < infinity ? fmt::format("{:.8g}", *cost) : "");
+      fmt::format_to(
+          std::back_inserter(text), "{},{},{}{}\n", origin, destination, number(*cost),
+          matrix.times.empty() ? "" : "," + number(matrix.times[cost - matrix.costs.begin()]));
       ++cost;
     }
     charge.add(2 * (text.size() - before));

@@ -89,6 +89,9 @@ void add_details(Json& properties, const Georeference& dem, const Route& route,
                                        {"length_m", round.up(stretch.length_m)},
                                        {"cost", stretch.cost}});
   }
+  for (const ClassShare& share : route.classes)
+    properties["classes"].push_back(
+        {{"class", share.label}, {"length_m", round.up(share.length_m)}, {"cost", share.cost}});
   if (route.stops.empty()) {
     properties["cleaned"] = route.recording.has_value();
     properties["violations"] = Json::array();
@@ -126,7 +129,7 @@ std::string czml_time(double seconds) {
 /// A model that is no time has its marker walk at this speed.
 double seconds_at(const Route& route, const RoutePoint& point) {
   constexpr double metres_per_second = 1.4;
-  return route.model.is_time() ? point.cost : point.distance_m / metres_per_second;
+  return route.model.is_time() ? point.cost - point.penalty : point.distance_m / metres_per_second;
 }
 
 // Everything is clamped to Cesium's own ground: a DEM's heights are above sea level, and Cesium's

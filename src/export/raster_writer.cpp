@@ -7,7 +7,7 @@
 namespace switchback {
 
 void write_raster(const OutputFile& file, const Georeference& dem, const CellValues& values,
-                  std::string_view unit, const Control& control) {
+                  std::string_view unit, const Control& control, const CellValues* times) {
   constexpr float nodata = -9999;
   constexpr GridSize block{256, 256};
   constexpr std::int64_t most_dense_cells = 250'000'000;
@@ -16,32 +16,42 @@ void write_raster(const OutputFile& file, const Georeference& dem, const CellVal
   const GdalErrors errors;
   const GridSize size = dem.size();
   CPLStringList options;
-  for (const char* option :
-       {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=2", "BIGTIFF=IF_SAFER"})
+  for (const char* option : {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=2",
+                             "BIGTIFF=IF_SAFER", "INTERLEAVE=BAND"})
     options.AddString(option);
   options.SetNameValue("NUM_THREADS", std::to_string(thread_count()).c_str());
   // Only GDAL reads a file that leaves its empty blocks out, so only a huge one does.
   options.SetNameValue("SPARSE_OK", size.cells() > most_dense_cells ? "YES" : "NO");
   Dataset dataset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
-      file.temporary_path().c_str(), size.cols, size.rows, 1, GDT_Float32, options.List()));
+      file.temporary_path().c_str(), size.cols, size.rows, times == nullptr ? 1 : 2, GDT_Float32,
+      options.List()));
   errors.check_write(file.path(), dataset != nullptr);
   GeoTransform transform = dem.transform();
   dataset->SetGeoTransform(transform.data());
   if (const Crs crs = dem.crs()) dataset->SetSpatialRef(crs.get());
   dataset->SetMetadataItem(result_tag, "YES");
-  GDALRasterBand& band = *dataset->GetRasterBand(1);
-  band.SetNoDataValue(nodata);
-  band.SetUnitType(std::string(unit).c_str());
+  for (GDALRasterBand* band : dataset->GetBands()) {
+    band->SetNoDataValue(nodata);
+    band->SetUnitType(std::string(unit).c_str());
+    if (times != nullptr) band->SetDescription(band->GetBand() == 1 ? "cost" : "time_s");
+  }
 
   const Window extent = values.extent();
   std::vector<float> cells(block.cells());
+  std::vector<float> seconds(times == nullptr ? 0 : block.cells());
   for_each_block(extent, block, [&](Window window) {
     control.report(std::max(0.0, static_cast<double>(window.row - extent.row) / extent.rows));
     values.read(window, cells);
+    if (times != nullptr) times->read(window, seconds);
+    for (std::size_t i = 0; i < seconds.size(); ++i)
+      seconds[i] = std::isnan(cells[i] + seconds[i]) ? nodata : seconds[i];
     for (float& cell : cells) cell = std::isnan(cell) ? nodata : cell;
-    errors.check_write(
-        file.path(),
-        band.WriteBlock(window.col / block.cols, window.row / block.rows, cells.data()) == CE_None);
+    for (GDALRasterBand* band : dataset->GetBands()) {
+      errors.check_write(
+          file.path(),
+          band->WriteBlock(window.col / block.cols, window.row / block.rows,
+                           (band->GetBand() == 1 ? cells : seconds).data()) == CE_None);
+    }
   });
   dataset.reset();
   errors.check_write(file.path());

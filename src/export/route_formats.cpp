@@ -18,7 +18,7 @@ double rounded(double value) {
 std::vector<Property> properties_of(const RouteFigures& figures, const CostModel& model) {
   return {{"cost", figures.cost},
           {"cost_unit", std::string(model.unit())},
-          {"time_s", model.is_time() ? figures.cost : null},
+          {"time_s", model.is_time() ? figures.cost - figures.penalty : null},
           {"length_m", rounded(figures.length_m)},
           {"length_3d_m", rounded(figures.length_3d_m)},
           {"ascent_m", rounded(figures.ascent_m)},

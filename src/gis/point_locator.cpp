@@ -50,6 +50,16 @@ GridPoint PointLocator::in_map(double x, double y) const {
                                                            : dem_->to_grid(MapPoint{x, y});
 }
 
+GridPoint PointLocator::in_utm(const TypedPoint& point, bool is_south) const {
+  const GdalErrors ignored;
+  const Crs zone =
+      parse_crs(std::to_string((is_south ? 32700 : 32600) + point.utm_zone), "the zone");
+  LonLat place{point.x, point.y};
+  return transformation_between(zone, wgs84())->Transform(1, &place.lon, &place.lat) == FALSE
+             ? nowhere
+             : dem_->to_grid(place);
+}
+
 // Such a DEM is often centred on 0,0, so that degrees are on it too when they are read as metres.
 GridPoint PointLocator::on_other_body(const TypedPoint& point, std::string_view role) const {
   const GridPoint as_map = in_map(point.x, point.y);
@@ -80,6 +90,13 @@ GridPoint PointLocator::on_other_body(const TypedPoint& point, std::string_view 
 }
 
 GridPoint PointLocator::find(const TypedPoint& point, std::string_view role) const {
+  if (point.utm_zone > 0) {
+    if (!dem_->is_earth())
+      throw InputError(fmt::format("{} is in UTM, but this DEM takes its own coordinates: {}", role,
+                                   dem_->describe_extent()));
+    const GridPoint found = in_utm(point, point.is_south);
+    return point.may_be_north && !dem_->size().contains(found) ? in_utm(point, false) : found;
+  }
   if (from_body_ && (!has_crs_ || (point.is_lettered && !crs_is_angular_)))
     return on_other_body(point, role);
   if (point.is_lettered && !dem_->is_earth() && !crs_is_angular_ &&
@@ -98,7 +115,9 @@ GridPoint PointLocator::place(const TypedPoint& point, std::string_view role) co
   const auto inside = [&](GridPoint at) { return dem_->size().contains(at); };
   if (const GridPoint found = find(point, role); inside(found)) return found;
   std::string_view hint;
-  if (inside(in_degrees(point.y, point.x))) {
+  if (point.utm_zone > 0) {
+    hint = "; check its zone";
+  } else if (inside(in_degrees(point.y, point.x))) {
     hint = "; did you swap longitude and latitude?";
   } else if (inside(in_map(point.y, point.x))) {
     hint = "; did you swap x and y?";

@@ -24,6 +24,7 @@ class PointLocator {
   [[nodiscard]] bool is_degrees(const TypedPoint& point) const;
   [[nodiscard]] GridPoint in_degrees(double lon, double lat) const;
   [[nodiscard]] GridPoint in_map(double x, double y) const;
+  [[nodiscard]] GridPoint in_utm(const TypedPoint& point, bool is_south) const;
 
   /// For a projected DEM of another body.
   [[nodiscard]] GridPoint on_other_body(const TypedPoint& point, std::string_view role) const;

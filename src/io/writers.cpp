@@ -63,7 +63,7 @@ void write_costs(const OutputFile& file, const Georeference& dem, const Terrain&
                  const MapContent& content, const Control& control) {
   const Content kind = check_format(file, dem, {Content::raster, Content::areas, Content::map});
   if (kind == Content::raster)
-    return write_raster(file, dem, *content.costs, content.cost_unit, control);
+    return write_raster(file, dem, *content.costs, content.cost_unit, control, content.times);
   if (kind == Content::map) return write_map(file, dem, terrain, content, control);
   write_areas(file, dem, cost_areas(*content.costs, content.isolines, control), content.cost_unit);
 }

@@ -134,10 +134,7 @@ Obstacle ShapeClosure::on(const Segment& segment, Passage passage) const {
 Obstacle RasterClosure::on(const Segment& segment, Passage passage) const {
   constexpr GridSize block_shape{128, 128};
   if (passage >= Passage::bridge) return Obstacle::none;
-  const auto finer = [this](GridPoint point) {
-    return (point + GridPoint{0.5, 0.5}) * fineness_ - GridPoint{0.5, 0.5};
-  };
-  const Piece piece{finer(segment.from), finer(segment.to)};
+  const Piece piece{on_finer_grid(segment.from, fineness_), on_finer_grid(segment.to, fineness_)};
   const Window cells = Box::around(Segment{piece.from, piece.to}).grown(1e-6).cells();
   Obstacle found = Obstacle::none;
   for_each_block(cells.clipped_to(whole_), block_shape, [&](Window window) {

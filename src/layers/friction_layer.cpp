@@ -1,12 +1,10 @@
 #include "layers/friction_layer.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <numeric>
 #include "gis/vector/coverage.h"
 #include "switchback/base/error.h"
-#include "switchback/text/quantities.h"
-#include "text/strings.h"
 
 namespace switchback {
 namespace {
@@ -14,55 +12,79 @@ namespace {
 constexpr float blocked = std::numeric_limits<float>::infinity();
 constexpr float least_factor = 1e-6F;
 constexpr float most_factor = 1e9F;
-constexpr std::ptrdiff_t most_shown = 100;
+/// Stands for 0 while a raster is resampled, since there 0 marks a fault.
+constexpr float nothing = 1e-30F;
 /// Reading this many cells at once takes a few milliseconds.
 constexpr std::size_t small_raster = 1 << 18;
-
-bool is_factor(const std::string& text) {
-  return lower_case(text) == "blocked" || to_number(text.substr(0, text.find('/')));
-}
-
-float factor_in(const std::string& text, const std::string& what) {
-  return lower_case(trimmed(text)) == "blocked" ? blocked
-                                                : static_cast<float>(parse_factor(text, what));
-}
 
 }  // namespace
 
 FrictionLayer::FrictionLayer(const FrictionFile& file, std::shared_ptr<const Georeference> dem,
                              const std::string& table_crs, std::vector<std::string>& notes)
     : dem_(std::move(dem)),
-      classes_(file.classes.empty() ? std::nullopt : std::optional(ClassTable::read(file.classes))),
-      file_(file.path, dem_, table_crs, notes, is_factor(file.factor) ? "" : file.factor) {
-  if (file_.vectors) {
-    open_vectors(file.factor);
-  } else if (file.factor.empty()) {
-    open_raster(notes);
-  } else {
+      cost_scale_(file.cost_scale),
+      classes_(file),
+      file_(file.path, dem_, table_crs, notes, classes_.attribute()) {
+  if (file_.vectors && cost_scale_)
+    throw InputError(fmt::format("{}: `cost` takes a raster; for shapes, use `friction`", path()));
+  if (file_.vectors && file.factor.empty() && !classes_.table())
+    throw InputError(fmt::format(
+        "{}: a vector file needs `factor` after it, with a number or the name of an attribute",
+        path()));
+  if (file_.raster && !file.factor.empty())
     throw InputError(fmt::format(
         "{}: `factor` is for vector files; a raster holds its own factors, or takes `classes`",
         path()));
-  }
+  file_.vectors ? open_vectors() : open_raster(notes);
 }
 
 void FrictionLayer::open_raster(std::vector<std::string>& notes) {
   RasterReader& raster = *file_.raster;
-  raster.set_decoding({[this](std::span<float> values) {
-                         classes_ ? decode_classes(values) : decode_multipliers(values);
-                       },
-                       [this](float value) { return classes_ && classes_->factor_of(value); }});
-  if (raster.file().has_palette && !classes_) {
+  if (const std::optional<ClassTable>& table = classes_.table()) {
+    open_classes(*table);
+  } else if (raster.file().has_palette && !cost_scale_) {
     throw InputError(fmt::format(
         "{}: holds classes, not multipliers; give `classes` TABLE.csv after it", path()));
+  } else {
+    raster.set_decoding({[this](std::span<float> values) { decode_numbers(values); }});
   }
-  if (!classes_ && GDALDataTypeIsInteger(raster.file().type) != FALSE && raster.file().scale == 1) {
+  if (cost_scale_) return;
+  if (!classes_.table() && GDALDataTypeIsInteger(raster.file().type) != FALSE &&
+      raster.file().scale == 1) {
     notes.push_back(
         fmt::format("the whole numbers in {} are taken as cost multipliers; if they are classes, "
                     "give `classes` TABLE.csv",
                     path()));
   }
-  least_ = classes_ ? classes_->least_factor() : 0;
+  note_gaps(notes);
+}
 
+void FrictionLayer::open_classes(const ClassTable& table) {
+  RasterReader& raster = *file_.raster;
+  least_ = table.least_factor();
+  fineness_ = raster.is_resampled() ? finest_useful(*dem_, 2 * raster.fineness()) : 1;
+  if (table.has_speeds() && !raster.is_resampled()) {
+    for (const auto& [value, kind] : table.classes()) numbered_.push_back(kind.get());
+    return raster.set_decoding(decoding_by([this](const TravelClass& kind) {
+      return static_cast<float>(std::ranges::find(numbered_, &kind) - numbered_.begin() + 1);
+    }));
+  }
+  for (std::size_t i = 0; i < Going::parts.size(); ++i) {
+    const auto part = Going::parts.at(i);
+    const auto has_part = [part](const auto& entry) { return entry.second->going.*part > 0; };
+    if (i > 0 && std::ranges::none_of(table.classes(), has_part)) continue;
+    if (i > 0)
+      part_readers_.at(i) =
+          std::make_unique<RasterReader>(raster.file(), dem_, Resampling::factors);
+    (i > 0 ? *part_readers_.at(i) : raster)
+        .set_decoding(decoding_by([part](const TravelClass& kind) {
+          return std::max(static_cast<float>(kind.going.*part), nothing);
+        }));
+  }
+}
+
+void FrictionLayer::note_gaps(std::vector<std::string>& notes) const {
+  const RasterReader& raster = *file_.raster;
   const Window whole = dem_->size().window();
   bool has_gaps = raster.footprint() != whole;
   if (static_cast<double>(whole.cells()) * std::pow(std::max(raster.fineness(), 1.0), 2) <=
@@ -81,74 +103,91 @@ void FrictionLayer::open_raster(std::vector<std::string>& notes) {
         path()));
 }
 
-void FrictionLayer::open_vectors(const std::string& factor) {
-  if (factor.empty() || (classes_ && is_factor(factor))) {
-    throw InputError(
-        fmt::format("{}: a vector file needs `factor` after it, with {}the name of an attribute",
-                    path(), classes_ ? "" : "a number or "));
-  }
-  std::vector<std::string> unlisted;
-  for (const std::string& value :
-       is_factor(factor) ? std::vector<std::string>{""} : file_.vectors->attribute_values()) {
-    if (is_factor(factor)) {
-      factor_by_attribute_[value] = factor_in(factor, "`factor`");
-    } else if (!classes_) {
-      factor_by_attribute_[value] =
-          factor_in(value, fmt::format("{}: a feature's {}", path(), excerpt(factor)));
-    } else if (const auto listed = classes_->factor_of(value)) {
-      factor_by_attribute_[value] = *listed;
-    } else {
-      unlisted.push_back(excerpt(value));
-    }
-  }
-  if (!unlisted.empty()) refuse_unlisted(unlisted);
+void FrictionLayer::open_vectors() {
   least_ = 1;
-  for (const auto& [value, friction] : factor_by_attribute_)
-    least_ = std::min<double>(least_, friction);
+  fineness_ = finest_useful(*dem_, 8);
+  for (const std::string& value : classes_.attribute().empty()
+                                      ? std::vector<std::string>{""}
+                                      : file_.vectors->attribute_values()) {
+    if (const auto& kind = by_attribute_[value] = classes_.of(value))
+      least_ = std::min(least_, kind->least_friction());
+  }
+  classes_.require_all_listed();
 }
 
-std::vector<float> FrictionLayer::read(Window window) const {
+FrictionLayer::Cells FrictionLayer::read(Window window) const {
   if (file_.vectors) return read_vectors(window);
-  std::vector<float> cells = file_.raster->read(window);
-  for_each_cell(window, [&](Cell cell) {
-    const float value = cells[window.index_of(cell)];
-    if (value <= 0 || (value > most_factor && value != blocked)) refuse_value(window, cell, value);
-  });
+  Cells cells{{read_checked(*file_.raster, window)}, {}};
+  for (std::size_t i = Going::parts.size(); i-- > 0;) {
+    if (part_readers_.at(i)) cells.parts.at(i) = read_checked(*part_readers_.at(i), window);
+    std::vector<float> by_number;
+    for (const TravelClass* kind : numbered_)
+      by_number.push_back(static_cast<float>(kind->going.*Going::parts.at(i)));
+    if (by_number.empty() || (i > 0 && std::ranges::max(by_number) == 0)) continue;
+    cells.parts.at(i).resize(window.cells());
+    std::ranges::transform(cells.parts[0], cells.parts.at(i).begin(), [&](float number) {
+      return std::isnan(number) ? number : by_number[static_cast<std::size_t>(number) - 1];
+    });
+  }
   return cells;
 }
 
-/// A class that the table lacks becomes 0.
-void FrictionLayer::decode_classes(std::span<float> values) const {
-  struct Known {
-    float value = std::numeric_limits<float>::quiet_NaN();
-    float factor = 0;
+std::vector<float> FrictionLayer::read_checked(const RasterReader& raster, Window window) const {
+  std::vector<float> cells = raster.read(window);
+  const auto is_wrong = [](float value) {
+    return static_cast<int>(value <= 0) |
+           (static_cast<int>(value > most_factor) & static_cast<int>(value != blocked));
   };
-  std::array<Known, 64> known;
-  for (float& value : values) {
-    if (std::isnan(value)) continue;
-    Known& slot = known[static_cast<unsigned>(static_cast<int>(std::clamp(value, -1e9F, 1e9F))) %
-                        known.size()];
-    if (slot.value != value) {
-      slot = {value, classes_->factor_of(value).value_or(0)};
-      if (slot.factor == 0) {
-        const std::lock_guard lock(unlisted_mutex_);
-        if (std::ssize(unlisted_) <= most_shown) unlisted_.insert(value);
-      }
-    }
-    value = slot.factor;
-  }
+  int wrong = 0;
+  for (const float value : cells) wrong += is_wrong(value);
+  for_each_cell(wrong > 0 && !cost_scale_ ? window : Window{}, [&](Cell cell) {
+    if (const float value = cells[window.index_of(cell)]; is_wrong(value) != 0)
+      refuse_value(window, cell, value);
+  });
+  for (float& value : cells) value = value < 2 * nothing ? 0 : value;
+  return cells;
 }
 
-void FrictionLayer::decode_multipliers(std::span<float> values) const {
+Decoding FrictionLayer::decoding_by(std::function<float(const TravelClass&)> number) const {
+  const ClassTable& table = classes_.table().value();
+  const auto decode = [this, &table, number = std::move(number)](std::span<float> values) {
+    struct Known {
+      float value = std::numeric_limits<float>::quiet_NaN();
+      float number = 0;
+    };
+    std::array<Known, 64> known;
+    for (float& value : values) {
+      if (std::isnan(value)) continue;
+      Known& slot = known[static_cast<unsigned>(static_cast<int>(std::clamp(value, -1e9F, 1e9F))) %
+                          known.size()];
+      if (slot.value != value) {
+        const TravelClass* kind = table.find(value);
+        slot = {value, kind == nullptr ? 0 : number(*kind)};
+        if (kind == nullptr) {
+          const std::lock_guard lock(unlisted_mutex_);
+          if (std::ssize(unlisted_) <= AttributeClasses::most_shown) unlisted_.insert(value);
+        }
+      }
+      value = slot.number;
+    }
+  };
+  return {decode, [&table](float value) { return table.find(value) != nullptr; }};
+}
+
+void FrictionLayer::decode_numbers(std::span<float> values) const {
   const RasterFile& file = file_.raster->file();
-  for (float& value : values) {
-    value = static_cast<float>(value * file.scale + file.offset);
-    value = value > 0 && value < least_factor ? 0 : value;
+  const auto scale = static_cast<float>(file.scale * cost_scale_.value_or(1));
+  const auto offset = static_cast<float>(file.offset * cost_scale_.value_or(1));
+  for (float& value : values) value = value * scale + offset;
+  if (cost_scale_) {
+    for (float& value : values) value = value < 0 ? blocked : value == 0 ? nothing : value;
+  } else {
+    for (float& value : values) value = value > 0 && value < least_factor ? 0 : value;
   }
 }
 
 void FrictionLayer::refuse_value(Window window, Cell cell, float value) const {
-  if (!classes_) {
+  if (!classes_.table()) {
     throw InputError(
         fmt::format("{}: the friction is {:g} at {}; it must be above 0 (from 0.000001 to 1e9), "
                     "and nodata where blocked",
@@ -160,49 +199,48 @@ void FrictionLayer::refuse_value(Window window, Cell cell, float value) const {
   const std::lock_guard lock(unlisted_mutex_);
   std::vector<std::string> names(unlisted_.size());
   std::ranges::transform(unlisted_, names.begin(), [](float code) { return fmt::to_string(code); });
-  refuse_unlisted(names);
+  classes_.refuse_unlisted(names);
 }
 
-std::vector<float> FrictionLayer::read_vectors(Window window) const {
+FrictionLayer::Cells FrictionLayer::read_vectors(Window window) const {
   Features features = file_.vectors->near(window);
   // Of overlapping polygons, or overlapping lines, the dearest counts. Lines lie over polygons.
-  const auto factor_of = [this](const auto& feature) {
-    return factor_by_attribute_.at(feature->attribute);
-  };
-  std::ranges::stable_sort(features, {}, factor_of);
+  std::ranges::stable_sort(features, std::greater{}, [this](const auto& feature) {
+    return class_of(*feature).level_friction();
+  });
   Shapes thin;
-  std::vector<double> thin_factors;
-  std::vector<double> sums(window.cells());
+  std::vector<const Going*> thin_goings;
+  std::vector<Going> sums(window.cells(), {0});
   Patchwork polygons(window);
-  for (auto feature = features.rbegin(); feature != features.rend(); ++feature) {
-    const float factor = factor_of(*feature);
-    for (const OGRGeometry* part : parts_of({*feature}, {0, 1, 2})) {
-      if (part->getDimension() < 2 || factor == blocked) {
+  for (const auto& feature : features) {
+    const TravelClass& kind = class_of(*feature);
+    for (const OGRGeometry* part : parts_of({feature}, {0, 1, 2})) {
+      if (part->getDimension() < 2 || kind.is_blocked()) {
         thin.push_back(part);
-        thin_factors.push_back(factor);
+        thin_goings.push_back(&kind.going);
         continue;
       }
       const Coverage shown = polygons.lay(*part->toPolygon());
       for_each_cell(shown.window, [&](Cell cell) {
-        sums[window.index_of(cell)] += shown.shares[shown.window.index_of(cell)] * factor;
+        Going& sum = sums[window.index_of(cell)];
+        sum = sum + kind.going * shown.shares[shown.window.index_of(cell)];
       });
     }
   }
   std::ranges::reverse(thin);
-  std::ranges::reverse(thin_factors);
-  std::vector<float> cells = rasterize(thin, thin_factors, window);
+  std::vector<double> numbers(thin.size());
+  std::iota(numbers.rbegin(), numbers.rend(), 1);
+  const std::vector<float> top = rasterize(thin, numbers, window);
+  Cells cells;
   for_each_cell(window, [&](Cell cell) {
-    const std::size_t i = window.index_of(cell);
-    if (cells[i] == 0) cells[i] = static_cast<float>(sums[i] + polygons.uncovered(cell));
+    const std::size_t at = window.index_of(cell);
+    const Going& going =
+        top[at] > 0 ? *thin_goings[static_cast<std::size_t>(top[at]) - 1] : sums[at];
+    for (std::size_t i = 0; i < (has_speeds() ? Going::parts.size() : 1); ++i)
+      cells.parts.at(i).push_back(static_cast<float>(going.*Going::parts.at(i)));
+    cells.left.push_back(top[at] > 0 ? 0 : static_cast<float>(polygons.uncovered(cell)));
   });
   return cells;
-}
-
-void FrictionLayer::refuse_unlisted(const std::vector<std::string>& classes) const {
-  throw InputError(fmt::format(
-      "{}: has classes that {} does not list: {}{}; add a row for each", path(), classes_->path(),
-      fmt::join(classes.begin(), classes.begin() + std::min(std::ssize(classes), most_shown), ", "),
-      std::ssize(classes) > most_shown ? " and more" : ""));
 }
 
 }  // namespace switchback

@@ -7,6 +7,7 @@
 #include "gis/datum_shift.h"
 #include "gis/table.h"
 #include "switchback/base/error.h"
+#include "switchback/terrain/elevation.h"
 #include "text/strings.h"
 
 namespace switchback {
@@ -51,7 +52,7 @@ std::optional<std::string> raster_name(const std::string& path) {
   const std::string extension = extension_of(source.file);
   if (extension == ".gpkg") return raster_in_package(path, source);
   // GDAL opens a KML file with a picture in it as that picture.
-  if (!source.layer.empty() || extension == ".kml" || extension == ".kmz") return std::nullopt;
+  if (extension == ".kml" || extension == ".kmz") return std::nullopt;
   if (is_table(source.file) && !is_ascii_grid(source.file)) return std::nullopt;
   return source.file;
 }
@@ -67,6 +68,21 @@ std::pair<std::string, Dataset> open_if_raster(const std::string& path) {
 
 }  // namespace
 
+std::shared_ptr<const Georeference> finer_grid(const std::shared_ptr<const Georeference>& dem,
+                                               int fineness) {
+  if (fineness == 1) return dem;
+  GeoTransform transform = dem->transform();
+  for (const int term : {1, 2, 4, 5}) transform.at(term) /= fineness;
+  return std::make_shared<const Georeference>(
+      GridSize{dem->size().cols * fineness, dem->size().rows * fineness}, transform,
+      dem->crs().get());
+}
+
+int finest_useful(const Georeference& dem, double wanted) {
+  const int most = std::min(16, Elevation::max_side / std::max(dem.size().cols, dem.size().rows));
+  return static_cast<int>(std::clamp<double>(std::round(wanted), 1, most));
+}
+
 bool is_raster(const std::string& path) { return open_if_raster(path).second != nullptr; }
 
 LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const Georeference>& dem,
@@ -76,16 +92,20 @@ LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const 
   if (auto [name, dataset] = open_if_raster(path); dataset) {
     if (!split_filter(path).second.empty())
       throw InputError(fmt::format("{}: `where` filters features, and this is a raster", path));
-    raster = RasterReader::for_layer(name, std::move(dataset), dem, Resampling::factors);
+    const std::string band =
+        std::string_view(dataset->GetDriverName()) == "GPKG" ? "" : DataSource::find(path).layer;
+    raster = RasterReader::for_layer(name, std::move(dataset), dem, Resampling::factors, band);
     // A GeoPackage gives grey tiles as colour.
-    if (const RasterFile& file = raster->file(); file.data_bands > 1 && file.driver != "GPKG") {
+    if (const RasterFile& file = raster->file();
+        file.data_bands > 1 && file.driver != "GPKG" && band.empty()) {
       if (file.is_color)
         throw InputError(
-            fmt::format("{}: is a colour image, and its colours could mean anything; make one band "
-                        "of it, as with gdal_translate -b 1",
+            fmt::format("{0}: is a colour image, and its colours could mean anything; name one "
+                        "band, as in {0}:1",
                         path));
       notes.push_back(
-          fmt::format("{}: only the first of its {} bands is used", path, file.data_bands));
+          fmt::format("{0}: only the first of its {1} bands is used; {0}:2 names another", path,
+                      file.data_bands));
     }
     note_datum_shift(raster->file().crs, *dem, path, notes);
     return;

@@ -26,6 +26,15 @@ struct LayerFile {
   bool blocks_missing = false;
 };
 
+/// The grid that has `fineness` cells along each of the DEM's, and a point on it.
+std::shared_ptr<const Georeference> finer_grid(const std::shared_ptr<const Georeference>& dem,
+                                               int fineness);
+inline GridPoint on_finer_grid(GridPoint point, double fineness) {
+  return (point + GridPoint{0.5, 0.5}) * fineness - GridPoint{0.5, 0.5};
+}
+/// The nearest to `wanted` that is worth reading, and that a grid can have.
+int finest_useful(const Georeference& dem, double wanted);
+
 bool is_raster(const std::string& path);
 
 /// Their points (dimension 0), lines (1) or polygons (2), whichever are listed.

@@ -6,6 +6,7 @@
 
 #include "layers/closures.h"
 #include "layers/friction_layer.h"
+#include "layers/mixing.h"
 #include "layers/trail_files.h"
 #include "switchback/base/error.h"
 #include "switchback/terrain/elevation.h"
@@ -26,12 +27,15 @@ class FileLayers final : public Layer {
         avoid_.emplace_back(path, dem, files.table_crs, notes).block_where(true);
     });
     concerning("within", [&] { open_allowed_areas(notes); });
-    concerning("friction", [&] {
-      for (const FrictionFile& file : files.friction)
-        friction_.emplace_back(file, dem, files.table_crs, notes);
-    });
-    if (files.trails.empty()) return;
+    for (const FrictionFile& file : files.friction) {
+      concerning(file.cost_scale    ? "cost"
+                 : files.is_penalty ? "penalty"
+                                    : "friction",
+                 [&] { friction_.emplace_back(file, dem, files.table_crs, notes); });
+    }
+    if (!files.has_trails()) return;
     trails_ = concerning("trails", [&] { return read_trails(files, dem, notes); });
+    if (files.off_trail_is_default && has_speeds()) trails_->off_trail = 1;
     for (const LayerFile& file : avoid_)
       add_closure(file, Obstacle::barrier,
                   {.avoid = {file.path}, .clearance_m = files.clearance_m});
@@ -43,9 +47,43 @@ class FileLayers final : public Layer {
   }
 
   [[nodiscard]] double least_friction() const override {
-    double least = 1;
-    for (const FrictionLayer& layer : friction_) least *= layer.least();
-    return least;
+    double multiplied = 1;
+    double by_speed = 1;
+    for (std::size_t i = 0; i < friction_.size(); ++i) {
+      const FrictionLayer& layer = friction_[i];
+      if (layer.has_speeds()) {
+        by_speed = std::min(by_speed, layer.least());
+      } else if (!is_added(i)) {
+        multiplied *= layer.least();
+      }
+    }
+    return multiplied * by_speed;
+  }
+  [[nodiscard]] bool is_penalty() const override { return files_.is_penalty; }
+  [[nodiscard]] bool has_speeds() const override {
+    return std::ranges::any_of(friction_, &FrictionLayer::has_speeds);
+  }
+  [[nodiscard]] bool adds_costs() const override {
+    const bool has_costs = std::ranges::any_of(
+        files_.friction, [](const FrictionFile& file) { return file.cost_scale.has_value(); });
+    return has_speeds() || (has_costs && (trails_ || !files_.cost_is_whole));
+  }
+
+  [[nodiscard]] int class_samples() const override {
+    int most = 0;
+    for (const FrictionLayer& layer : friction_)
+      most = std::max(most, files_.is_penalty ? 0 : layer.class_samples());
+    return most;
+  }
+  void find_classes(GridPoint point, std::vector<const TravelClass*>& found) const override {
+    std::optional<std::size_t> with_speed;
+    for (const FrictionLayer& layer : friction_) {
+      const TravelClass* kind = files_.is_penalty ? nullptr : layer.class_at(point);
+      if (kind == nullptr) continue;
+      if (layer.has_speeds() && !with_speed) with_speed = found.size();
+      layer.has_speeds() && with_speed < found.size() ? void(found[with_speed.value()] = kind)
+                                                      : found.push_back(kind);
+    }
   }
 
   [[nodiscard]] Cover read(Window window) const override {
@@ -67,22 +105,24 @@ class FileLayers final : public Layer {
       const Mask outside = cells_outside(file, window);
       block_where(Obstacle::outside_area, [&](std::size_t i) { return outside[i] != 0; });
     }
-    if (!friction_.empty()) cover.friction.assign(window.cells(), 1);
-    for (const FrictionLayer& layer : friction_) {
-      const std::vector<float> factors = layer.read(window);
-      block_where(Obstacle::blocked_class, [&](std::size_t i) { return std::isinf(factors[i]); });
-      block_where(Obstacle::uncovered, [&](std::size_t i) { return std::isnan(factors[i]); });
-      const auto where_blocked = static_cast<float>(std::clamp(layer.least(), 1.0, 1e9));
-      for (std::size_t i = 0; i < factors.size(); ++i)
-        cover.friction[i] *= std::isfinite(factors[i]) ? factors[i] : where_blocked;
+    // Speeds come first, then what multiplies them, and last what is added.
+    for (const int turn : {0, 1, 2}) {
+      for (std::size_t i = 0; i < friction_.size(); ++i) {
+        if (turn != (friction_[i].has_speeds() ? 0 : is_added(i) ? 2 : 1)) continue;
+        FrictionLayer::Cells cells = friction_[i].read(window);
+        take_obstacles(cells, static_cast<float>(std::clamp(friction_[i].least(), 1.0, 1e9)),
+                       cover);
+        if (trails_ && files_.friction[i].cost_scale)
+          cover.on_trails.at(is_added(i) ? 1 : 0) = cells.parts[0];
+        turn == 0   ? replace_speeds(std::move(cells), cover)
+        : turn == 1 ? multiply(std::move(cells), cover)
+                    : add(cells.parts[0], trails_ ? 1 / trails_->off_trail : 1, cover);
+      }
     }
     return cover;
   }
 
-  [[nodiscard]] std::optional<Trails> trails() const override {
-    if (!trails_) return std::nullopt;
-    return Trails{trails_, files_.off_trail, files_.stay_on_trails};
-  }
+  [[nodiscard]] std::optional<Trails> trails() const override { return trails_; }
 
   [[nodiscard]] std::optional<Obstacle> obstacle_on(std::span<const GridPoint> line,
                                                     Passage passage) const override {
@@ -137,6 +177,10 @@ class FileLayers final : public Layer {
     }
   }
 
+  [[nodiscard]] bool is_added(std::size_t file) const {
+    return files_.friction[file].cost_scale && !files_.cost_is_whole;
+  }
+
   /// Those that block, or that bound an allowed area.
   static std::vector<Outline> shapes_of(const LayerFile& file, Obstacle obstacle,
                                         const FrictionLayer* friction, Window window) {
@@ -160,27 +204,21 @@ class FileLayers final : public Layer {
       const auto read = [&file, obstacle, friction](Window window) {
         return shapes_of(file, obstacle, friction, window);
       };
-      closures_.emplace_back(
-          std::make_unique<ShapeClosure>(read, obstacle, alone.clearance_m, dem_, trails_),
-          lets_trails_pass);
+      closures_.emplace_back(std::make_unique<ShapeClosure>(read, obstacle, alone.clearance_m, dem_,
+                                                            trails_.value().network),
+                             lets_trails_pass);
       return;
     }
     const GridSize size = dem_->size();
-    const int most = std::min(
-        {16, Elevation::max_side / std::max(size.cols, size.rows),
-         100 / std::max(1, cells_spanned(dem_->metric_at(size.centre()), alone.clearance_m))});
+    const int for_clearance =
+        100 / std::max(1, cells_spanned(dem_->metric_at(size.centre()), alone.clearance_m));
     const int fineness =
-        std::max(1, static_cast<int>(std::min<double>(most, std::round(file.raster->fineness()))));
-    GeoTransform transform = dem_->transform();
-    for (const int term : {1, 2, 4, 5}) transform.at(term) /= fineness;
-    const auto grid = fineness == 1 ? dem_
-                                    : std::make_shared<const Georeference>(
-                                          GridSize{size.cols * fineness, size.rows * fineness},
-                                          transform, dem_->crs().get());
+        finest_useful(*dem_, std::min<double>(for_clearance, file.raster->fineness()));
     std::vector<std::string> said_before;
     closures_.emplace_back(
-        std::make_unique<RasterClosure>(std::make_shared<FileLayers>(alone, grid, said_before),
-                                        fineness, size),
+        std::make_unique<RasterClosure>(
+            std::make_shared<FileLayers>(alone, finer_grid(dem_, fineness), said_before), fineness,
+            size),
         lets_trails_pass);
   }
 
@@ -195,7 +233,7 @@ class FileLayers final : public Layer {
   std::shared_ptr<const Georeference> dem_;
   std::vector<LayerFile> avoid_, within_;
   std::deque<FrictionLayer> friction_;
-  std::shared_ptr<const TrailNetwork> trails_;
+  std::optional<Trails> trails_;
   /// Each with whether trails pass it.
   std::vector<std::pair<std::unique_ptr<Closure>, bool>> closures_;
 };
@@ -217,7 +255,7 @@ std::shared_ptr<const Layer> open_layers(const LayerFiles& files,
                         std::ranges::count(files.friction, path, [&](const FrictionFile& file) {
                           return plain(file.path);
                         });
-    if (listed == 0 || files.trails.empty()) {
+    if (listed == 0 || !files.has_trails()) {
       throw OptionError(
           fmt::format("`trails_open` {} needs `trails`, and the same path after `avoid`, `within` "
                       "or `friction`",

@@ -101,8 +101,9 @@ Imagery open_imagery(const std::string& path, const std::shared_ptr<const Georef
 
 CostRaster open_cost_raster(const std::string& path,
                             const std::shared_ptr<const Georeference>& dem) {
-  auto reader = RasterReader::for_layer(path, open_dataset(path, GDAL_OF_RASTER, "a raster"), dem,
-                                        Resampling::nearest);
+  const auto [file, band] = split_layer_name(path);
+  auto reader = RasterReader::for_layer(file, open_dataset(file, GDAL_OF_RASTER, "a raster"), dem,
+                                        Resampling::nearest, band);
   reader->set_decoding({.is_meant = [](float value) { return value > 0 && value < 1e30F; }});
   std::string unit = reader->file().unit;
   return {std::make_shared<RasterValues>(std::move(reader)), std::move(unit)};

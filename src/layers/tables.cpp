@@ -20,55 +20,103 @@ std::string class_key(std::string_view value) {
   return number ? fmt::format("{:.9g}", *number + 0.0) : lower_case(trimmed(value));
 }
 
-}  // namespace
+const ColumnNames value_names{"value", "class", "code"};
+const ColumnNames factor_names{"factor", "friction", "multiplier"};
+const ColumnNames speed_names{"speed", "speed_kmh", "speed_kph"};
 
-CostModel load_model(const std::string& name_or_path) {
-  if (name_or_path.find_first_of("./") == std::string::npos)
-    return CostModel::named(lower_case(name_or_path));
-  return parse_speed_table(read_text_file(name_or_path), name_or_path);
+ColumnNames operator+(ColumnNames names, const ColumnNames& more) {
+  names.insert(names.end(), more.begin(), more.end());
+  return names;
 }
 
-CostModel parse_speed_table(std::string_view text, const std::string& path) {
+Going going_by_factor(const Table& table, const Table::Row& row) {
+  const std::size_t column = table.column(factor_names);
+  const std::string& typed = row.cells[column];
+  if (lower_case(typed) == "blocked") return {infinity};
+  if (to_number(Table::with_decimal_point(typed))) static_cast<void>(table.number(row, column));
+  return {static_cast<float>(
+      parse_factor(Table::with_decimal_point(typed),
+                   table.place_of(row) + ": the factor (or the word 'blocked')"))};
+}
+
+Going going_by_speed(const Table& table, const Table::Row& row) {
+  const std::size_t column = table.column(speed_names);
+  const double speed = lower_case(row.cells[column]) == "blocked" ? 0 : table.number(row, column);
+  if (speed == 0) return {infinity};
+  if (!(speed >= 0.001 && speed <= 3600))
+    table.fail(row, "the speed must be from 0.001 to 3600 km/h, or 0 for a barrier");
+  const double pace = 3.6 / speed;
+  const auto modes = table.find_column({"mode"});
+  const std::string mode = modes ? lower_case(row.cells[*modes]) : "walking";
+  const auto is_any = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, mode) > 0;
+  };
+  if (is_any({"walking", "walk", "foot"})) return {pace / walking_pace};
+  if (is_any({"motorized", "motorised", "motor", "driving", "car"})) return {0, pace};
+  if (is_any({"bicycling", "bicycle", "cycling", "bike"})) return {0, 0, 1, pace};
+  table.fail(row,
+             fmt::format("the mode is {}; use walking, bicycling or motorized", excerpt(mode)));
+}
+
+}  // namespace
+
+CostModel load_model(const std::string& name_or_path, const std::optional<CostUnit>& unit) {
+  if (name_or_path.find_first_of("./") == std::string::npos)
+    return CostModel::named(lower_case(name_or_path));
+  return parse_speed_table(read_text_file(name_or_path), name_or_path, unit);
+}
+
+CostModel parse_speed_table(std::string_view text, const std::string& path,
+                            const std::optional<CostUnit>& unit) {
   const ColumnNames grade{"grade_pct", "grade_percent", "slope_pct"};
   const ColumnNames speed{"speed_kmh", "speed_kph"};
-  const Table table(text, path, {grade, speed});
-  std::vector<SpeedRow> rows;
+  const Table table(text, path, {grade, speed + ColumnNames{"cost"}});
+  const bool has_speeds = table.find_column(speed).has_value();
+  const std::size_t column = table.column(has_speeds ? speed : ColumnNames{"cost"});
+  const CostUnit per_metre = has_speeds ? CostUnit{"s", 1 / 3.6} : unit.value_or(CostUnit{});
+  if (per_metre.name.empty())
+    throw OptionError(
+        fmt::format("{}: holds costs; say what they are in with `cost_unit`, such as J/m", path));
+  std::vector<SpeedRow> speeds;
+  std::vector<std::pair<double, double>> costs;
   for (Table::Row row : table.rows()) {
     if (std::string& percent = row.cells[table.column(grade)]; percent.ends_with('%'))
       percent.pop_back();
-    rows.push_back({table.number(row, table.column(grade)) / 100,
-                    table.number(row, table.column(speed)) / 3.6});
-    if (rows.back().metres_per_second <= 0) {
-      table.fail(row, "the speed must be above 0; to forbid steep grades, leave their rows out");
-    }
+    costs.emplace_back(table.number(row, table.column(grade)) / 100,
+                       table.number(row, column) * per_metre.scale);
+    speeds.push_back({costs.back().first, costs.back().second});
+    if (costs.back().second <= 0)
+      table.fail(row,
+                 fmt::format("the {} must be above 0; to forbid steep grades, leave their rows out",
+                             has_speeds ? "speed" : "cost"));
   }
-  return CostModel::from_table(std::filesystem::path(path).filename().string(), std::move(rows));
+  std::string name = std::filesystem::path(path).filename().string();
+  return has_speeds ? CostModel::from_table(std::move(name), std::move(speeds))
+                    : CostModel::from_costs(std::move(name), costs, per_metre.name);
 }
 
-ClassTable::ClassTable(std::string_view text, std::string path) : path_(std::move(path)) {
-  const ColumnNames value{"value", "class", "code"};
-  const ColumnNames factor{"factor", "friction", "multiplier"};
-  const Table table(text, path_, {value, factor});
+ClassTable::ClassTable(std::string_view text, const std::string& path)
+    : ClassTable(Table(text, path, {value_names, factor_names + speed_names}), path) {}
+
+ClassTable::ClassTable(const Table& table, std::string path)
+    : path_(std::move(path)), has_speeds_(!table.find_column(factor_names)) {
+  const auto labels = table.find_column({"label", "name", "description"});
   for (const Table::Row& row : table.rows()) {
-    const std::size_t column = table.column(factor);
-    const std::string& typed = row.cells[column];
-    float friction = std::numeric_limits<float>::infinity();
-    if (lower_case(typed) != "blocked") {
-      if (to_number(Table::with_decimal_point(typed))) static_cast<void>(table.number(row, column));
-      friction = static_cast<float>(
-          parse_factor(Table::with_decimal_point(typed),
-                       table.place_of(row) + ": the factor (or the word 'blocked')"));
-    }
-    const std::string key = class_key(row.cells[table.column(value)]);
+    const std::string& value = row.cells[table.column(value_names)];
+    const Going going = has_speeds_ ? going_by_speed(table, row) : going_by_factor(table, row);
+    const std::string key = class_key(value);
     if (key.empty()) table.fail(row, "the class has no value");
+    const std::string& label = labels && !row.cells[*labels].empty() ? row.cells[*labels] : value;
+    const TravelClass& kept =
+        *classes_.try_emplace(key, std::make_shared<TravelClass>(TravelClass{label, going}))
+             .first->second;
+    if (kept.going != going)
+      table.fail(row, fmt::format("the class {} is listed twice, with different {}", excerpt(key),
+                                  has_speeds_ ? "speeds" : "factors"));
     if (const auto code = to_number(key); code && std::abs(*code) < 1e38)
-      factors_by_code_[static_cast<float>(*code)] = friction;
-    if (factors_.try_emplace(key, friction).first->second != friction) {
-      table.fail(row,
-                 fmt::format("the class {} is listed twice, with different factors", excerpt(key)));
-    }
+      by_code_[static_cast<float>(*code)] = &kept;
   }
-  if (factors_.empty()) throw InputError(fmt::format("{}: lists no classes", path_));
+  if (classes_.empty()) throw InputError(fmt::format("{}: lists no classes", path_));
 }
 
 ClassTable ClassTable::read(const std::string& path) {
@@ -77,23 +125,23 @@ ClassTable ClassTable::read(const std::string& path) {
     if (lower_case(path) == name && !std::filesystem::is_regular_file(path, error))
       return {text, fmt::format("the built-in table {}", name)};
   }
-  return {read_text_file(path), path};
+  return {Table::read(path, {value_names, factor_names + speed_names}), path};
 }
 
-std::optional<float> ClassTable::factor_of(std::string_view value) const {
-  const auto found = factors_.find(class_key(value));
-  return found == factors_.end() ? std::nullopt : std::optional(found->second);
+std::shared_ptr<const TravelClass> ClassTable::find(std::string_view value) const {
+  const auto found = classes_.find(class_key(value));
+  return found == classes_.end() ? nullptr : found->second;
 }
 
-std::optional<float> ClassTable::factor_of(float code) const {
-  const auto found = factors_by_code_.find(code);
-  return found == factors_by_code_.end() ? std::nullopt : std::optional(found->second);
+const TravelClass* ClassTable::find(float code) const {
+  const auto found = by_code_.find(code);
+  return found == by_code_.end() ? nullptr : found->second;
 }
 
 float ClassTable::least_factor() const {
-  float least = std::numeric_limits<float>::max();
-  for (const auto& [value, factor] : factors_) least = std::min(least, factor);
-  return least;
+  double least = std::numeric_limits<float>::max();
+  for (const auto& [value, kind] : classes_) least = std::min(least, kind->least_friction());
+  return static_cast<float>(least);
 }
 
 }  // namespace switchback

@@ -4,6 +4,7 @@
 
 #include <utility>
 #include "gis/vector/vector_file.h"
+#include "layers/attribute_classes.h"
 #include "layers/layer_file.h"
 #include "switchback/base/error.h"
 #include "switchback/trails/network.h"
@@ -53,35 +54,33 @@ Way way_of(Polyline line, const Tags& tags) {
           std::abs(level) <= 5 ? static_cast<int>(level) : 0};
 }
 
-/// The network needs only the distances of its terrain.
-class NoHeights final : public HeightSource {
- public:
-  explicit NoHeights(GridSize size) : size_(size) {}
-  [[nodiscard]] GridSize size() const override { return size_; }
-  void read(Window /*window*/, float* /*heights*/, std::ptrdiff_t /*stride*/) const override {}
-
- private:
-  GridSize size_;
-};
-
 }  // namespace
 
-std::shared_ptr<const TrailNetwork> read_trails(const LayerFiles& files,
-                                                const std::shared_ptr<const Georeference>& dem,
-                                                std::vector<std::string>& notes) {
+Trails read_trails(const LayerFiles& files, const std::shared_ptr<const Georeference>& dem,
+                   std::vector<std::string>& notes) {
   std::vector<Way> ways;
   MemoryCharge charge;
   const Box whole = Box{{}, {dem->size().cols - 1.0, dem->size().rows - 1.0}}.grown(0.5);
-  for (const std::string& path : files.trails) {
+  Trails trails{nullptr, files.off_trail, files.stay_on_trails};
+  std::vector<FrictionFile> all = files.classed_trails;
+  for (const std::string& path : files.trails) all.push_back({path});
+  for (const FrictionFile& given : all) {
+    const std::string& path = given.path;
+    AttributeClasses classes(given);
+    const bool has_classes = !given.factor.empty() || classes.table();
+    const bool has_speeds = classes.table() && classes.table()->has_speeds();
+    std::vector<std::string> wanted = tag_names;
+    wanted.push_back(classes.attribute());
     if (is_raster(path)) {
       throw InputError(fmt::format(
           "{}: has no line on the DEM, and `trails` takes lines; for a raster, use `friction`",
           path));
     }
     const VectorFile file(path, dem,
-                          {.table_crs = files.table_crs,
+                          {.attribute = classes.attribute(),
+                           .table_crs = files.table_crs,
                            .joins_rows = true,
-                           .tags = tag_names,
+                           .tags = wanted,
                            .osm_layer = "lines"});
     std::ranges::copy(file.notes(), std::back_inserter(notes));
     const std::size_t known = ways.size();
@@ -93,9 +92,15 @@ std::shared_ptr<const TrailNetwork> read_trails(const LayerFiles& files,
         return;
       if ((bytes += line.size() * sizeof(GridPoint) + 2 * sizeof(Way)) > 1 << 20)
         charge.add(std::exchange(bytes, 0));
-      const Way& way = ways.emplace_back(way_of(std::move(line), tags));
+      const auto kind = has_classes ? classes.of(tags.back()) : nullptr;
+      if (kind && kind->is_blocked()) return;
+      Way& way = ways.emplace_back(way_of(std::move(line), tags));
+      std::tie(way.kind, way.has_speed) = std::pair(kind, has_speeds);
+      if (kind) trails.least_friction = std::min(trails.least_friction, kind->least_friction());
       cut_off += way.is_structure() && leaves(dem->size(), way.points) ? 1 : 0;
     });
+    classes.require_all_listed();
+    trails.has_speeds = trails.has_speeds || has_speeds;
     if (ways.size() == known) {
       throw InputError(
           fmt::format("{}: has no {} on the DEM, which covers {}; `trails` takes lines", path,
@@ -106,8 +111,9 @@ std::shared_ptr<const TrailNetwork> read_trails(const LayerFiles& files,
                                   path, cut_off));
     if (others > 0) notes.push_back(fmt::format("{}: only its lines are used for `trails`", path));
   }
-  return std::make_shared<TrailNetwork>(Elevation(std::make_shared<NoHeights>(dem->size()), dem),
-                                        std::move(ways));
+  trails.network = std::make_shared<TrailNetwork>(
+      Elevation(std::make_shared<NoHeights>(dem->size()), dem), std::move(ways));
+  return trails;
 }
 
 }  // namespace switchback

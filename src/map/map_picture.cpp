@@ -173,6 +173,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
   const HeightGrid heights = HeightGrid::read(
       terrain.elevation(), picture.cells().grown(3 * picture.step()), picture.step(), control);
   ReliefStyle style = ReliefStyle::fitted(heights, frame.compass(), dem);
+  style.has_sea = style.has_sea && terrain.elevation().source().has_heights();
   if (content.costs != nullptr || style.range.lowest == style.range.highest)
     style.tint = Tint::plain;
   if (content.costs == nullptr)
@@ -217,9 +218,10 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
     const std::string name = plan.name.empty() ? fmt::format("route {}", i + 1) : plan.name;
     canvas.text(
         {16 + 220 * static_cast<double>(i), below + 26},
-        fmt::format(
-            "{}: {}", name,
-            plan.route ? format_cost(plan.route->total.cost, plan.route->model.unit()) : "none"),
+        fmt::format("{}: {}", name,
+                    plan.route ? format_cost(plan.route->total.cost - plan.route->total.penalty,
+                                             plan.route->model.unit())
+                               : "none"),
         15, 0, route_color(i));
   }
   auto keys = has_legend(terrain) && style.range.lowest < style.range.highest

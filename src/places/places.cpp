@@ -10,7 +10,6 @@
 #include "dem/board.h"
 #include "gis/data_source.h"
 #include "gis/text_file.h"
-#include "gis/vector/rasterize.h"
 #include "gis/vector/table_layer.h"
 #include "gis/vector/vector_file.h"
 #include "places/place_tables.h"
@@ -32,10 +31,6 @@ struct Drawing {
 Reading reading_at(const OGRPoint& point) {
   return {point.Is3D() != 0 ? point.getZ() : Reading{}.height_m,
           point.IsMeasured() != 0 ? point.getM() : Reading{}.time_s};
-}
-
-void add_note(PlaceReader::Notes* notes, std::string note) {
-  if (notes != nullptr) notes->push_back(std::move(note));
 }
 
 /// Says what a file holds beside the features that are used.
@@ -111,13 +106,6 @@ Drawing read_drawing(const VectorFile& file, const Georeference& dem, PlaceReade
     if (!track.lines.empty()) drawing.tracks.push_back(std::move(track));
   }
   return drawing;
-}
-
-template <class Item>
-std::vector<Item> not_empty(std::vector<Item> items, const std::string& path,
-                            std::string_view what) {
-  if (items.empty()) throw InputError(fmt::format("{}: holds no {}", path, what));
-  return items;
 }
 
 /// A missing stop would change the route, or shift every pair after it.
@@ -225,35 +213,6 @@ std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path, Not
   }
   note_unused(path, has_lines ? "lines are" : "points are", drawing, notes);
   return not_empty(std::move(tracks), path, "lines");
-}
-
-std::vector<Source> PlaceReader::sources(const std::string& path, Notes* notes) const {
-  if (const auto crs = table_crs(path, *dem_, crs_); crs != crs_)
-    return PlaceReader(dem_, crs).sources(path, notes);
-  std::vector<Source> sources;
-  if (const auto table = read_point_table(path)) {
-    for (const Stop& stop : stops_in(*table))
-      sources.push_back({stop.name, {cell_at(stop.point)}, true, stop.point});
-    return not_empty(std::move(sources), path, "points");
-  }
-  const Window whole = dem_->size().window();
-  const VectorFile file(path, dem_, {.table_crs = crs_});
-  for (const std::string& note : file.notes()) add_note(notes, note);
-  for (const auto& feature : file.near(whole)) {
-    Source source{feature->name, cells_under(*feature->geometry, whole)};
-    source.is_point = feature->geometry->getDimension() == 0 && source.cells.size() == 1;
-    if (source.is_point) {
-      for_each_part(*feature->geometry, [&](const OGRGeometry& part) {
-        source.place = {part.toPoint()->getX(), part.toPoint()->getY()};
-      });
-    }
-    if (!source.is_point) source.outline = lines_of(*feature->geometry);
-    if (!source.cells.empty()) sources.push_back(std::move(source));
-  }
-  if (const std::size_t outside = file.size() - sources.size(); outside > 0)
-    add_note(notes, fmt::format("{}: {} of its {} features {} outside the DEM, and left out", path,
-                                outside, file.size(), outside == 1 ? "is" : "are"));
-  return not_empty(std::move(sources), path, "features inside the DEM");
 }
 
 }  // namespace switchback

@@ -61,7 +61,8 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,
       const Obstacle obstacle = ground.obstacle(cell);
       Color wash = obstacle_color(obstacle);
       if (std::ranges::count(unwashed, obstacle) > 0) {
-        wash = friction_color(ground.friction(cell));
+        wash = friction_color(
+            static_cast<float>(TravelClass{{}, ground.going(cell)}.level_friction()));
       }
       Color& held = washes[samples.index_of({cell.col / step, cell.row / step})];
       if (wash.alpha > held.alpha) held = wash;

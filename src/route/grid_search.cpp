@@ -24,8 +24,8 @@ bool is_goal_shut_in(const SearchSpace& space, const SearchRequest& request) {
          std::ranges::none_of(request.seeds, is_reached);
 }
 
-/// Finding no way to a fenced-in goal means covering all other ground, so a search that grows long
-/// takes a look from the goal.
+}  // namespace
+
 CostField search_unless_hopeless(const SearchSpace& space, SearchRequest request) {
   constexpr std::int64_t long_search_tiles = 8192;
   std::optional<bool> hopeless;
@@ -35,8 +35,6 @@ CostField search_unless_hopeless(const SearchSpace& space, SearchRequest request
   };
   return search_tiles(space, request);
 }
-
-}  // namespace
 
 Polyline GridRoute::centres() const {
   Polyline line;

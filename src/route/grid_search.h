@@ -16,6 +16,10 @@ struct GridRoute {
   [[nodiscard]] Polyline centres() const;
 };
 
+/// As search_tiles(). Finding no way to a fenced-in goal means covering all other ground, so a
+/// search that grows long takes a look from the goal.
+CostField search_unless_hopeless(const SearchSpace& space, SearchRequest request);
+
 GridRoute search_grid(const SearchSpace& space, SearchRequest request,
                       SearchKind kind = SearchKind::tiles);
 

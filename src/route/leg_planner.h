@@ -6,16 +6,13 @@ namespace switchback {
 
 class TrailLegs;
 
-/// Where a leg must end: at a point; or in any of some cells, or of those of some points.
+/// Where a leg must end: at a point, or in any of some cells.
 struct LegGoal {
   std::optional<GridPoint> point;
   std::vector<Cell> cells{};
-  std::vector<GridPoint> points{};
 
   [[nodiscard]] std::vector<Terminal> terminals() const {
-    std::vector<Terminal> all = terminals_at(point ? std::vector{cell_at(*point)} : cells);
-    for (const GridPoint one : points) all.push_back({cell_at(one)});
-    return all;
+    return terminals_at(point ? std::vector{cell_at(*point)} : cells);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "cost/straighten.h"
+#include "route/breakdown.h"
 #include "route/climb.h"
 #include "switchback/route/route.h"
 #include "trails/matching.h"
@@ -55,6 +56,7 @@ void add_leg(RouteFigures& total, const RouteFigures& leg) {
   total.max_grade = std::max(total.max_grade, leg.max_grade);
   total.switchbacks += leg.switchbacks;
   total.off_trail_m += leg.off_trail_m;
+  total.penalty += leg.penalty;
 }
 
 /// A piece, with all that the route's figures need.
@@ -65,15 +67,17 @@ struct Step {
   double level = 0;
   Obstacle obstacle = Obstacle::none;
   bool is_too_steep = false;
-  const Way* way = nullptr;
+  int link = -1;
 };
 
 class Surveyor {
  public:
   Surveyor(const Terrain& terrain, const Traveller& traveller, CornerRule corners, double error_m)
-      : pricer_(terrain, traveller), error_m_(error_m) {
+      : pricer_(terrain, traveller), breakdown_(terrain), error_m_(error_m) {
     if (corners != CornerRule::never) corner_cutting_.emplace(8, corners);
     if (terrain.has_trails()) trails_.emplace(terrain, traveller);
+    if (terrain.has_penalties()) plain_.emplace(terrain.without_penalties(), traveller);
+    if (plain_ && trails_) plain_trails_.emplace(terrain.without_penalties(), traveller);
     route_.model = traveller.model;
   }
 
@@ -109,6 +113,7 @@ class Surveyor {
     std::vector<RoutePoint>& points = route_.points;
     if (points.size() == 1) points.push_back(points.front());
     if (trails_ && route_.stretches.empty()) route_.stretches.emplace_back();
+    route_.classes = breakdown_.shares();
     // A line that starts in a hole takes the first height that it meets.
     double next = 0;
     for (auto point = points.rbegin(); point != points.rend(); ++point) {
@@ -124,7 +129,7 @@ class Surveyor {
     const bool is_first = route_.points.empty();
     if (!is_first && route_.points.back().at == start) return;
     route_.points.push_back({start, pricer_.ground().height(start), route_.total.length_m,
-                             route_.total.cost, 0, !is_first});
+                             route_.total.cost, 0, !is_first, false, false, route_.total.penalty});
   }
 
   // A vertex on a straight leg is no cut. Those exactly on it go first, so that they move no cut by
@@ -158,7 +163,7 @@ class Surveyor {
 
   Step ground_step(const Piece& piece, const Stride& stride) {
     const double grade = stride.grade();
-    return {stride, pricer_.piece_cost(stride.run, grade, pricer_.friction(piece)), stride.height,
+    return {stride, pricer_.piece_cost(stride.run, grade, pricer_.going(piece)), stride.height,
             obstacle_on(piece, stride), !pricer_.allows(grade, grade_slack)};
   }
 
@@ -179,10 +184,18 @@ class Surveyor {
         level += stride.rise;
         if (way.is_structure() && !std::isnan(level)) stride.height = level;
         add_piece(piece, {stride, stride.run * trails.pace(link, grade), level, obstacle,
-                          !trails.allows(grade, grade_slack), &way});
+                          !trails.allows(grade, grade_slack), link});
         return true;
       });
     }
+  }
+
+  /// Without the penalties.
+  double plain_cost(const Piece& piece, const Step& step) {
+    const double grade = step.stride.grade();
+    if (step.link >= 0)
+      return plain_trails_ ? step.stride.run * plain_trails_->pace(step.link, grade) : step.cost;
+    return plain_ ? plain_->piece_cost(step.stride.run, grade, plain_->going(piece)) : step.cost;
   }
 
   void add_piece(const Piece& piece, const Step& step) {
@@ -190,16 +203,20 @@ class Surveyor {
     const double run = step.stride.run;
     const double rise = step.stride.rise;
     const double grade = step.stride.grade();
-    const bool off_trail = trails_ && step.way == nullptr;
+    const Way* way = trails_ && step.link >= 0 ? &trails_->network().way(step.link) : nullptr;
+    const bool off_trail = trails_ && way == nullptr;
+    const double penalty = step.cost - plain_cost(piece, step);
+    way != nullptr ? breakdown_.add_trail(way->kind.get(), run, step.cost)
+                   : breakdown_.add_ground(piece, step.stride, step.cost, route_.model);
     add_leg(leg_, {step.cost, run, std::sqrt(run * run + rise * rise), 0, 0, std::abs(grade), 0,
-                   off_trail ? run : 0});
+                   off_trail ? run : 0, penalty});
     levels_.push_back(step.level);
     route_.points.push_back({piece.to, step.stride.height, last.distance_m + run,
-                             last.cost + step.cost, grade, false, piece.ends_at_cut,
-                             step.way != nullptr});
+                             last.cost + step.cost, grade, false, piece.ends_at_cut, way != nullptr,
+                             last.penalty + penalty});
     if (trails_) {
       std::vector<Stretch>& stretches = route_.stretches;
-      const std::string_view name = off_trail ? std::string_view() : step.way->name;
+      const std::string_view name = way == nullptr ? std::string_view() : way->name;
       if (stretches.empty() || stretches.back().off_trail != off_trail ||
           stretches.back().name != name)
         stretches.push_back({std::string(name), off_trail, last.distance_m});
@@ -239,6 +256,9 @@ class Surveyor {
   Pricer pricer_;
   std::optional<MoveSet> corner_cutting_;
   std::optional<TrailPricer> trails_;
+  std::optional<Pricer> plain_;
+  std::optional<TrailPricer> plain_trails_;
+  Breakdown breakdown_;
   double error_m_;
   Route route_;
   RouteFigures leg_;

@@ -11,7 +11,7 @@ namespace {
 /// Empty if there is none.
 Polyline any_route(const Terrain& terrain, SearchRequest request, MoveSet moves) {
   request.control = request.control.silent();
-  const SearchSpace space(terrain, {CostModel::named("distance")}, std::move(moves));
+  const SearchSpace space(terrain, any_traveller(), std::move(moves));
   return itinerary_of(space, search_grid(space, request).path, request.direction).line();
 }
 
@@ -94,8 +94,7 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options, Sear
   for (const Terrain& trial : trials) {
     const Polyline line = any_route(trial, request, moves);
     if (line.empty()) continue;
-    const Route measured =
-        measure(terrain, {CostModel::named("distance")}, {line}, options.corners);
+    const Route measured = measure(terrain, any_traveller(), {line}, options.corners);
     for (const Violation& violation : measured.violations) {
       if (violation.obstacle == Obstacle::none) continue;
       return fmt::format("the way is closed by {}, as at {}", describe(violation.obstacle),

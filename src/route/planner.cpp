@@ -13,7 +13,9 @@ namespace {
 
 /// Most DEMs store a lake as level ground, and a walker should know that the route crosses one.
 void note_level_ground(const Terrain& terrain, Route& route) {
-  if (!terrain.geography().is_earth() || terrain.rules().avoid_level) return;
+  if (!terrain.geography().is_earth() || terrain.rules().avoid_level ||
+      !terrain.elevation().source().has_heights())
+    return;
   const Ground ground(terrain);
   double metres = 0;
   for (std::size_t i = 1; i < route.points.size(); ++i) {
@@ -80,9 +82,9 @@ Plan Planner::plan(std::vector<Stop> stops, const Control& control) const {
 }
 
 Plan Planner::plan_to_nearest(const Stop& start, const std::vector<Cell>& goals,
-                              const Control& control, const std::vector<GridPoint>& points) const {
-  if (goals.empty() && points.empty()) throw InputError("there is no goal to plan toward");
-  const LegGoal any{{}, goals, points};
+                              const Control& control) const {
+  if (goals.empty()) throw InputError("there is no goal to plan toward");
+  const LegGoal any{{}, goals};
   return join({start}, &any, control);
 }
 

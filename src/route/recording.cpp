@@ -41,7 +41,7 @@ bool has_times(std::span<const Reading> readings) {
 /// Vertex for vertex, as no receiver does.
 bool follows_trails(const Terrain& terrain, const Track& track) {
   if (!terrain.has_trails()) return false;
-  const RouteFigures total = measure(terrain, {}, track.lines).total;
+  const RouteFigures total = measure(terrain, any_traveller(), track.lines).total;
   return total.off_trail_m < total.length_m / 2;
 }
 

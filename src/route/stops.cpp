@@ -35,7 +35,7 @@ std::optional<Cell> nearest_open_cell(Ground& ground, GridPoint point, double wi
 std::optional<GridPoint> place_by_trail(const Terrain& terrain, GridPoint stop, double snap_m) {
   constexpr double position_error_m = 10;
   if (!terrain.has_trails()) return std::nullopt;
-  TrailPricer pricer(terrain, {CostModel::named("distance")});
+  TrailPricer pricer(terrain, any_traveller());
   const double cell = pricer.ground().metric().at(stop).cell_size();
   const std::vector<Foothold> near =
       pricer.footholds(stop, std::max({cell, snap_m, position_error_m}));

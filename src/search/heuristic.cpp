@@ -65,7 +65,9 @@ Norm norm_for(const MoveSet& moves) {
 }
 
 Heuristic::Heuristic(const SearchSpace& space, const SearchRequest& request)
-    : least_cost_(space.least_cost()), sign_(space.trails() ? 0 : rise_sign(request.direction)) {
+    : least_cost_(space.least_cost()),
+      sign_(space.trails() || space.traveller().model.is_level() ? 0
+                                                                 : rise_sign(request.direction)) {
   constexpr std::size_t most_targets = 1024;
   const std::vector<Terminal>& targets = request.until.targets;
   if (targets.empty() || targets.size() > most_targets || request.until.all_targets) return;

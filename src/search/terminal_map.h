@@ -35,6 +35,11 @@ class TerminalMap {
         std::ranges::lower_bound(listed, position({place.cell, 0, place.node}), {}, position);
     return found != listed.end() && found->place() == place ? found->cost : infinity;
   }
+  /// That of the terminal's place, or else its own.
+  [[nodiscard]] double cost_or(const Terminal& terminal) const {
+    const double listed = cost_at(terminal.place());
+    return listed < infinity ? listed : terminal.cost;
+  }
 
  private:
   static std::pair<int, int> position(const Terminal& terminal) {

@@ -16,12 +16,16 @@ std::ptrdiff_t count_of(Content kind, std::span<const OutputFile> files, const J
   });
 }
 
+/// With `shows_times`, maps and areas are of the times where those differ from the costs.
 void write_each(std::span<const OutputFile> files, const Job& job, const SearchSpace& space,
-                const MapContent& content, const Control& control) {
+                const MapContent& content, const Control& control, bool shows_times = false) {
   const double share = 1.0 / static_cast<double>(files.size());
   double done = 0;
   for (const OutputFile& file : files) {
-    write_costs(file, job.study.georeference(), space.terrain(), content,
+    MapContent shown = content;
+    if (shows_times && content.times != nullptr && count_of(Content::raster, {&file, 1}, job) == 0)
+      shown.costs = content.times;
+    write_costs(file, job.study.georeference(), space.terrain(), shown,
                 control.part(done, done + share));
     done += share;
   }
@@ -62,7 +66,8 @@ Outcome run_surface(const Job& job) {
     const double last = parse_costs(*isochrones, unit, "`isochrones`").back();
     if (rasters == std::ssize(outputs))
       throw OptionError("`isochrones` needs a vector output too: add `output` isochrones.geojson");
-    if (rasters == 0 && !with_nearest && !is_bounded) options.add("max_cost", fmt::to_string(last));
+    if (rasters == 0 && !with_nearest && !is_bounded && !job.study.terrain().has_penalties())
+      options.add("max_cost", fmt::to_string(last));
   } else if (count_of(Content::areas, outputs, job) > 0) {
     throw OptionError("a vector output needs `isochrones`, such as 30min,1h,2h");
   }
@@ -74,16 +79,21 @@ Outcome run_surface(const Job& job) {
   const std::string title = fmt::format("{} {} {} source{} ({})", unit == "s" ? "Time" : "Cost",
                                         options.is_on("reverse") ? "to" : "from", sources.size(),
                                         sources.size() == 1 ? "" : "s", describe(surface.space));
-  write_each(
-      outputs, job, surface.space,
-      {.costs = &surface.costs, .cost_unit = unit, .isolines = surface.levels, .title = title},
-      job.control.part(0.7, with_nearest ? 0.8 : 1));
+  const MapContent content{.costs = &surface.costs,
+                           .cost_unit = unit,
+                           .isolines = surface.levels,
+                           .title = title,
+                           .times = surface.times ? &*surface.times : nullptr};
+  write_each(outputs, job, surface.space, content, job.control.part(0.7, with_nearest ? 0.8 : 1),
+             true);
   if (with_nearest) {
     write_raster(files.back(), job.study.georeference(),
                  *job.study.nearest_source(surface, job.control.part(0.8, 0.95)), "source number",
                  job.control.part(0.95, 1));
   }
   job.console.message(fmt::format("{}, in {}\n", title, unit));
+  if (surface.times && rasters > 0)
+    job.say_notes({"band 1 has the cost with its penalties, and band 2 the time"});
   for (std::size_t i = 0; with_nearest && sources.size() <= 20 && i < sources.size(); ++i) {
     if (!sources[i].name.empty())
       job.console.message(fmt::format("Source {}: {}\n", i + 1, sources[i].name));
@@ -106,12 +116,23 @@ Outcome run_corridor(const Job& job) {
   const Corridor& corridor = result.corridor;
   if (corridor.best_cost == infinity) return {false, result.best.failure.reason};
   const std::string_view unit = result.space.traveller().model.unit();
-  const std::string title = fmt::format(
-      "Best route {} ({}){}", format_cost(corridor.best_cost, unit), describe(result.space),
-      within ? fmt::format("; ground within {:g}% of it", *within * 100) : "");
+  const std::string title =
+      fmt::format("Best route {} ({}){}",
+                  format_cost(result.times && result.best.route
+                                  ? result.best.route->total.cost - result.best.route->total.penalty
+                                  : corridor.best_cost,
+                              unit),
+                  describe(result.space),
+                  within ? fmt::format("; ground within {:g}% of it", *within * 100) : "");
   const std::vector<double> edge =
       within ? std::vector{corridor.costs.limit()} : std::vector<double>{};
-  write_each(files, job, result.space, {{&result.best, 1}, &corridor.costs, unit, edge, title},
+  write_each(files, job, result.space,
+             {{&result.best, 1},
+              &corridor.costs,
+              unit,
+              edge,
+              title,
+              result.times ? &*result.times : nullptr},
              job.control.part(0.8, 1));
   job.console.message(title + "\n");
   job.commit(files);

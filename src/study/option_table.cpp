@@ -28,10 +28,13 @@ std::string one_of(const std::vector<std::string>& names) {
 OptionTable traveller_options() {
   return {
       {"model", input, "NAME|FILE",
-       fmt::format("{}, or a CSV of grade_pct,speed_kmh", fmt::join(CostModel::names(), ", ")),
+       fmt::format("{}, cost, or a CSV of grade_pct and speed_kmh or cost",
+                   fmt::join(CostModel::names(), ", ")),
        "tobler"},
       {"speed", value, "SPEED", "Your speed on the level, such as 4km/h"},
       {"critical_grade", value, "GRADE", "For `model` wheeled", "12%"},
+      {"body_mass", value, "MASS", "For `model` pandolf", "70kg"},
+      {"load", value, "MASS", "For `model` pandolf", "0kg"},
       {"max_grade", value, "GRADE", "Steepest climb or descent, such as 12% or 7deg"},
       {"max_climb", value, "GRADE", "Steepest climb, where it differs"},
       {"max_descent", value, "GRADE", "Steepest descent, where it differs"},
@@ -59,10 +62,16 @@ OptionTable layer_options() {
       {"clearance", value, "DISTANCE", "Keep this far from every `avoid`"},
       {"within", input, "FILE", "Stay inside these polygons or non-zero cells", "", repeats},
       {"friction", input, "FILE", "Cost multipliers or land cover; several multiply", "", repeats},
-      {"classes", input, "TABLE", "For that `friction`: a CSV of value,factor; or nlcd, worldcover",
+      {"penalty", input, "FILE", "As `friction`, but it only steers, and is no part of the time",
        "", repeats},
-      {"factor", value, "N|NAME", "For a vector `friction`: one factor, or an attribute", "",
+      {"classes", input, "TABLE",
+       "For the file before it: value,factor or class,speed,mode; or nlcd, worldcover", "",
        repeats},
+      {"factor", value, "N|NAME", "For the vector file before it: one factor, or an attribute", "",
+       repeats},
+      {"cost", input, "FILE",
+       "A raster of costs for a metre, added to the model's; it needs no DEM"},
+      {"cost_unit", value, "UNIT", "Of `cost`, or of a model's table: min/m, h/km, EUR/m"},
       {"where", value, "SQL", "Keep only these features of the file before it", "", repeats},
       {"trails", input, "FILE", "Lines to follow, or an OpenStreetMap extract", "", repeats},
       {"stay_on_trails", flag, "", "Leave them only to reach a stop"},
@@ -90,6 +99,8 @@ OptionInfo outputs(std::initializer_list<Content> kinds, const std::string& othe
 
 std::vector<Command> make_commands() {
   const std::string printed = "; with none, it is printed";
+  const OptionInfo start_cost{"start_cost", value, "NAME",
+                              "The attribute with the cost of starting at each feature"};
   const Options ends{{"from", "-84.39,36.70"}, {"to", "-84.23,36.49"}};
   return {
       {"route", "Plan the cheapest route",
@@ -97,6 +108,7 @@ std::vector<Command> make_commands() {
            OptionTable{{"pairs", input, "FILE",
                         "Many routes: CSV of from_lon,from_lat,to_lon,to_lat; lines; or .scen"},
                        {"to_nearest", input, "FILE", "Go to the cheapest feature of a file"},
+                       start_cost,
                        {"alternatives", value, "N", "Up to N routes that really differ"},
                        {"search", value, one_of(names_in(search_kinds)),
                         "The second is the slower reference", "tiles"},
@@ -113,6 +125,7 @@ std::vector<Command> make_commands() {
       {"surface",
        "The cost from sources to every cell",
        {{"from", input, "P|FILE", "A source, or a file of them; repeat it for more", "", repeats},
+        start_cost,
         {"reverse", flag, "", "The cost of travel to the sources"},
         {"max_cost", value, "COST", "Stop there, such as 3h"},
         {"isochrones", value, "COSTS", "Polygons for a vector output, such as 30min,1h,2h"},
@@ -125,8 +138,10 @@ std::vector<Command> make_commands() {
        run_surface},
       {"corridor",
        "The cost of the best route through each cell",
-       {{"from", point, "P", "The start: longitude,latitude"},
-        {"to", point, "P", "The goal"},
+       {{"from", input, "P|FILE",
+         "The start: longitude,latitude; or the best place on a file's features"},
+        {"to", input, "P|FILE", "The goal"},
+        start_cost,
         {"within_pct", value, "N", "Keep only the ground within N% of the best"},
         outputs({Content::raster, Content::areas, Content::map})},
        Options(ends).add("within_pct", "5").add("output", "corridor.tif"),
@@ -135,6 +150,7 @@ std::vector<Command> make_commands() {
        "The costs between all pairs of points",
        {{"points", input, "FILE", "CSV, GeoJSON, GPX, KML or GeoPackage"},
         {"to_points", input, "FILE", "Destinations, if they differ from `points`"},
+        start_cost,
         {"routes", output, "FILE", "Write the routes too"},
         outputs({Content::matrix}, printed)},
        {{"points", "huts.csv"}, {"output", "matrix.csv"}},
@@ -148,16 +164,17 @@ std::vector<Command> make_commands() {
 const OptionTable& study_options() {
   static const OptionTable table =
       grouped("Traveller", traveller_options()) + grouped("Ground", ground_options()) +
-      grouped("Layers (FILE:NAME picks a layer; each can be repeated)", layer_options()) +
+      grouped("Layers (FILE:NAME picks a layer or band; most can be repeated)", layer_options()) +
       grouped("Files and machine", machine_options());
   return table;
 }
 
 const OptionTable& stop_options() {
   static const OptionTable table{
-      {"from", point, "P", "The start: longitude,latitude"},
-      {"via", point, "P", "A stop on the way; repeat it for more", "", repeats},
-      {"to", point, "P", "The goal"},
+      {"from", input, "P|FILE",
+       "The start: longitude,latitude; or the best place on a file's features"},
+      {"via", input, "P|FILE", "A stop on the way; repeat it for more", "", repeats},
+      {"to", input, "P|FILE", "The goal"},
       {"points", input, "FILE", "The stops in order: CSV, GeoJSON, GPX, KML, GeoPackage"},
       {"round_trip", flag, "", "Plan the way back to the start too"},
   };

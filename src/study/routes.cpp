@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "study/nearest_feature.h"
 #include "switchback/analysis/alternatives.h"
 #include "switchback/route/recording.h"
 #include "switchback/route/stops.h"
@@ -28,35 +27,14 @@ void require_both_ends(const Options& options, const std::vector<Stop>& stops) {
   if (const auto path = options.text("points")) {
     if (stops.size() < 2)
       throw InputError(fmt::format("{}: a route needs two points or more", *path));
-  } else if (!options.has("from") ||
-             !(options.has("to") || (options.is_on("round_trip") && options.has("via")))) {
+  } else if (!options.has("from") || !(has_any(options, {"to", "to_nearest"}) ||
+                                       (options.is_on("round_trip") && options.has("via")))) {
     throw OptionError(
         "give `from` and `to`, or `points`, or `pairs`; the info command suggests two stops");
   }
 }
 
 }  // namespace
-
-std::vector<Stop> Study::stops(const Options& options, PlaceReader::Notes* notes) const {
-  constexpr std::size_t most_stops = 10'000;
-  const std::optional<std::string> path = options.text("points");
-  if (path && has_any(options, {"from", "via", "to"}))
-    throw OptionError("`points` gives all the stops; leave out `from`, `via` and `to`");
-  std::vector<Stop> list;
-  if (path)
-    list = resources_.run(
-        [&] { return concerning("points", [&] { return places_->stops(*path, notes); }); });
-  for (const char* name : {"from", "via", "to"}) {
-    for (const std::string& text : options.all(name))
-      list.push_back({places_->point(text, fmt::format("`{}`", name))});
-  }
-  if (list.size() > most_stops) {
-    throw InputError(fmt::format("{} gives {} stops, and a route can have {}",
-                                 path.value_or("`via`"), list.size(), most_stops));
-  }
-  if (options.is_on("round_trip") && list.size() > 1) list.push_back(list.front());
-  return list;
-}
 
 Plan Study::plan(std::vector<Stop> stops, const Control& control) const {
   Plan plan =
@@ -93,13 +71,13 @@ RouteResult Study::route(const Options& options, const Control& control) const {
     const Control first = control.part(0, 1.0 / count);
     const Planner planner = planner_for(options);
     RouteResult found;
-    if (options.has("to_nearest")) {
-      found.plans.push_back(plan_to_nearest(options, found.notes, first));
-    } else {
-      const std::vector<Stop> list = stops(options, &found.notes);
-      require_both_ends(options, list);
-      found.plans.push_back(planner.plan(list, first));
-    }
+    if (options.has("to_nearest") && (!options.has("from") || has_any(options, {"to", "points"})))
+      throw OptionError("`to_nearest` takes a `from`, and no `to` or `points`");
+    const std::vector<Stop> list = stops(options, &found.notes, first.silent());
+    require_both_ends(options, list);
+    Plan& plan = found.plans.emplace_back(planner.plan(list, first));
+    if (plan.name.empty() && options.has("to_nearest") && !list.back().name.empty())
+      plan.name = "To " + list.back().name;
     std::optional<Route>& best = found.plans.front().route;
     if (!best || !options.has("alternatives")) return found;
     found.plans = find_alternatives(planner, std::move(*best), count, control);
@@ -117,10 +95,11 @@ RouteResult Study::route(const Options& options, const Control& control) const {
 void Study::route_pairs(const Options& options, const TakePlans& take,
                         const Control& control) const {
   constexpr std::size_t held_bytes = 8 << 20;
-  if (has_any(options, {"from", "via", "to", "points", "to_nearest", "alternatives"})) {
+  if (has_any(options,
+              {"from", "via", "to", "points", "to_nearest", "alternatives", "start_cost"})) {
     throw OptionError(
         "`pairs` gives all the stops; leave out `from`, `via`, `to`, `points`, "
-        "`to_nearest` and `alternatives`");
+        "`to_nearest`, `start_cost` and `alternatives`");
   }
   const std::optional<std::string> path = options.text("pairs");
   if (!path) throw OptionError("give the pairs with `pairs` FILE");
@@ -152,58 +131,6 @@ void Study::route_pairs(const Options& options, const TakePlans& take,
         take(std::exchange(held, {}), done == journeys.size());
     }
   });
-}
-
-Plan Study::plan_to_nearest(const Options& options, std::vector<std::string>& notes,
-                            const Control& control) const {
-  if (!options.has("from") || has_any(options, {"to", "via", "points"}) ||
-      options.is_on("round_trip"))
-    throw OptionError(
-        "`to_nearest` takes one `from`, and no `to`, `via`, `points` or `round_trip`");
-  const std::string path = options.text("to_nearest").value();
-  std::vector<Source> features =
-      concerning("to_nearest", [&] { return places_->sources(path, &notes); });
-  std::vector<Cell> goals;
-  std::vector<Stop> start = stops(options);
-  const Stop given = start.front();
-  std::vector<std::string> said_by_planner;
-  Ground ground(place_stops(terrain_, start, options_.snap_m, said_by_planner));
-  std::vector<GridPoint> points;
-  for (Source& feature : features) {
-    if (!feature.is_point) {
-      goals.insert(goals.end(), feature.cells.begin(), feature.cells.end());
-      continue;
-    }
-    Stop stop{feature.point()};
-    try {
-      place_stop(ground, stop, fmt::format("{}: point '{}'", path, feature.name), options_.snap_m,
-                 notes);
-    } catch (const StopError& error) {
-      notes.push_back(fmt::format("left out: {}", error.what()));
-      goals.push_back(cell_at(stop.point));
-      continue;
-    }
-    feature.cells = {cell_at(*(feature.place = points.emplace_back(stop.point)))};
-  }
-  const Planner planner = planner_for(options);
-  Plan plan = planner.plan_to_nearest(given, goals, control.part(0, 0.5), points);
-  if (!plan.route) return plan;
-  const auto [reached, end] = nearest_feature(features, *plan.route, ground.metric());
-  if (!options_.neighbors && snapped(end) != plan.route->points.back().at) {
-    try {
-      if (Plan exact = planner.plan({given, {end}}, control.part(0.5, 1)); exact.route)
-        plan = std::move(exact);
-    } catch (const StopError&) {
-      // Only the feature's cell can be reached.
-    }
-  }
-  Stop& goal = plan.route.value().stops.back();
-  goal.name = reached->name;
-  if (!goal.name.empty()) plan.name = "To " + goal.name;
-  notes.push_back(fmt::format("the nearest is {}at {}",
-                              goal.name.empty() ? "" : fmt::format("'{}', ", goal.name),
-                              georeference().describe(goal.point)));
-  return plan;
 }
 
 RouteResult Study::measure(const Options& options) const {

@@ -41,7 +41,23 @@ DemOptions dem_options_from(const Options& options) {
   return chosen;
 }
 
-TerrainRules rules_from(const Options& options) {
+bool has_heights(const Dem& dem) { return dem.terrain.elevation().source().has_heights(); }
+
+Dem dem_from(const StudySpec& spec) {
+  const std::optional<std::string> cost = spec.options.text("cost");
+  if (!spec.dem.empty()) return open_dem(spec.dem, dem_options_from(spec.options));
+  if (!cost) throw OptionError("give a DEM, or a raster of costs with `cost` FILE");
+  return concerning("cost", [&] { return open_level_dem(*cost, dem_options_from(spec.options)); });
+}
+
+TerrainRules rules_from(const Options& options, const Dem& dem) {
+  for (const char* option :
+       {"max_slope", "allow_sea", "avoid_level", "min_elevation", "max_elevation", "max_grade",
+        "max_climb", "max_descent", "z_unit", "raw_heights"}) {
+    if (!has_heights(dem) && options.text(option).value_or("false") != "false")
+      throw OptionError(fmt::format("`{}` has no effect without a DEM", option));
+  }
+  if (!has_heights(dem)) return dem.terrain.rules();
   TerrainRules rules{.allow_sea = options.is_on("allow_sea"),
                      .avoid_level = options.is_on("avoid_level")};
   rules.max_slope = options.parsed("max_slope", parse_grade).value_or(rules.max_slope);
@@ -50,9 +66,46 @@ TerrainRules rules_from(const Options& options) {
   return rules;
 }
 
+std::optional<CostUnit> cost_unit_from(const Options& options, const Dem& dem) {
+  const std::optional<std::string> text = options.text("cost_unit");
+  if (!text && options.has("cost"))
+    throw OptionError("`cost` needs `cost_unit`, such as min/m or EUR/km");
+  const Georeference& grid = *dem.georeference;
+  return text ? std::optional(parse_cost_unit(
+                    *text, grid.metric_at(grid.size().centre()).cell_size(), "`cost_unit`"))
+              : std::nullopt;
+}
+
+CostModel model_from(const Options& options, const Dem& dem) {
+  const std::optional<CostUnit> unit = cost_unit_from(options, dem);
+  const std::string name = options.text("model").value_or(dem.is_board       ? "distance"
+                                                          : has_heights(dem) ? "tobler"
+                                                                             : "cost");
+  if (lower_case(name) == "cost") {
+    if (!unit || !options.has("cost")) throw OptionError("`model` cost needs `cost` FILE");
+    return CostModel::level(unit->name);
+  }
+  if (!has_heights(dem))
+    throw OptionError("`model` needs a DEM; without one, `cost` is the whole cost");
+  CostModel model = concerning("model", [&] { return load_model(name, unit); });
+  if (unit && !options.has("cost") && !model.parameters().table_holds_costs)
+    throw OptionError("`cost_unit` has no effect without `cost`, or a `model` table of costs");
+  if (unit && unit->name != model.unit()) {
+    throw OptionError(
+        fmt::format("`cost` is in {}, and cannot be added to the {} of the model '{}'; give "
+                    "`model` cost to use it alone",
+                    unit->name, model.unit(), model.name()));
+  }
+  return model;
+}
+
 Traveller traveller_from(const Options& options, const Dem& dem) {
-  const std::string name = options.text("model").value_or(dem.is_board ? "distance" : "tobler");
-  CostModel model = concerning("model", [&] { return load_model(name); });
+  CostModel model = model_from(options, dem);
+  if (options.has("body_mass") || options.has("load")) {
+    model = model.with_masses(
+        options.parsed("body_mass", parse_mass).value_or(model.parameters().body_kg),
+        options.parsed("load", parse_mass).value_or(0));
+  }
   if (const auto speed = options.parsed("speed", parse_speed))
     model = model.with_level_speed(*speed);
   if (const auto grade = options.parsed("critical_grade", parse_grade))
@@ -74,27 +127,34 @@ RouteOptions route_options_from(const Options& options, const Dem& dem) {
   return chosen;
 }
 
-/// `classes` and `factor` belong to the `friction` before them, or to the first if they lead.
-std::vector<FrictionFile> friction_files_from(const Options& options) {
-  std::vector<FrictionFile> files;
+/// The files of one option. `classes` and `factor` belong to the `friction`, `penalty` or `trails`
+/// before them, or to the first if they lead.
+std::vector<FrictionFile> classed_files(const Options& options, std::string_view wanted) {
+  std::vector<std::pair<std::string, FrictionFile>> files(1);
   for (const auto& [name, value] : options.entries()) {
-    if (name != "friction" && name != "classes" && name != "factor") continue;
-    if (files.empty() || (name == "friction" && !files.back().path.empty())) files.emplace_back();
-    FrictionFile& file = files.back();
-    std::string& field = name == "friction"  ? file.path
-                         : name == "classes" ? file.classes
-                                             : file.factor;
-    if (!field.empty())
-      throw OptionError(fmt::format("`{}` is given twice for one `friction` file", name));
-    field = value;
+    if (name == "friction" || name == "penalty" || name == "trails") {
+      if (!files.back().first.empty()) files.emplace_back();
+      std::tie(files.back().first, files.back().second.path) = std::pair(name, value);
+    } else if (name == "classes" || name == "factor") {
+      std::string& field =
+          name == "classes" ? files.back().second.classes : files.back().second.factor;
+      if (!field.empty()) throw OptionError(fmt::format("`{}` is given twice for one file", name));
+      field = value;
+    }
   }
-  return files;
+  std::vector<FrictionFile> chosen;
+  for (const auto& [option, file] : files) {
+    if (option.empty() && !(file.classes + file.factor).empty()) {
+      throw OptionError(fmt::format("`{}` has no effect without `friction`, `penalty` or `trails`",
+                                    file.classes.empty() ? "factor" : "classes"));
+    }
+    if (option == wanted) chosen.push_back(file);
+  }
+  return chosen;
 }
 
-LayerFiles layer_files_from(const Options& options) {
+LayerFiles layer_files_from(const Options& options, const Dem& dem, const CostModel& model) {
   for (const auto& [option, needed] : {std::pair("clearance", "avoid"),
-                                       {"classes", "friction"},
-                                       {"factor", "friction"},
                                        {"off_trail", "trails"},
                                        {"stay_on_trails", "trails"},
                                        {"trails_open", "trails"}}) {
@@ -104,21 +164,48 @@ LayerFiles layer_files_from(const Options& options) {
   LayerFiles files{.avoid = options.all("avoid"),
                    .clearance_m = options.parsed("clearance", parse_distance).value_or(0),
                    .within = options.all("within"),
-                   .friction = friction_files_from(options),
-                   .trails = options.all("trails"),
+                   .friction = classed_files(options, "friction"),
                    .opened_by_trails = options.all("trails_open"),
                    .table_crs = options.text("crs").value_or(""),
-                   .stay_on_trails = options.is_on("stay_on_trails")};
-  files.off_trail = options.parsed("off_trail", parse_factor).value_or(files.off_trail);
+                   .stay_on_trails = options.is_on("stay_on_trails"),
+                   .classed_trails = classed_files(options, "trails"),
+                   .cost_is_whole = model.is_level(),
+                   .off_trail_is_default = !options.has("off_trail")};
+  // A cost raster says for itself what the ground costs.
+  files.off_trail =
+      options.parsed("off_trail", parse_factor).value_or(model.is_level() ? 1 : files.off_trail);
+  if (const auto path = options.text("cost"))
+    files.friction.push_back({*path, {}, {}, cost_unit_from(options, dem).value().scale});
   return files;
+}
+
+Terrain with_layers(Terrain terrain, const Options& options, const Dem& dem, const CostModel& model,
+                    std::vector<std::string>& notes) {
+  if (const LayerFiles files = layer_files_from(options, dem, model); !files.empty()) {
+    const auto layer = open_layers(files, dem.georeference, notes);
+    // A search is faster with no layer at all than with one that says nothing.
+    terrain = files.covers_ground() ? terrain.with_layer(layer)
+                                    : terrain.with_trails(layer->trails().value());
+  }
+  if (terrain.has_speeds() || terrain.trails().has_speeds) static_cast<void>(speed_scale(model));
+  if (terrain.has_speeds() && (options.has("speed") || model.is_level()))
+    throw OptionError(fmt::format("`classes` gives the speeds of the ground, so leave out `{}`",
+                                  model.is_level() ? "cost" : "speed"));
+  if (!options.has("penalty")) return terrain;
+  const auto penalties = open_layers({.friction = classed_files(options, "penalty"),
+                                      .table_crs = options.text("crs").value_or(""),
+                                      .is_penalty = true},
+                                     dem.georeference, notes);
+  if (penalties->has_speeds())
+    throw OptionError("a `penalty` takes `classes` with factors, not speeds");
+  return terrain.with_layer(penalties);
 }
 
 }  // namespace
 
 Study::Study(const StudySpec& spec, Spelling spelling)
     : Study(
-          resources_from(spec.options),
-          [&] { return open_dem(spec.dem, dem_options_from(spec.options)); }, spec.options,
+          resources_from(spec.options), [&] { return dem_from(spec); }, spec.options,
           std::move(spelling)) {
   inputs_.insert(inputs_.begin(), spec.dem.begin(), spec.dem.end());
 }
@@ -143,7 +230,7 @@ Study::Study(Resources resources, const std::function<Dem()>& open, const Option
     : resources_(std::move(resources)),
       spelling_(std::move(spelling)),
       dem_(resources_.run(open)),
-      terrain_(dem_.terrain.with_rules(rules_from(options))),
+      terrain_(dem_.terrain.with_rules(rules_from(options, dem_))),
       options_(route_options_from(options, dem_)),
       names_neighbors_(options.has("neighbors")),
       places_(std::make_shared<PlaceReader>(dem_.georeference, options.text("crs").value_or(""))),
@@ -155,13 +242,8 @@ Study::Study(Resources resources, const std::function<Dem()>& open, const Option
   }
   if (const auto crs = options.text("crs"); crs && lower_case(*crs) != "dem")
     note_datum_shift(parse_crs(*crs, "`crs`"), *dem_.georeference, "`crs`", notes_);
-  if (const LayerFiles files = layer_files_from(options); !files.empty()) {
-    const auto layer =
-        resources_.run([&] { return open_layers(files, dem_.georeference, notes_); });
-    // A search is faster with no layer at all than with one that says nothing.
-    terrain_ = files.covers_ground() ? terrain_.with_layer(layer)
-                                     : terrain_.with_trails(layer->trails().value());
-  }
+  terrain_ = resources_.run(
+      [&] { return with_layers(terrain_, options, dem_, options_.traveller.model, notes_); });
   respell(notes_);
 }
 

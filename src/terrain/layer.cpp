@@ -15,9 +15,9 @@ std::string_view describe(Obstacle obstacle) {
     case Obstacle::outside_area:
       return "ground outside the allowed area (`within`)";
     case Obstacle::blocked_class:
-      return "blocked land cover (`friction`)";
+      return "blocked land cover (`friction`, `penalty` or `cost`)";
     case Obstacle::uncovered:
-      return "ground that the friction raster does not cover";
+      return "ground that the friction or cost raster does not cover";
     case Obstacle::elevation:
       return "ground below `min_elevation` or above `max_elevation`";
     case Obstacle::cliff:

@@ -44,6 +44,21 @@ inline bool passes_right_of(const Segment& edge, GridPoint point) {
          edge.at((point.row - edge.from.row) / (edge.to.row - edge.from.row)).col > point.col;
 }
 
+/// The columns at which rings cross a row, in order.
+inline std::vector<double> crossings_of_row(const std::vector<Polyline>& rings, double row) {
+  std::vector<double> columns;
+  for (const Polyline& ring : rings) {
+    for (std::size_t i = 1; i < ring.size(); ++i) {
+      if ((ring[i - 1].row > row) != (ring[i].row > row))
+        columns.push_back(Segment{ring[i - 1], ring[i]}
+                              .at((row - ring[i - 1].row) / (ring[i].row - ring[i - 1].row))
+                              .col);
+    }
+  }
+  std::ranges::sort(columns);
+  return columns;
+}
+
 inline double distance_between(const Segment& a, const Segment& b, const Metric& metric) {
   return crossing(a, b) ? 0
                         : std::min({a.distance(b.from, metric), a.distance(b.to, metric),

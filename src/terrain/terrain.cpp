@@ -20,17 +20,16 @@ struct CoverBlock {
   MemoryCharge charge;
 };
 
-/// A search would miss the best route under friction below the bound, and never end under 0.
+/// A search would miss the best route under friction below the bound, and never end below 0.
 void check_friction(const Cover& cover, double least) {
-  const auto lowest =
-      static_cast<float>(std::max<double>(least * (1 - 1e-4), std::numeric_limits<float>::min()));
+  const auto lowest = static_cast<float>(least * (1 - 1e-4));
   const auto is_wrong = [lowest](float friction) {
     return !(friction >= lowest && friction <= std::numeric_limits<float>::max());
   };
   if (cover.friction.empty() ? !is_wrong(1) : std::ranges::count_if(cover.friction, is_wrong) == 0)
     return;
   throw InputError(fmt::format(
-      "a layer has a friction of {:g}; it must be finite, above 0, and no less than the layer's "
+      "a layer has a friction of {:g}; it must be finite, and no less than the layer's "
       "least_friction(), {:g}",
       cover.friction.empty() ? 1 : *std::ranges::find_if(cover.friction, is_wrong), least));
 }
@@ -48,12 +47,17 @@ class CachedLayer {
     return blocks_.get({window.col, window.row}, [&] {
       auto block = std::make_shared<CoverBlock>(CoverBlock{window, layer_->read(window), {}});
       const Cover& cover = block->cover;
-      for (const std::size_t count : {cover.obstacles.size(), cover.friction.size()}) {
+      std::size_t floats = 0;
+      for (const std::size_t count :
+           {cover.obstacles.size(), cover.friction.size(), cover.added[0].size(),
+            cover.added[1].size(), cover.added[2].size(), cover.on_trails[0].size(),
+            cover.on_trails[1].size()}) {
         if (count != 0 && count != window.cells())
           throw InputError("a layer did not fill its window");
+        floats += count;
       }
-      check_friction(cover, layer_->least_friction());
-      block->charge.add(cover.obstacles.size() + cover.friction.size() * sizeof(float));
+      check_friction(cover, layer_->has_speeds() ? 0 : layer_->least_friction());
+      block->charge.add(cover.obstacles.size() + (floats - cover.obstacles.size()) * sizeof(float));
       return block;
     });
   }
@@ -102,11 +106,19 @@ struct Terrain::State {
   State(std::shared_ptr<const Elevation> elevation, const TerrainRules& rules, Layers layers)
       : elevation(std::move(elevation)), rules(checked(rules)), layers(std::move(layers)) {}
 
+  [[nodiscard]] bool any(bool (Layer::*test)() const) const {
+    return std::ranges::any_of(layers,
+                               [test](const auto& cached) { return (cached->layer().*test)(); });
+  }
+
   std::shared_ptr<const Elevation> elevation;
   TerrainRules rules;
   Layers layers;
   BlockCache<Cell, TileBlock, GridHash> tiles;
   std::atomic<bool> met_below_sea = false;
+  /// The same without the penalties.
+  std::shared_ptr<State> plain;
+  std::once_flag making_plain;
 };
 
 Terrain::Terrain(std::shared_ptr<const Elevation> elevation, const TerrainRules& rules)
@@ -138,6 +150,16 @@ Terrain Terrain::without_layers() const {
   return Terrain(state_->elevation, state_->rules).with_trails(trails_);
 }
 
+Terrain Terrain::without_penalties() const {
+  if (!has_penalties()) return *this;
+  std::call_once(state_->making_plain, [this] {
+    State::Layers layers = state_->layers;
+    std::erase_if(layers, [](const auto& cached) { return cached->layer().is_penalty(); });
+    state_->plain = std::make_shared<State>(state_->elevation, state_->rules, std::move(layers));
+  });
+  return {state_->plain, trails_};
+}
+
 Terrain Terrain::with_trails(Trails trails) const {
   if (!(trails.off_trail >= 1e-6 && trails.off_trail <= 1e9))
     throw OptionError("`off_trail` must be a number above 0");
@@ -155,20 +177,42 @@ double Terrain::least_friction() const {
   double on_trails = 1;
   for (const auto& cached : state_->layers) {
     on_ground *= cached->layer().least_friction();
-    on_trails *= cached->layer().slows_trails() ? cached->layer().least_friction() : 1;
+    on_trails *= cached->layer().is_penalty() || cached->layer().adds_costs()
+                     ? std::min(1.0, cached->layer().least_friction())
+                     : 1;
   }
-  return has_trails() ? std::min(on_ground, on_trails) : on_ground;
+  return has_trails() ? std::min(on_ground, on_trails * trails_.least_friction) : on_ground;
 }
 
-double Terrain::trail_friction(Cell cell) const {
-  double friction = 1;
+bool Terrain::has_penalties() const { return state_->any(&Layer::is_penalty); }
+bool Terrain::has_speeds() const { return state_->any(&Layer::has_speeds); }
+bool Terrain::adds_costs() const { return state_->any(&Layer::adds_costs); }
+
+int Terrain::class_samples() const {
+  int most = 0;
+  for (const auto& cached : state_->layers) most = std::max(most, cached->layer().class_samples());
+  return most;
+}
+
+std::vector<const TravelClass*> Terrain::classes_at(GridPoint point) const {
+  std::vector<const TravelClass*> found;
+  for (const auto& cached : state_->layers) cached->layer().find_classes(point, found);
+  return found;
+}
+
+Going Terrain::on_trail(Going own, bool has_speed, Cell cell) const {
   for (const auto& cached : state_->layers) {
-    if (!cached->layer().slows_trails()) continue;
+    if (!cached->layer().is_penalty() && !cached->layer().adds_costs()) continue;
     const auto block = cached->block_at(cell);
-    if (!block->cover.friction.empty())
-      friction *= block->cover.friction[block->window.index_of(cell)];
+    const auto at = [&](const std::vector<float>& plane, double otherwise) {
+      return plane.empty() ? otherwise : plane[block->window.index_of(cell)];
+    };
+    own = own * (cached->layer().is_penalty() ? at(block->cover.friction, 1)
+                 : has_speed                  ? 1
+                                              : at(block->cover.on_trails[0], 1));
+    own.level += at(block->cover.on_trails[1], 0);
   }
-  return friction;
+  return own;
 }
 
 Obstacle Terrain::obstacle_on(std::span<const GridPoint> line, Passage passage,
@@ -246,7 +290,8 @@ const Tile& Terrain::tile(TileBlock& block, TileIndex index) const {
   apply_rules(elevation(), rules(), index, tile);
   if (std::ranges::count(tile.obstacles, Obstacle::below_sea) > 0) state_->met_below_sea = true;
   slot.charge.add(tile.obstacles.size() + tile.natural.size() +
-                  tile.friction.size() * sizeof(float));
+                  (tile.friction.size() + tile.added[0].size() + 2 * tile.added[1].size()) *
+                      sizeof(float));
   slot.tile = std::move(tile);
   slot.ready.store(true, std::memory_order_release);
   return slot.tile;

@@ -118,15 +118,29 @@ void swap_land_and_water(Tile& tile) {
 
 void apply_cover(const Cover& cover, Window window, TileIndex index, Tile& tile) {
   const Window part = index.window().clipped_to(window);
-  if (!cover.friction.empty()) tile.friction.resize(tile_cells, 1);
-  for (int row = 0; row < part.rows; ++row) {
-    const std::size_t first = window.index_of({part.col, part.row + row});
-    for (int col = 0; col < part.cols && !cover.friction.empty(); ++col) {
-      tile.friction[row * tile_side + col] *= cover.friction[first + col];
+  const auto combine = [&](const std::vector<float>& given, std::vector<float>& held,
+                           auto operation) {
+    for (int row = 0; row < part.rows && !given.empty() && !held.empty(); ++row) {
+      const float* from = &given[window.index_of({part.col, part.row + row})];
+      float* to = &held[std::size_t{tile_side} * row];
+      std::transform(from, from + part.cols, to, to, operation);
     }
-    for (int col = 0; col < part.cols && !cover.obstacles.empty(); ++col) {
-      const Obstacle obstacle = cover.obstacles[first + col];
-      if (obstacle != Obstacle::none) block(tile, col, row, obstacle);
+  };
+  if (!cover.friction.empty()) tile.friction.resize(tile_cells, 1);
+  combine(cover.friction, tile.friction, std::multiplies{});
+  for (std::size_t i = 0; i < tile.added.size(); ++i) {
+    std::vector<float>& held = tile.added.at(i);
+    combine(cover.friction, held, std::multiplies{});
+    if (!cover.added.at(i).empty()) held.resize(tile_cells);
+    combine(cover.added.at(i), held, std::plus{});
+    if (std::ranges::count(held, 0.0F) == tile_cells) held = {};
+  }
+  for (int row = 0; row < part.rows && !cover.obstacles.empty(); ++row) {
+    const std::span obstacles(&cover.obstacles[window.index_of({part.col, part.row + row})],
+                              part.cols);
+    if (std::ranges::count(obstacles, Obstacle::none) == part.cols) continue;
+    for (int col = 0; col < part.cols; ++col) {
+      if (obstacles[col] != Obstacle::none) block(tile, col, row, obstacles[col]);
     }
   }
 }

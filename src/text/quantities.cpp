@@ -113,6 +113,36 @@ std::vector<double> parse_costs(std::string_view text, std::string_view unit,
   return {costs.begin(), costs.end()};
 }
 
+double parse_mass(std::string_view text, std::string_view option) {
+  const auto kilograms = with_unit(text, {{"", 1}, {"kg", 1}, {"lb", 0.45359237}});
+  if (!kilograms) refuse(option, text, "a mass such as 70kg or 154lb");
+  return *kilograms;
+}
+
+CostUnit parse_cost_unit(std::string_view text, double cell_m, std::string_view option) {
+  const std::size_t slash = text.rfind('/');
+  const std::string name(trimmed(text.substr(0, slash)));
+  const std::string per =
+      slash == std::string_view::npos ? "" : lower_case(trimmed(text.substr(slash + 1)));
+  const auto metres = per == "cell" ? cell_m
+                      : per.empty() ? std::nullopt
+                                    : with_unit("1" + per, lengths);
+  if (!metres || name.empty() || name.size() > 20)
+    refuse(option, text, "a cost for a length, such as min/m, h/km, EUR/m or s/cell");
+  const auto seconds = with_unit("1 " + name, {{"s", 1},
+                                               {"sec", 1},
+                                               {"seconds", 1},
+                                               {"min", 60},
+                                               {"mins", 60},
+                                               {"minutes", 60},
+                                               {"h", 3600},
+                                               {"hr", 3600},
+                                               {"hours", 3600},
+                                               {"d", 86400},
+                                               {"days", 86400}});
+  return {seconds ? "s" : name, seconds.value_or(1) / *metres};
+}
+
 double parse_percent(std::string_view text, std::string_view option) {
   const auto share = with_unit(text, {{"", 0.01}, {"%", 0.01}});
   if (!share || *share < 0) refuse(option, text, "a percentage of 0 or more, such as 5");

@@ -12,11 +12,24 @@ std::string height_text(double metres) {
   return fmt::format("{:.{}f} m", metres, metres > 0 && metres < 10 ? 1 : 0);
 }
 
+/// A time is told without its penalties.
+std::string main_cost(const RouteFigures& figures, const CostModel& model) {
+  return format_cost(figures.cost - (model.is_time() ? figures.penalty : 0), model.unit());
+}
+
+bool has_heights(const RouteFigures& figures, const CostModel& model) {
+  return !model.is_level() || figures.max_grade > 0;
+}
+
 std::string one_line(const RouteFigures& figures, const CostModel& model) {
-  return fmt::format("{}{}, {}, up {}, down {}, steepest {:.0f}%", model.is_time() ? "" : "cost ",
-                     format_cost(figures.cost, model.unit()), format_distance(figures.length_m),
-                     height_text(figures.ascent_m), height_text(figures.descent_m),
-                     figures.max_grade * 100);
+  const std::string text =
+      fmt::format("{}{}, {}", model.is_time() ? "" : "cost ", main_cost(figures, model),
+                  format_distance(figures.length_m));
+  return !has_heights(figures, model)
+             ? text
+             : fmt::format("{}, up {}, down {}, steepest {:.0f}%", text,
+                           height_text(figures.ascent_m), height_text(figures.descent_m),
+                           figures.max_grade * 100);
 }
 
 std::string describe_cleaning(const Route& route) {
@@ -30,7 +43,8 @@ std::string describe_cleaning(const Route& route) {
       fmt::format("Recorded time   {} moving, {} elapsed\n", format_cost(*recording.moving_s, "s"),
                   format_cost(*recording.elapsed_s, "s"));
   if (!route.model.is_time() || *recording.moving_s <= 0) return text;
-  const double metres_per_second = route.total.cost / *recording.moving_s / route.model.pace(0);
+  const double metres_per_second =
+      (route.total.cost - route.total.penalty) / *recording.moving_s / route.model.pace(0);
   return text + fmt::format("Your pace       `speed` {:.2f}km/h matches the moving time\n",
                             metres_per_second * 3.6);
 }
@@ -60,11 +74,26 @@ std::string summarize(const Route& route, const Geography& geography) {
   constexpr std::size_t most_listed = 10;
   const RouteFigures& total = route.total;
   std::string text = fmt::format(
-      "{:<16}{} ({})\nLength          {}\nAscent          {}\nDescent         {}\nSteepest grade  "
-      "{:.1f}%\nSwitchbacks     {}\n",
-      route.model.is_time() ? "Time" : "Cost", format_cost(total.cost, route.model.unit()),
-      route.model.name(), format_distance(total.length_m), height_text(total.ascent_m),
-      height_text(total.descent_m), total.max_grade * 100, total.switchbacks);
+      "{:<16}{} ({})\nLength          {}\n", route.model.is_time() ? "Time" : "Cost",
+      main_cost(total, route.model), route.model.name(), format_distance(total.length_m));
+  if (has_heights(total, route.model)) {
+    text += fmt::format(
+        "Ascent          {}\nDescent         {}\nSteepest grade  {:.1f}%\nSwitchbacks     {}\n",
+        height_text(total.ascent_m), height_text(total.descent_m), total.max_grade * 100,
+        total.switchbacks);
+  }
+  if (total.penalty != 0) {
+    text += route.model.is_time()
+                ? fmt::format("With penalties  {:.0f} s\n", total.cost)
+                : fmt::format("Without penalties {}\n",
+                              format_cost(total.cost - total.penalty, route.model.unit()));
+  }
+  for (std::size_t i = 0; i < std::min(route.classes.size(), 2 * most_listed); ++i) {
+    const ClassShare& share = route.classes[i];
+    text += fmt::format("{:<16}{:>9}  {:>12}  {}\n", i == 0 ? "By class" : "",
+                        format_distance(share.length_m),
+                        format_cost(share.cost, route.model.unit()), share.label);
+  }
   if (route.stops.empty()) text += describe_cleaning(route);
   if (!route.stretches.empty()) text += describe_stretches(route);
   for (std::size_t i = 0; route.stops.size() > 2 && i < route.legs.size(); ++i) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <string>
+#include <tuple>
 #include "text/strings.h"
 
 namespace switchback {
@@ -80,12 +82,69 @@ std::optional<TypedPoint> parse_plain(std::string_view text) {
   return x && y && separated && text.empty() ? std::optional(TypedPoint{*x, *y}) : std::nullopt;
 }
 
+/// The centre of a square such as "es 945 892". Its row repeats every 2,000 km, so the band of
+/// latitude says which is meant.
+std::optional<TypedPoint> in_mgrs_square(TypedPoint point, int band, std::string text) {
+  constexpr std::string_view letters = "abcdefghjklmnpqrstuvwxyz";
+  std::erase(text, ' ');
+  const std::size_t digits = (text.size() - 2) / 2;
+  if (text.size() < 4 || text.size() % 2 != 0 || digits > 5 ||
+      text.find_first_not_of("0123456789", 2) != std::string::npos)
+    return std::nullopt;
+  const std::size_t column =
+      letters.substr(std::size_t{8} * ((point.utm_zone - 1) % 3), 8).find(text[0]);
+  const std::size_t row = letters.substr(0, 20).find(text[1]);
+  if (column == std::string_view::npos || row == std::string_view::npos) return std::nullopt;
+  const auto within = [&](std::size_t first) {
+    return (std::stod(text.substr(first, digits)) + 0.5) * 1e5 / std::pow(10, digits);
+  };
+  point.x = 1e5 * static_cast<double>(column + 1) + within(2);
+  point.y = 1e5 * static_cast<double>((row + (point.utm_zone % 2 == 0 ? 15 : 0)) % 20) +
+            within(2 + digits);
+  const double middle_of_band = (8 * band - 76) * 111'000.0 + (point.is_south ? 1e7 : 0);
+  point.y += 2e6 * std::round((middle_of_band - point.y) / 2e6);
+  return point;
+}
+
+std::optional<TypedPoint> parse_zoned(std::string_view text) {
+  constexpr std::string_view bands = "cdefghjklmnpqrstuvwx";
+  take(text, {"utm", "mgrs"});
+  const std::size_t digits = text.find_first_not_of("0123456789");
+  if (digits == 0 || digits > 2) return std::nullopt;
+  TypedPoint point{.utm_zone = std::stoi(std::string(text.substr(0, digits)))};
+  text = trimmed(text.substr(digits));
+  const std::size_t band = text.empty() ? std::string_view::npos : bands.find(text.front());
+  if (point.utm_zone < 1 || point.utm_zone > 60 || band == std::string_view::npos)
+    return std::nullopt;
+  point.is_south = bands[band] < 'n';
+  text.remove_prefix(1);
+  take(text, {","});
+  if (!text.empty() && text.front() >= 'a')
+    return in_mgrs_square(point, static_cast<int>(band), std::string(text));
+  const auto take_metres = [&text](std::initializer_list<std::string_view> marks) {
+    const std::size_t length = std::min(text.find_first_not_of("0123456789."), text.size());
+    const std::optional<double> metres = to_number(text.substr(0, length));
+    text.remove_prefix(length);
+    take(text, marks);
+    take(text, {",", ";"});
+    return metres;
+  };
+  const auto x = take_metres({"me", "e"});
+  const auto y = take_metres({"mn", "n"});
+  if (!x || !y || !text.empty() || *x < 1e5 || *x > 9e5 || *y > 1e7) return std::nullopt;
+  point.may_be_north = bands[band] == 's';
+  point.is_south = point.is_south || point.may_be_north;
+  std::tie(point.x, point.y) = std::pair(*x, *y);
+  return point;
+}
+
 }  // namespace
 
 std::optional<TypedPoint> parse_point(std::string_view text) {
   const std::string lower = lower_case(trimmed(text));
   const auto plain = parse_plain(lower);
-  return plain ? plain : parse_lettered(lower);
+  const auto lettered = plain ? plain : parse_lettered(lower);
+  return lettered ? lettered : parse_zoned(lower);
 }
 
 }  // namespace switchback

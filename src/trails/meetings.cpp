@@ -198,8 +198,12 @@ class EndJoiner {
     const Way& way = (*ways_)[end.way];
     const bool is_aloft = way.is_structure() && (*ways_)[foot.way].is_structure();
     const int gap = static_cast<int>(ways_->size());
-    ways_->push_back(
-        {{place(end), place(foot)}, way.name, is_aloft ? way.passage : Passage::ground});
+    ways_->push_back({{place(end), place(foot)},
+                      way.name,
+                      is_aloft ? way.passage : Passage::ground,
+                      0,
+                      way.kind,
+                      way.has_speed});
     meetings_->insert(meetings_->end(), {{end, {gap, 0}}, {foot, {gap, 1}}});
   }
 

@@ -12,12 +12,27 @@ TrailPricer::TrailPricer(const Terrain& terrain, const Traveller& traveller,
       stand_in_(terrain, on_ground),
       profile_(pricer_.ground()),
       grades_(allowed_grades(traveller, {.max_slope = infinity})),
-      has_layers_(terrain.has_layers()) {}
+      is_covered_(terrain.has_penalties() || terrain.adds_costs()) {}
 
 double TrailPricer::pace(int link, double grade) {
-  return pricer_.piece_cost(
-      1, grade,
-      has_layers_ ? ground().terrain().trail_friction(cell_at(network_->shape(link).front())) : 1);
+  const Way& way = network_->way(link);
+  Going going = way.kind ? way.kind->going : Going{};
+  if (way.has_speed) going.friction *= speed_scale(pricer_.traveller().model);
+  if (is_covered_) {
+    const std::span<const GridPoint> shape = network_->shape(link);
+    const double whole = grid_length(snapped(shape.back()) - snapped(shape.front()));
+    const auto in = [&, own = going](Cell cell) {
+      return ground().terrain().on_trail(own, way.has_speed, cell);
+    };
+    going = whole > 0 ? Going{0} : in(cell_at(shape.front()));
+    for_each_piece(shape.front(), shape.back(), [&](const Piece& piece) {
+      for_each_share(piece, [&](Cell cell, double share) {
+        going = going + in(cell) * (share * grid_length(piece.to - piece.from) / whole);
+      });
+      return true;
+    });
+  }
+  return pricer_.piece_cost(1, grade, going);
 }
 
 std::array<double, 2> TrailPricer::link_costs(int link) {

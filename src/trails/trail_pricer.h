@@ -70,7 +70,8 @@ class TrailPricer {
   Pricer stand_in_;
   TrailProfile profile_;
   GradeRange grades_;
-  bool has_layers_;
+  /// Some layer may change what a trail costs.
+  bool is_covered_;
   std::vector<Cell> cells_;
 };
 

@@ -308,7 +308,7 @@ def test_to_nearest_ends_on_the_feature_and_says_where(wkt, end):
     for more in ([], ["--trails", shapes("t.geojson", "LINESTRING(20 -200,370 -200)")]):
         done = run("route", *ACROSS[:3], "--to-nearest", goal, *more)
         assert line_of(json.loads(done.stdout)["features"][0])[-1, :2] == near(end)
-        assert f"'Goal', at {end[0]},{end[1]}" in done.stderr
+        assert f"'Goal' is at {end[0]},{end[1]}" in done.stderr
 
 
 def test_alternatives_differ_on_trails_too():

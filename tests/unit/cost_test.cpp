@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <numbers>
 #include "reference.h"
 #include "switchback/cost/pricer.h"
 #include "switchback/route/route.h"
@@ -28,6 +29,35 @@ TEST(Models, MatchTheirCheckValues) {
     }
   }
   EXPECT_NEAR(1 / CostModel::named("campbell").pace(0), 1.144797, 1e-6);
+}
+
+TEST(Models, TheLaterOnesMatchTheirFormulas) {
+  for (const double s : {-0.5, -0.2, -0.05, -0.01, 0.0, 0.03, 0.2, 0.5}) {
+    const double percent = 100 * s;
+    const double degrees = std::atan(s) * 180 / std::numbers::pi;
+    const auto speed = [s](const char* name) { return 1 / CostModel::named(name).pace(s); };
+    EXPECT_NEAR(3.6 * speed("marquez-perez"), 4.8 * std::exp(-5.3 * std::abs(0.7 * s + 0.03)),
+                1e-9);
+    EXPECT_NEAR(speed("irmischer-clarke-offpath"),
+                0.11 + 0.67 * std::exp(-std::pow(percent + 2, 2) / 1800), 1e-9);
+    EXPECT_NEAR(speed("campbell-2017"), 1.662 - 0.005191 * degrees - 0.001127 * degrees * degrees,
+                1e-9);
+    const double downhill =
+        percent * 100 * 1.5 / 3.5 - 100 * std::pow(percent + 6, 2) / 80 + 25 - 2.25;
+    const double watts =
+        120 + 200 * 0.0625 + 100 * (1.5 * 2.25 + 0.35 * 1.5 * percent) - (s < 0 ? downhill : 0);
+    EXPECT_NEAR(CostModel::named("pandolf").with_masses(80, 20).with_level_speed(1.5).pace(s),
+                watts / 1.5, 1e-9);
+  }
+}
+
+TEST(Models, ACyclistKeepsTheSamePowerUpToTwiceTheSpeed) {
+  for (const double speed : {0.5, 1.67, 4.17, 8.0, 14.0}) {
+    const CostModel bicycle = CostModel::named("bicycle").with_level_speed(speed);
+    for (int i = -400; i <= 1000; ++i)
+      EXPECT_TRUE(agree(bicycle.pace(i / 1000.0), bicycle_pace(i / 1000.0, speed), 2e-5))
+          << speed << " " << i;
+  }
 }
 
 TEST(Models, ArePositiveAtEveryGradeTheyAllow) {

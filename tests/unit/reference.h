@@ -20,23 +20,32 @@ inline constexpr float hole = std::numeric_limits<float>::quiet_NaN();
 
 class ArrayLayer final : public Layer {
  public:
-  ArrayLayer(GridSize size, std::vector<float> friction, std::vector<bool> walls)
-      : whole_(size.window()), friction_(std::move(friction)), walls_(std::move(walls)) {}
+  ArrayLayer(GridSize size, std::vector<float> friction, std::vector<bool> walls,
+             std::vector<Going> others = {})
+      : whole_(size.window()),
+        friction_(std::move(friction)),
+        walls_(std::move(walls)),
+        others_(std::move(others)) {}
 
   [[nodiscard]] Cover read(Window window) const override {
     Cover cover;
     for_each_cell(window, [&](Cell cell) {
       cover.friction.push_back(friction_[whole_.index_of(cell)]);
       cover.obstacles.push_back(walls_[whole_.index_of(cell)] ? Obstacle::wall : Obstacle::none);
+      for (std::size_t i = 0; i < cover.added.size() && adds_costs(); ++i)
+        cover.added.at(i).push_back(
+            static_cast<float>(others_[whole_.index_of(cell)].*Going::parts.at(i + 1)));
     });
     return cover;
   }
   [[nodiscard]] double least_friction() const override { return std::ranges::min(friction_); }
+  [[nodiscard]] bool adds_costs() const override { return !others_.empty(); }
 
  private:
   Window whole_;
   std::vector<float> friction_;
   std::vector<bool> walls_;
+  std::vector<Going> others_;
 };
 
 template <class Height>
@@ -54,6 +63,18 @@ Terrain terrain_of(GridSize size, double cell_metres, Height height,
   return {size, heights_of(size, height), cell_metres, rules};
 }
 
+/// By bisection on the balance of power.
+inline double bicycle_pace(double grade, double level_speed) {
+  const auto power = [](double v, double s) {
+    return v * (0.249 * v * v + 95 * 9.81 * (s + 0.012));
+  };
+  double slow = 0;
+  double fast = 2 * level_speed;
+  for (int i = 0; i < 40; ++i)
+    (power((slow + fast) / 2, grade) > power(level_speed, 0) ? fast : slow) = (slow + fast) / 2;
+  return 1 / fast;
+}
+
 struct World {
   GridSize size;
   double col_metres = 30;
@@ -65,6 +86,22 @@ struct World {
   double max_slope = infinity;
   /// Cliffs, by the rule written out in set_max_slope().
   std::vector<bool> cliffs{};
+  /// The parts of each cell's going beside its friction, if it has any.
+  std::vector<Going> others{};
+
+  /// Gives patches to cars, to bicycles, to an added cost and to no cost at all.
+  void mix_modes(unsigned seed, double bicycle_speed) {
+    std::mt19937 generator(seed);
+    has_layer = true;
+    others.assign(heights.size(), {0});
+    for (std::size_t i = 0, kind = 0; i < others.size(); ++i) {
+      if (generator() % 4 == 0) kind = generator() % 5;
+      const double pace = 0.05 + 0.1 * static_cast<double>(generator() % 20);
+      if (kind == 1 || kind == 2) others[i].level = static_cast<float>(pace);
+      if (kind == 3) others[i] = {0, 0, 1, 1 / bicycle_speed};
+      if (kind >= 2) friction[i] = 0;
+    }
+  }
 
   /// Rolling hills with noise, holes, and friction from `least` to `most` if they differ.
   static World random(unsigned seed, GridSize size, double holes = 0.03, double least = 1,
@@ -125,7 +162,8 @@ struct World {
         std::make_shared<const Elevation>(std::make_shared<HeightArray>(size, heights),
                                           std::make_shared<FlatGeography>(col_metres, row_metres)),
         {.max_slope = max_slope});
-    return has_layer ? bare.with_layer(std::make_shared<ArrayLayer>(size, friction, walls)) : bare;
+    return has_layer ? bare.with_layer(std::make_shared<ArrayLayer>(size, friction, walls, others))
+                     : bare;
   }
 
   [[nodiscard]] std::size_t index(Cell cell) const { return size.window().index_of(cell); }
@@ -166,14 +204,19 @@ struct World {
     };
     double cost = 0;
     double frictions = 0;
+    Going sum{0};
     for (int tick = 1, last = 0; tick <= ticks; ++tick) {
       frictions += friction[index(cell_at(place(tick - 0.5)))];
+      if (!others.empty()) sum = sum + others[index(cell_at(place(tick - 0.5)))];
       if (tick % (2 * down) != 0 && tick % (2 * across) != 0) continue;
       const double run = length * (tick - last) / ticks;
       const double grade = (height_at(place(tick)) - height_at(place(last))) / run;
       if (!traveller.grades().widened(1e-5).contains(grade) || std::abs(grade) > max_slope + 1e-5)
         return infinity;
       cost += run * traveller.model.pace(grade) * frictions / (tick - last);
+      if (sum.cycled > 0) sum.level += sum.cycled * bicycle_pace(grade, sum.cycled / sum.cycled_s);
+      cost += run * sum.level / (tick - last);
+      sum = {0};
       frictions = 0;
       last = tick;
     }

@@ -97,6 +97,14 @@ RC_GTEST_PROP(Search, BothMatchDijkstraWithExtremeFriction, ()) {
   check_against_dijkstra(any_problem(0.01, 10'000));
 }
 
+RC_GTEST_PROP(Search, BothMatchDijkstraWithMixedModesAndAddedCosts, ()) {
+  Problem problem = any_problem(0.5, 2);
+  problem.world.mix_modes(any_of(0, 1 << 30), any_of(1, 10));
+  if (any_of(0, 3) == 0) problem.traveller = {CostModel::level("s")};
+  if (problem.traveller.model.is_level()) problem.world.others.clear();
+  check_against_dijkstra(problem);
+}
+
 RC_GTEST_PROP(Search, BothMatchDijkstraUnderASlopeLimit, ()) {
   Problem problem = any_problem(0.5, 2);
   RC_PRE(problem.world.set_max_slope(any_of(12, 45) / 100.0));

@@ -81,6 +81,8 @@ TEST(Study, TheDefaultsInTheTableAreTheOnesThatHold) {
     return sample(options).route(ends).plans.at(0).route.value().total.cost;
   };
   const std::map<std::string, Options> needs{{"critical_grade", {{"model", "wheeled"}}},
+                                             {"body_mass", {{"model", "pandolf"}}},
+                                             {"load", {{"model", "pandolf"}}},
                                              {"cut_corners", {{"neighbors", "8"}}}};
   for (const OptionInfo& row : study_options()) {
     if (row.fallback.empty() || row.name == "off_trail") continue;

@@ -24,6 +24,9 @@ class CostValues final : public CellValues {
 
   [[nodiscard]] double limit() const { return limit_; }
   [[nodiscard]] const CostField& field() const { return *fields_.front(); }
+  [[nodiscard]] const std::vector<std::shared_ptr<const CostField>>& fields() const {
+    return fields_;
+  }
   /// With the costs just past the limit too, which place a contour at the limit. They may be too
   /// high.
   [[nodiscard]] CostValues with_fringe() const;
@@ -47,11 +50,16 @@ struct Source {
   std::optional<GridPoint> place{};
   /// Of any other feature: its points, lines or rings. Those that come with `is_area` enclose it.
   std::vector<Outline> outline{};
+  /// What it costs to start or end there.
+  double cost = 0;
 
   [[nodiscard]] GridPoint point() const { return place.value_or(centre_of(cells.at(0))); }
   /// Where a search in `direction` starts.
   [[nodiscard]] std::vector<Terminal> seeds(const SearchSpace& space, Direction direction) const;
 };
+
+std::vector<Terminal> seeds_of(const std::vector<Source>& sources, const SearchSpace& space,
+                               Direction direction);
 
 struct SurfaceOptions {
   /// `toward_seeds` gives the cost of travel to the sources.
@@ -68,6 +76,12 @@ std::unique_ptr<CellValues> nearest_source(const SearchSpace& space,
                                            const std::vector<Source>& sources,
                                            const CostValues& surface, const Control& control = {});
 
+/// The cost, or time, of the same cheapest ways without their penalties. `sources` are those of
+/// each of the fields.
+CostValues without_penalties(const SearchSpace& space, const CostValues& costs,
+                             const std::vector<std::vector<Source>>& sources,
+                             const Control& control = {});
+
 struct Corridor {
   /// Infinity if there is no route; then no cell has a value.
   double best_cost = infinity;
@@ -79,8 +93,9 @@ struct Corridor {
 Corridor find_corridor(const SearchSpace& space, Cell start, Cell goal, double within = infinity,
                        const Control& control = {});
 
-/// The same between exact points, which matter in free directions.
-Corridor find_corridor_between(const SearchSpace& space, GridPoint start, GridPoint goal,
-                               double within = infinity, const Control& control = {});
+/// The same from any of some sources to any of others.
+Corridor find_corridor_between(const SearchSpace& space, const std::vector<Source>& start,
+                               const std::vector<Source>& goal, double within = infinity,
+                               const Control& control = {});
 
 }  // namespace switchback

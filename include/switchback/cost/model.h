@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <utility>
 #include "switchback/terrain/coordinates.h"
 
 namespace switchback {
@@ -45,6 +46,14 @@ struct ModelParameters {
   /// With zigzags: the pace is the highest of these, and they begin at this grade, up or down.
   std::vector<PaceLine> lines{};
   double gentlest_zigzag = 0;
+  /// With zigzags: the grades that they keep to.
+  GradeRange zigzag_grades{};
+  /// The table's rows have costs for a metre in place of speeds.
+  bool table_holds_costs = false;
+  /// For `pandolf`, and the last for `bicycle` too.
+  double body_kg = 70;
+  double load_kg = 0;
+  std::optional<double> metres_per_second{};
 };
 
 /// The cost of one horizontal metre at each grade. The default is Tobler's hiking function.
@@ -59,8 +68,16 @@ class CostModel {
   /// Speed is linear between rows, and grades outside them are forbidden. Throws InputError unless
   /// there are two or more rows, with different grades and speeds above 0.
   static CostModel from_table(std::string name, std::vector<SpeedRow> rows);
+  /// The same with pairs of a grade and the cost of a metre, which is linear between them.
+  static CostModel from_costs(std::string name, const std::vector<std::pair<double, double>>& rows,
+                              std::string unit);
+  /// A metre costs 1 at any grade, so that friction is the whole cost. Its name is "cost".
+  static CostModel level(std::string unit);
 
-  /// Scales a time model to a speed on the level. Throws InputError for any other model.
+  /// For `pandolf`. Throws InputError for any other model.
+  [[nodiscard]] CostModel with_masses(double body_kg, double load_kg) const;
+  /// Scales a time model to a speed on the level, or sets that of `pandolf`. Throws InputError for
+  /// any other model.
   [[nodiscard]] CostModel with_level_speed(double metres_per_second) const;
   /// For `wheeled`: the grade at which a metre costs double. Throws InputError for any other model.
   [[nodiscard]] CostModel with_critical_grade(double grade) const;
@@ -77,9 +94,10 @@ class CostModel {
     return scale_ * pace_(std::clamp(grade, grades_.lowest, grades_.highest), parameters_);
   }
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// "s", "J/kg" or "m".
+  /// "s", "J", "J/kg", "m", or the user's own.
   [[nodiscard]] std::string_view unit() const { return unit_; }
   [[nodiscard]] bool is_time() const { return unit_ == "s"; }
+  [[nodiscard]] bool is_level() const;
   [[nodiscard]] bool zigzags() const { return !parameters_.lines.empty(); }
   /// The grades that the model allows.
   [[nodiscard]] GradeRange grades() const { return grades_; }
@@ -99,10 +117,13 @@ class CostModel {
   double (*pace_)(double, const ModelParameters&) = nullptr;
   double scale_ = 1;
   std::string name_;
-  std::string_view unit_;
+  std::string unit_;
   GradeRange grades_;
   std::optional<double> jump_;
 };
+
+/// The pace of the `bicycle` model over its pace on the level.
+double cycling_slowdown(double grade, double level_metres_per_second);
 
 /// Who travels: a cost model, and the steepest climb and descent that they accept.
 struct Traveller {
@@ -114,5 +135,8 @@ struct Traveller {
     return model.grades().within({-max_descent, max_climb});
   }
 };
+
+/// For asking only where one can go: no grade is forbidden, and any ground can be priced.
+inline Traveller any_traveller() { return {CostModel::level("s")}; }
 
 }  // namespace switchback

@@ -22,6 +22,17 @@ inline double rise_sign(Direction direction) { return direction == Direction::fr
 /// The grades that a piece may have on the ground, margin included.
 GradeRange allowed_grades(const Traveller& traveller, const TerrainRules& rules);
 
+/// What turns a friction into a multiple of the model's pace, where classes have speeds. Throws
+/// InputError if the model is no time.
+double speed_scale(const CostModel& model);
+
+/// The cost of a metre, without the part that goes with the model's pace.
+inline double added_pace(const Going& going, double grade) {
+  return going.level +
+         (going.cycled > 0 ? going.cycled_s * cycling_slowdown(grade, going.cycled / going.cycled_s)
+                           : 0);
+}
+
 /// A piece as it lies on the ground.
 struct Stride {
   double run = 0;   ///< Metres.
@@ -76,11 +87,13 @@ class Pricer {
   }
   /// The same for one piece.
   [[nodiscard]] Stride stride_of(const Piece& piece, double height);
-  [[nodiscard]] double piece_cost(double run, double grade, double friction) const {
-    return run * traveller_.model.pace(grade) * friction;
+  [[nodiscard]] double piece_cost(double run, double grade, const Going& going) const {
+    return run * (traveller_.model.pace(grade) * going.friction + added_pace(going, grade));
   }
   /// The mean over the cells that the piece runs through, by length.
-  [[nodiscard]] double friction(const Piece& piece);
+  [[nodiscard]] Going going(const Piece& piece);
+  /// What multiplies the parts of each cell's going.
+  [[nodiscard]] double friction_scale() const { return friction_scale_; }
   /// `slack` widens every limit.
   [[nodiscard]] bool allows(double grade, double slack = 0) const {
     return grades_.widened(slack).contains(grade);
@@ -118,7 +131,9 @@ class Pricer {
     return piece.ends_at_cut ? cut_height(sides_of(piece.to)) : ground_.height(piece.to);
   }
   double end_height(const MovePiece& piece) { return cut_height(piece.part->end, piece.origin); }
-  double friction(const MovePiece& piece);
+  Going going(const MovePiece& piece);
+  /// `for_each` visits cells with their shares.
+  Going mean_going(const auto& for_each);
 
   /// Infinity if the piece is too steep or lacks a height. It is priced at the dearer side of
   /// `jump` if its grade is near that.
@@ -133,7 +148,9 @@ class Pricer {
   Traveller traveller_;
   GradeRange grades_;
   double off_trail_;
+  double friction_scale_;
   bool has_layers_;
+  bool adds_costs_;
 };
 
 }  // namespace switchback

@@ -46,8 +46,12 @@ struct Dem {
 };
 
 /// Opens rasters, folders or zip files of them, or URLs as one mosaic; or one Moving AI .map. Where
-/// files overlap, the last one that has a height wins. Throws InputError, naming the file.
+/// files overlap, the last one that has a height wins. "file.tif:2" names a band. Throws
+/// InputError, naming the file.
 Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options = {});
+
+/// The grid of any raster, with no heights, for one that holds the whole cost.
+Dem open_level_dem(const std::string& raster, const DemOptions& options = {});
 
 /// Every file on disk that these paths stand for, sidecars and VRT sources included.
 std::vector<std::string> files_behind(const std::vector<std::string>& paths);

@@ -17,9 +17,10 @@ namespace switchback {
 /// An RFC 7946 FeatureCollection, with a Feature for each plan.
 std::string to_geojson(const Georeference& dem, std::span<const Plan> plans);
 
-/// A tiled, compressed Float32 GeoTIFF on the DEM's grid.
+/// A tiled, compressed Float32 GeoTIFF on the DEM's grid, with any `times` as a second band.
 void write_raster(const OutputFile& file, const Georeference& dem, const CellValues& values,
-                  std::string_view unit, const Control& control = {});
+                  std::string_view unit, const Control& control = {},
+                  const CellValues* times = nullptr);
 
 /// One valid multipolygon for each area.
 void write_areas(const OutputFile& file, const Georeference& dem, std::span<const CostArea> areas,
@@ -28,7 +29,7 @@ void write_areas(const OutputFile& file, const Georeference& dem, std::span<cons
 /// Polygons that block just these cells when read as a barrier.
 void write_walls(const OutputFile& file, const Georeference& dem, const CellSet& cells);
 
-/// The columns from, to and cost.
+/// The columns from, to and cost; and time_s if it has times.
 std::string to_csv(const CostMatrix& matrix);
 
 }  // namespace switchback

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "switchback/gis/georeference.h"
 #include "switchback/terrain/layer.h"
 
@@ -14,8 +15,11 @@ struct FrictionFile {
   std::string path;
   /// A class table, for the raster's values or the attribute's.
   std::string classes{};
-  /// For a vector file: one factor, or the name of an attribute.
+  /// For a vector file: one factor, or the name of an attribute; with classes, by default "class".
   std::string factor{};
+  /// Set for a raster of costs: what turns its numbers into costs for a metre. Zero is a cost, and
+  /// anything below blocks.
+  std::optional<double> cost_scale{};
 };
 
 /// Paths are rasters or vector files in any CRS. "file.gpkg:name" picks a layer, and
@@ -26,7 +30,7 @@ struct LayerFiles {
   double clearance_m = 0;
   /// Ground outside any of these is blocked.
   std::vector<std::string> within{};
-  /// These multiply.
+  /// Multipliers multiply; speeds replace those before them; costs are added.
   std::vector<FrictionFile> friction{};
   /// Lines to follow. Other ground costs `off_trail` times as much.
   std::vector<std::string> trails{};
@@ -36,11 +40,20 @@ struct LayerFiles {
   /// The system of those files that are tables, as for a PlaceReader.
   std::string table_crs{};
   bool stay_on_trails = false;
+  /// More trails, with their own factors or speeds.
+  std::vector<FrictionFile> classed_trails{};
+  /// A raster of costs takes the place of the model's, which must be CostModel::level().
+  bool cost_is_whole = false;
+  /// The friction only steers.
+  bool is_penalty = false;
+  /// Then it is 1 where the ground's classes have speeds.
+  bool off_trail_is_default = false;
 
   [[nodiscard]] bool covers_ground() const {
     return !avoid.empty() || !within.empty() || !friction.empty();
   }
-  [[nodiscard]] bool empty() const { return !covers_ground() && trails.empty(); }
+  [[nodiscard]] bool has_trails() const { return !trails.empty() || !classed_trails.empty(); }
+  [[nodiscard]] bool empty() const { return !covers_ground() && !has_trails(); }
 };
 
 /// Opens the files as one layer, which reads them block by block. Throws InputError if a file

@@ -17,6 +17,8 @@ struct MapContent {
   std::string_view cost_unit{};
   std::vector<double> isolines{};
   std::string title{};
+  /// Where the costs have penalties: a raster's second band.
+  const CostValues* times = nullptr;
 };
 
 /// A shaded PNG map, framed on its content, with a scale bar and a legend.

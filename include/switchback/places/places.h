@@ -39,8 +39,17 @@ class PlaceReader {
   using Track = switchback::Track;
   /// Each line feature of a file, or one line through its points if it has none.
   [[nodiscard]] std::vector<Track> tracks(const std::string& path, Notes* notes = nullptr) const;
-  /// The cells under each feature. Features, or their parts, outside the DEM are left out.
-  [[nodiscard]] std::vector<Source> sources(const std::string& path, Notes* notes = nullptr) const;
+  /// The attribute that holds each source's cost, and that cost's unit. For a raster it is "value".
+  struct StartCost {
+    std::string attribute;
+    std::string unit;
+  };
+  /// The cells under each feature, or those of each value of a raster other than 0. Features, or
+  /// their parts, outside the DEM are left out.
+  [[nodiscard]] std::vector<Source> sources(const std::string& path, Notes* notes = nullptr,
+                                            const StartCost& cost = {}) const;
+  /// True for a raster, or a file of polygons alone.
+  [[nodiscard]] bool holds_regions(const std::string& path) const;
 
  private:
   [[nodiscard]] std::vector<Stop> stops_in(const Table& table) const;

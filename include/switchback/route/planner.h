@@ -66,11 +66,9 @@ class Planner {
 
   /// The cheapest route through two or more stops, in order.
   [[nodiscard]] Plan plan(std::vector<Stop> stops, const Control& control = {}) const;
-  /// The cheapest route to any of the cells, or of those of the points. With trails, it goes to a
-  /// point as to any stop.
+  /// The cheapest route to any of the cells.
   [[nodiscard]] Plan plan_to_nearest(const Stop& start, const std::vector<Cell>& goals,
-                                     const Control& control = {},
-                                     const std::vector<GridPoint>& points = {}) const;
+                                     const Control& control = {}) const;
   /// Plans each list of stops, in parallel. A stop on a blocked cell fails only its own plan.
   [[nodiscard]] std::vector<Plan> plan_each(const std::vector<std::vector<Stop>>& journeys,
                                             const Control& control = {}) const;

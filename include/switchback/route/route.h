@@ -33,6 +33,8 @@ struct RoutePoint {
   bool is_cut = false;
   /// The piece that ends here is on a trail.
   bool on_trail = false;
+  /// The part of `cost` that is penalties.
+  double penalty = 0;
 };
 
 struct RouteFigures {
@@ -45,6 +47,14 @@ struct RouteFigures {
   double max_grade = 0;  ///< Up or down, as rise over run.
   int switchbacks = 0;
   double off_trail_m = 0;  ///< 0 if the terrain has no trails.
+  double penalty = 0;      ///< The part of `cost` that only steers.
+};
+
+/// All of a route that is in one class of land cover or of trail.
+struct ClassShare {
+  std::string label;
+  double length_m = 0;
+  double cost = 0;
 };
 
 /// A part of a route that is on trails of one name, or off the trails.
@@ -101,6 +111,8 @@ struct Route {
   SearchCounters counters;
   /// Empty if the terrain has no trails.
   std::vector<Stretch> stretches{};
+  /// The longest first. Empty if the terrain has no classes.
+  std::vector<ClassShare> classes{};
   /// Set if the line is a recording, cleaned.
   std::optional<Recording> recording{};
 

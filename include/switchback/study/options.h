@@ -14,7 +14,7 @@ enum class OptionKind : std::uint8_t {
   flag,   ///< "true" or "false".
   value,  ///< A number, a quantity with its unit, or a name.
   point,
-  input,  ///< A path to read, or what may stand for one.
+  input,  ///< A path to read, or what may stand for one, such as a point.
   output,
 };
 

@@ -27,6 +27,8 @@ struct SurfaceResult {
   /// The costs of the isochrones that were asked for.
   std::vector<double> levels{};
   std::vector<std::string> notes{};
+  /// Where a time has penalties: the times of the same ways. Isochrones are of these.
+  std::optional<CostValues> times{};
 };
 
 struct CorridorResult {
@@ -35,6 +37,8 @@ struct CorridorResult {
   /// The best route, or why there is none.
   Plan best;
   std::vector<std::string> notes{};
+  /// As for a surface.
+  std::optional<CostValues> times{};
 };
 
 struct MatrixResult {

@@ -15,7 +15,7 @@ namespace switchback {
 
 /// All that a study is built from. It is only text, so it can be stored or sent.
 struct StudySpec {
-  /// As for open_dem().
+  /// As for open_dem(). With `cost` it may be empty.
   std::vector<std::string> dem;
   /// Any of study_options().
   Options options{};
@@ -46,9 +46,10 @@ class Study {
   void route_pairs(const Options& options, const TakePlans& take,
                    const Control& control = {}) const;
 
-  /// The stops that stop_options() give.
-  [[nodiscard]] std::vector<Stop> stops(const Options& options,
-                                        PlaceReader::Notes* notes = nullptr) const;
+  /// The stops that stop_options() give. Where one is a file, it is the place on that file's
+  /// features that makes the journey cheapest.
+  [[nodiscard]] std::vector<Stop> stops(const Options& options, PlaceReader::Notes* notes = nullptr,
+                                        const Control& control = {}) const;
   /// route() and surface(), for places that are on the grid already.
   [[nodiscard]] Plan plan(std::vector<Stop> stops, const Control& control = {}) const;
   [[nodiscard]] SurfaceResult spread(std::vector<Source> sources, const SurfaceOptions& options,
@@ -82,12 +83,24 @@ class Study {
         Spelling spelling);
 
   [[nodiscard]] Planner planner_for(const Options& options) const;
-  [[nodiscard]] Plan plan_to_nearest(const Options& options, std::vector<std::string>& notes,
-                                     const Control& control) const;
-  /// Checks the stops as a route's are, and gives the graph that they make of the terrain.
-  [[nodiscard]] SearchSpace space_for(std::vector<Stop>& stops,
-                                      const std::vector<std::string>& roles,
+  /// Of one value of an option: a point, or a file. A `start_cost` among the options applies if
+  /// `is_start`.
+  [[nodiscard]] std::vector<Source> sources_in(const std::string& text, const std::string& option,
+                                               const Options& options, bool is_start,
+                                               std::vector<std::string>& notes) const;
+  /// The points of a file in order, or else its regions.
+  [[nodiscard]] std::vector<Source> points_in(const std::string& option, const Options& options,
+                                              bool is_start, std::vector<std::string>& notes) const;
+  /// Checks the points among them as a route's stops are, and gives the graph that they make of the
+  /// terrain. `role` names one by its position.
+  [[nodiscard]] SearchSpace space_for(std::vector<Source>& sources,
+                                      const std::function<std::string(std::size_t)>& role,
                                       std::vector<std::string>& notes) const;
+  static void check_start_cost(const Options& options);
+  [[nodiscard]] SearchSpace space_on(const Terrain& terrain) const;
+  [[nodiscard]] std::vector<Stop> choose_among(std::vector<std::vector<Source>> choices,
+                                               std::vector<std::string>& notes,
+                                               const Control& control) const;
   void respell(std::vector<std::string>& notes) const;
   void respell(Plan& plan) const;
 

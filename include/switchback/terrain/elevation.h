@@ -39,6 +39,8 @@ class HeightSource {
   [[nodiscard]] virtual GridSize natural_block() const { return {256, 256}; }
   /// How many of the stored cells one of these spans, where they are means.
   [[nodiscard]] virtual double coarseness() const { return 1; }
+  /// False for level ground that only stands in for heights.
+  [[nodiscard]] virtual bool has_heights() const { return true; }
   /// Writes the heights of a window that lies inside the raster: metres, NaN where there is none.
   /// Rows of `heights` start `stride` floats apart.
   virtual void read(Window window, float* heights, std::ptrdiff_t stride) const = 0;
@@ -55,6 +57,21 @@ class HeightArray final : public HeightSource {
  private:
   GridSize size_;
   std::vector<float> heights_;
+};
+
+class NoHeights final : public HeightSource {
+ public:
+  explicit NoHeights(GridSize size) : size_(size) {}
+
+  [[nodiscard]] GridSize size() const override { return size_; }
+  [[nodiscard]] bool has_heights() const override { return false; }
+  void read(Window window, float* heights, std::ptrdiff_t stride) const override {
+    for (int row = 0; row < window.rows; ++row)
+      std::fill_n(heights + row * stride, window.cols, 0.0F);
+  }
+
+ private:
+  GridSize size_;
 };
 
 /// Whole tiles of heights, with NaN beyond the raster.

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include "switchback/terrain/coordinates.h"
+#include "switchback/terrain/going.h"
 
 namespace switchback {
 
@@ -39,8 +40,12 @@ std::string_view describe(Obstacle obstacle);
 /// What a layer says about a window, row by row. An empty array says nothing.
 struct Cover {
   std::vector<Obstacle> obstacles;
-  /// Cost multipliers, finite and above 0.
+  /// Cost multipliers, finite and not below 0. They multiply all that earlier layers cost.
   std::vector<float> friction;
+  /// Then these parts of a Going are added: level, cycled and cycled_s.
+  std::array<std::vector<float>, 3> added{};
+  /// The friction and the level part of a Going on trails, for a layer that is no penalty.
+  std::array<std::vector<float>, 2> on_trails{};
 };
 
 /// How a line passes over the ground.
@@ -64,6 +69,10 @@ struct Trails {
   double off_trail = 5.0 / 3;
   /// Leave them only to reach a stop.
   bool stay_on = false;
+  /// No class of its ways has a lower TravelClass::least_friction().
+  double least_friction = 1;
+  /// True if some of them have speeds.
+  bool has_speeds = false;
 };
 
 /// Anything laid over the heights: barriers, land cover, trails. Must be safe to call from several
@@ -74,14 +83,22 @@ class Layer {
 
   /// The window lies inside the raster.
   [[nodiscard]] virtual Cover read(Window window) const = 0;
-  /// No friction in the layer is lower. A search that finds otherwise throws InputError. It is
-  /// faster the higher this is.
+  /// No friction in the layer is lower, or with speeds, no TravelClass::least_friction(). A search
+  /// that finds otherwise throws InputError. It is faster the higher this is.
   [[nodiscard]] virtual double least_friction() const { return 1; }
 
   /// They take the place of any that the terrain has.
   [[nodiscard]] virtual std::optional<Trails> trails() const { return std::nullopt; }
-  /// Land cover does not slow a trail, but other friction may.
-  [[nodiscard]] virtual bool slows_trails() const { return false; }
+  /// A penalty only steers: it counts in a cost, also on trails, but not in a time.
+  [[nodiscard]] virtual bool is_penalty() const { return false; }
+  /// True if its friction is in units of `walking_pace`, whatever the model's own speed.
+  [[nodiscard]] virtual bool has_speeds() const { return false; }
+  /// True if its covers have `added` or `on_trails`.
+  [[nodiscard]] virtual bool adds_costs() const { return false; }
+  /// Appends its classes at a point. A piece is sampled so many times in a cell.
+  virtual void find_classes(GridPoint /*point*/, std::vector<const TravelClass*>& /*found*/) const {
+  }
+  [[nodiscard]] virtual int class_samples() const { return 0; }
   /// What closes a line of a few cells, if the layer knows its shapes better than its cells. Asked
   /// only with trails, and where the line touches a blocked cell. By default a blocked cell closes
   /// all but bridges and tunnels.

@@ -35,7 +35,9 @@ struct Tile {
   const float* heights = nullptr;
   std::ptrdiff_t stride = 0;  ///< Floats between rows of `heights`.
   bool any_blocked = false;
-  std::vector<float> friction;      ///< Empty if 1 everywhere.
+  std::vector<float> friction;  ///< Empty if 1 everywhere.
+  /// As in a Cover.
+  std::array<std::vector<float>, 3> added;
   std::vector<Obstacle> obstacles;  ///< Empty if nothing is blocked.
   /// The same without the layers'. Empty unless they block a cell.
   std::vector<Obstacle> natural;
@@ -56,6 +58,7 @@ class Terrain {
   [[nodiscard]] Terrain with_rules(const TerrainRules& rules) const;
   [[nodiscard]] Terrain with_layer(std::shared_ptr<const Layer> layer) const;
   [[nodiscard]] Terrain without_layers() const;
+  [[nodiscard]] Terrain without_penalties() const;
   /// The network must be of the same DEM. With none, the ground still costs `off_trail`.
   [[nodiscard]] Terrain with_trails(Trails trails) const;
   [[nodiscard]] Terrain off_trail() const { return with_trails({nullptr, trails_.off_trail}); }
@@ -69,8 +72,14 @@ class Terrain {
   [[nodiscard]] bool has_trails() const { return trails_.network != nullptr; }
   /// On the ground, and on any trail.
   [[nodiscard]] double least_friction() const;
-  /// Of the layers that slow trails.
-  [[nodiscard]] double trail_friction(Cell cell) const;
+  /// As for a Layer: true if it is for any.
+  [[nodiscard]] bool has_penalties() const;
+  [[nodiscard]] bool has_speeds() const;
+  [[nodiscard]] bool adds_costs() const;
+  [[nodiscard]] int class_samples() const;
+  [[nodiscard]] std::vector<const TravelClass*> classes_at(GridPoint point) const;
+  /// A trail's own going, with what the layers make of it in a cell.
+  [[nodiscard]] Going on_trail(Going own, bool has_speed, Cell cell) const;
   /// What the layers close a line with: see Layer::obstacle_on(). It touches `cells`.
   [[nodiscard]] Obstacle obstacle_on(std::span<const GridPoint> line, Passage passage,
                                      std::span<const Cell> cells) const;

@@ -25,6 +25,18 @@ double parse_cost(std::string_view text, std::string_view unit, std::string_view
 /// Up to 100 costs with commas between them, in rising order.
 std::vector<double> parse_costs(std::string_view text, std::string_view unit,
                                 std::string_view option);
+/// "70kg", "154lb", or a bare number of kilograms.
+double parse_mass(std::string_view text, std::string_view option);
+
+/// What a cost for each metre is in.
+struct CostUnit {
+  /// "s" for any time.
+  std::string name;
+  /// Turns a number into `name` for each metre.
+  double scale = 1;
+};
+/// "min/m", "h/km", "EUR/m", or "s/cell" for cells of `cell_m` metres.
+CostUnit parse_cost_unit(std::string_view text, double cell_m, std::string_view option);
 /// "5" or "5%", as a share of 0 or more.
 double parse_percent(std::string_view text, std::string_view option);
 /// "512MB" or "2G", in bytes, with 1024 to the K.

@@ -17,6 +17,9 @@ struct Way {
   Passage passage = Passage::trail;
   /// Ways on different levels cross without meeting.
   int level = 0;
+  /// Null for one that is walked with no friction.
+  std::shared_ptr<const TravelClass> kind{};
+  bool has_speed = false;
 
   [[nodiscard]] bool is_structure() const { return passage >= Passage::bridge; }
 };

@@ -26,6 +26,19 @@ namespace {
       "{}: holds several variables; give one of these in place of the file name:{}", path, names));
 }
 
+int band_named(const std::string& path, GDALDataset& dataset, const std::string& name) {
+  std::string listed;
+  for (GDALRasterBand* band : dataset.GetBands()) {
+    const std::string description = band->GetDescription();
+    if (name == std::to_string(band->GetBand()) || lower_case(name) == lower_case(description))
+      return band->GetBand();
+    if (band->GetBand() <= 20)
+      listed += fmt::format("{}{}{}", listed.empty() ? "" : ", ", band->GetBand(),
+                            description.empty() ? "" : " (" + description + ")");
+  }
+  throw InputError(fmt::format("{}: has no band {}; it has {}", path, excerpt(name), listed));
+}
+
 /// GDAL takes the missing end of an ENVI or a classic netCDF file for zeros.
 void require_whole(const RasterFile& file, GDALDataset& dataset) {
   if (file.driver != "ENVI" && file.driver != "netCDF") return;
@@ -122,7 +135,7 @@ void RasterFile::require_whole_text() const {
   }
 }
 
-RasterFile::RasterFile(std::string path_given, GDALDataset& dataset)
+RasterFile::RasterFile(std::string path_given, GDALDataset& dataset, const std::string& band_name)
     : path(std::move(path_given)),
       driver(dataset.GetDriverName()),
       size{dataset.GetRasterXSize(), dataset.GetRasterYSize()},
@@ -133,7 +146,8 @@ RasterFile::RasterFile(std::string path_given, GDALDataset& dataset)
   constexpr GeoTransform unset{0, 1, 0, 0, 0, 1};
   if (GeoTransform found{}; dataset.GetGeoTransform(found.data()) == CE_None && found != unset)
     transform = found;
-  GDALRasterBand& band = *dataset.GetRasterBand(1);
+  this->band = band_name.empty() ? 1 : band_named(path, dataset, band_name);
+  GDALRasterBand& band = *dataset.GetRasterBand(this->band);
   band.GetBlockSize(&block.cols, &block.rows);
   type = band.GetRasterDataType();
   const char* pixel = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");

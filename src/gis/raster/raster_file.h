@@ -11,7 +11,7 @@ namespace switchback {
 /// Marks the rasters that we write, so that one left in a folder of tiles is not read as heights.
 inline constexpr const char* result_tag = "SWITCHBACK_RESULT";
 
-/// What a raster file says about itself and its first band.
+/// What a raster file says about itself and one of its bands.
 struct RasterFile {
   std::string path;
   std::string driver;
@@ -19,6 +19,7 @@ struct RasterFile {
   GridSize block;
   std::optional<GeoTransform> transform;
   Crs crs;
+  int band = 1;
   int bands = 0;
   int data_bands = 0;  ///< Without any alpha band.
   bool is_color = false;
@@ -35,8 +36,9 @@ struct RasterFile {
   /// The ASCII grids that it is, or is made of.
   std::vector<std::string> text_grids;
 
-  /// Throws InputError if the dataset has no band, listing its variables if it has those.
-  RasterFile(std::string path, GDALDataset& dataset);
+  /// Throws InputError if the dataset has no band, listing its variables if it has those. `band` is
+  /// a number or a description; by default the first.
+  RasterFile(std::string path, GDALDataset& dataset, const std::string& band = {});
 
   /// Throws InputError if one of `text_grids` is cut short, on which GDAL would never return.
   void require_whole_text() const;

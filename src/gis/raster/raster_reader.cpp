@@ -72,8 +72,8 @@ RasterReader::~RasterReader() = default;
 
 std::unique_ptr<RasterReader> RasterReader::for_layer(
     const std::string& path, Dataset opened, const std::shared_ptr<const Georeference>& dem,
-    Resampling resampling) {
-  RasterFile file(path, *opened);
+    Resampling resampling, const std::string& band) {
+  RasterFile file(path, *opened, band);
   if (file.transform) {
     file.crs = Placement(dem, file.crs, file.extent(), path).crs();
   } else if (file.size.window() == dem->size().window()) {

@@ -21,7 +21,8 @@ class RasterReader {
   /// Opens a layer over the DEM. Throws InputError if it cannot be placed, or misses the DEM.
   static std::unique_ptr<RasterReader> for_layer(const std::string& path, Dataset opened,
                                                  const std::shared_ptr<const Georeference>& dem,
-                                                 Resampling resampling);
+                                                 Resampling resampling,
+                                                 const std::string& band = {});
 
   /// It applies before any resampling. Call this before any read.
   void set_decoding(Decoding decoding) { decoding_ = std::move(decoding); }

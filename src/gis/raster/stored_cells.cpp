@@ -19,7 +19,7 @@ int is_filler(float value) {
 StoredCells::StoredCells(const RasterFile& file, Dataset dataset)
     : file_(&file), dataset_(std::move(dataset)), nodata_(no_value) {
   const GdalErrors ignored;
-  GDALRasterBand& band = *dataset_->GetRasterBand(1);
+  GDALRasterBand& band = *dataset_->GetRasterBand(file_->band);
   int has_nodata = FALSE;
   const double declared = band.GetNoDataValue(&has_nodata);
   constexpr double largest = std::numeric_limits<float>::max();
@@ -37,7 +37,7 @@ void StoredCells::read(Window window, const Decoding& decoding, float* values,
                        std::ptrdiff_t stride) {
   const GdalErrors errors;
   const GridSize block = file_->block;
-  GDALRasterBand& band = *dataset_->GetRasterBand(1);
+  GDALRasterBand& band = *dataset_->GetRasterBand(file_->band);
   const bool is_one_block = window.col % block.cols == 0 && window.row % block.rows == 0 &&
                             window.cols == block.cols && window.rows == block.rows;
   if (is_one_block && stride == window.cols && file_->driver == "GTiff" &&

@@ -18,7 +18,7 @@ struct Decoding {
   std::function<bool(float)> is_meant{};
 };
 
-/// Reads the first band of a file in its own cells. Every raster is read through here, so that each
+/// Reads one band of a file in its own cells. Every raster is read through here, so that each
 /// way to mark missing data has the same effect. Use it from one thread at a time.
 class StoredCells {
  public:

@@ -31,7 +31,8 @@ std::vector<std::string> TagReader::read(const OGRFeature& feature) {
   std::vector<std::string> values(names_.size());
   for (std::size_t i = 0; i < names_.size(); ++i) {
     if (fields_[i] >= 0) values[i] = feature.GetFieldAsString(fields_[i]);
-    if (values[i].empty() && !others.empty()) values[i] = value_in(others, names_[i]);
+    if (values[i].empty() && !others.empty() && !names_[i].empty())
+      values[i] = value_in(others, names_[i]);
   }
   return values;
 }

@@ -30,10 +30,9 @@ constexpr int band = 64;
 class Guide {
  public:
   Guide(const SearchSpace& space, const CostField& field, GridPoint goal)
-      : model_(&space.traveller().model),
-        ground_(space.terrain()),
+      : pricer_(space.terrain(), space.traveller()),
         field_(field),
-        metric_(ground_.metric().at(goal)),
+        metric_(pricer_.ground().metric().at(goal)),
         goal_(goal) {}
 
   double operator()(GridPoint at, double height, double least) {
@@ -56,14 +55,15 @@ class Guide {
       if (field_(cell) >= best) return;
       const double run = std::max(metric_.length(centre_of(cell) - at), 1e-9);
       best = std::min(
-          best, field_(cell) + run * model_->pace((ground_.height(cell) - height) / run) *
-                                   ground_.friction(cell) * ground_.terrain().trails().off_trail);
+          best, field_(cell) +
+                    pricer_.piece_cost(run, (pricer_.ground().height(cell) - height) / run,
+                                       pricer_.going(Piece{centre_of(cell),
+                                                           centre_of(cell) + GridPoint{0.01, 0}})));
     });
     return best;
   }
 
-  const CostModel* model_;
-  Ground ground_;
+  Pricer pricer_;
   FieldReader field_;
   Metric metric_;
   GridPoint goal_;
@@ -73,7 +73,7 @@ class Guide {
 /// away from.
 GridPoint foothold(const Terrain& terrain, const Traveller& traveller, GridPoint stop,
                    const Control& control) {
-  Pricer pricer(terrain, {CostModel::named("distance")});
+  Pricer pricer(terrain, any_traveller());
   const double cell_cost = pricer.ground().metric().at(stop).cell_size() * traveller.model.pace(0);
   const auto can_leave = [&](GridPoint from) {
     const auto outward = [=](GridPoint at, double /*height*/, double /*least*/) {
@@ -97,7 +97,7 @@ GridPoint foothold(const Terrain& terrain, const Traveller& traveller, GridPoint
 /// The same traveller's limits, for the way back.
 Traveller reversed(const Traveller& traveller) {
   const GradeRange grades = traveller.grades();
-  return {CostModel::named("distance"), -grades.lowest, grades.highest};
+  return {any_traveller().model, -grades.lowest, grades.highest};
 }
 
 class Attempts {

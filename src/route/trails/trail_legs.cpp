@@ -63,10 +63,9 @@ TrailLegs::Attempt TrailLegs::search(const SearchSpace& space, GridPoint start, 
                                      SearchRequest request) const {
   const std::vector<Approach> from =
       approaches(space, start, Direction::from_seeds, !options_.neighbors);
-  std::vector<Approach> to;
-  for (const GridPoint point : goal.point ? Polyline{*goal.point} : goal.points)
-    std::ranges::move(approaches(space, point, Direction::toward_seeds, !options_.neighbors),
-                      std::back_inserter(to));
+  const std::vector<Approach> to =
+      goal.point ? approaches(space, *goal.point, Direction::toward_seeds, !options_.neighbors)
+                 : std::vector<Approach>{};
   request.seeds = terminals_of(from);
   request.until.targets = terminals_of(to);
   std::ranges::copy(terminals_in(space, goal.cells), std::back_inserter(request.until.targets));

@@ -32,6 +32,7 @@ Picture paint(PatchKey key, const Overview& overview, const GroundLook& look, He
       PatchKey::texels, PatchKey::texels, centre_of(key.origin), {texel, 0}, {0, texel}};
   heights = overview.heights(picture.cells().grown(3 * picture.step()), picture.step(), control);
   ReliefStyle style = overview.style();
+  style.has_sea = style.has_sea && look.terrain.elevation().source().has_heights();
   if (look.surface == Surface::slope) style.tint = Tint::slope;
   if (look.surface == Surface::blocked || look.is_board || look.costs) style.tint = Tint::plain;
   if (look.surface == Surface::contours) style.contour_interval_m = contour_interval(overview);

@@ -122,14 +122,14 @@ void Editor::replan(bool start_or_ground_changed) {
   });
   if (!start_or_ground_changed || (isochrones_.empty() && !isochrone_costs_ && !spreading_.busy()))
     return;
-  spreading_.request(
-      [study = study_, stops = stops_, levels = isochrones_](const Control& control) {
-        if (stops.empty() || levels.empty()) return std::shared_ptr<const CostValues>();
-        const SurfaceResult surface =
-            study.spread({{"", {cell_at(stops.front().point)}, true, stops.front().point}},
-                         {.max_cost = 1.05 * levels.back()}, control);
-        return std::make_shared<const CostValues>(surface.costs.with_fringe());
-      });
+  spreading_.request([study = study_, stops = stops_,
+                      levels = isochrones_](const Control& control) {
+    if (stops.empty() || levels.empty()) return std::shared_ptr<const CostValues>();
+    const SurfaceResult surface = study.spread(
+        {{"", {cell_at(stops.front().point)}, true, stops.front().point}},
+        {.max_cost = study.terrain().has_penalties() ? infinity : 1.05 * levels.back()}, control);
+    return std::make_shared<const CostValues>(surface.times.value_or(surface.costs).with_fringe());
+  });
 }
 
 Editor::News Editor::poll() {

@@ -1,0 +1,156 @@
+// A study's stops and sources, from typed points and from files.
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "switchback/analysis/regions.h"
+#include "switchback/route/stops.h"
+#include "switchback/study/study.h"
+#include "text/strings.h"
+
+namespace switchback {
+namespace {
+
+Source source_at(const Stop& stop) { return {stop.name, {cell_at(stop.point)}, true, stop.point}; }
+
+/// What is neither a point nor a file is taken for a mistyped point, unless it looks like a path.
+bool names_file(const std::string& text) {
+  std::error_code error;
+  return !parse_point(text) &&
+         (std::filesystem::exists(text, error) || text.find(filter_mark) != std::string::npos ||
+          (text.find(',') == std::string::npos && text.find_first_of("./") != std::string::npos &&
+           std::isalpha(static_cast<unsigned char>(text[text.find_last_of("./") + 1])) != 0));
+}
+
+}  // namespace
+
+std::vector<Source> Study::sources_in(const std::string& text, const std::string& option,
+                                      const Options& options, bool is_start,
+                                      std::vector<std::string>& notes) const {
+  if (option != "to_nearest" && !names_file(text))
+    return {source_at({places_->point(text, fmt::format("`{}`", option))})};
+  const PlaceReader::StartCost cost{is_start ? options.text("start_cost").value_or("") : "",
+                                    std::string(options_.traveller.model.unit())};
+  return concerning(option, [&] { return places_->sources(text, &notes, cost); });
+}
+
+std::vector<Source> Study::points_in(const std::string& option, const Options& options,
+                                     bool is_start, std::vector<std::string>& notes) const {
+  const std::string path = options.text(option).value();
+  return concerning(option, [&] {
+    const PlaceReader::StartCost cost{is_start ? options.text("start_cost").value_or("") : "",
+                                      std::string(options_.traveller.model.unit())};
+    if (!cost.attribute.empty() || places_->holds_regions(path))
+      return places_->sources(path, &notes, cost);
+    std::vector<Source> sources;
+    for (const Stop& stop : places_->stops(path, &notes)) sources.push_back(source_at(stop));
+    return sources;
+  });
+}
+
+void Study::check_start_cost(const Options& options) {
+  if (options.has("start_cost") && std::ranges::none_of(options.all("from"), names_file))
+    throw OptionError("`start_cost` names an attribute of a file after `from`, and there is none");
+}
+
+std::vector<Stop> Study::stops(const Options& options, PlaceReader::Notes* notes,
+                               const Control& control) const {
+  constexpr std::size_t most_stops = 10'000;
+  const std::optional<std::string> path = options.text("points");
+  if (path && (options.has("from") || options.has("via") || options.has("to")))
+    throw OptionError("`points` gives all the stops; leave out `from`, `via` and `to`");
+  check_start_cost(options);
+  std::vector<std::string> unheard;
+  std::vector<std::string>& said = notes != nullptr ? *notes : unheard;
+  std::vector<Stop> list = resources_.run([&] {
+    std::vector<StopChoices> choices;
+    for (Source& source : path ? points_in("points", options, false, said) : StopChoices{})
+      choices.push_back({std::move(source)});
+    for (const std::string name : {"from", "via", "to", "to_nearest"}) {
+      for (const std::string& text : options.all(name))
+        choices.push_back(sources_in(text, name, options, name == "from", said));
+    }
+    if (choices.size() > most_stops) {
+      throw InputError(fmt::format("{} gives {} stops, and a route can have {}",
+                                   path.value_or("`via`"), choices.size(), most_stops));
+    }
+    return choose_among(std::move(choices), said, control);
+  });
+  if (options.is_on("round_trip") && list.size() > 1) list.push_back(list.front());
+  return list;
+}
+
+std::vector<Stop> Study::choose_among(std::vector<StopChoices> choices,
+                                      std::vector<std::string>& notes,
+                                      const Control& control) const {
+  std::vector<Stop> given;
+  for (const StopChoices& one : choices) {
+    if (is_one_point(one)) given.push_back({one.front().point(), one.front().name});
+  }
+  if (given.size() == choices.size()) return given;
+
+  std::vector<Stop> placed = given;
+  std::vector<std::string> said_by_planner;
+  Ground ground(place_stops(terrain_, placed, options_.snap_m, said_by_planner));
+  std::vector<bool> is_given;
+  auto next = placed.begin();
+  for (StopChoices& one : choices) {
+    is_given.push_back(is_one_point(one));
+    for (Source& source : one) {
+      if (!source.is_point) continue;
+      Stop stop = is_given.back() ? *next++ : Stop{source.point()};
+      try {
+        place_stop(ground, stop, fmt::format("point '{}'", source.name), options_.snap_m, notes);
+        source.cells = {cell_at(*(source.place = stop.point))};
+      } catch (const StopError& error) {
+        notes.push_back(fmt::format("left out: {}", error.what()));
+        source.is_point = false;
+      }
+    }
+  }
+  const Terrain& terrain = ground.terrain();
+  const SearchSpace space =
+      options_.neighbors
+          ? space_on(terrain)
+          : SearchSpace::free(terrain, options_.traveller,
+                              needs_wide_moves(options_.traveller, terrain.rules()) ? 80 : 32);
+  std::vector<Stop> chosen = choose_stops(space, choices, !options_.neighbors, control);
+  for (std::size_t i = 0, point = 0; i < chosen.size(); ++i) {
+    if (is_given[i]) {
+      chosen[i] = given[point++];
+    } else {
+      notes.push_back(
+          fmt::format("{} is at {}", role_of(chosen, i), georeference().describe(chosen[i].point)));
+    }
+  }
+  return chosen;
+}
+
+SearchSpace Study::space_on(const Terrain& terrain) const {
+  const bool is_free =
+      names_neighbors_ && !options_.neighbors && options_.corners == CornerRule::never;
+  return is_free ? SearchSpace::free(terrain, options_.traveller)
+                 : analysis_space(terrain, options_);
+}
+
+SearchSpace Study::space_for(std::vector<Source>& sources,
+                             const std::function<std::string(std::size_t)>& role,
+                             std::vector<std::string>& notes) const {
+  std::vector<Stop> stops;
+  std::vector<std::string> roles;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (!sources[i].is_point) continue;
+    stops.push_back({sources[i].point()});
+    roles.push_back(role(i));
+  }
+  const Terrain terrain = place_stops(terrain_, stops, options_.snap_m, notes, roles);
+  respell(notes);
+  auto placed = stops.begin();
+  for (Source& source : sources) {
+    if (source.is_point) source.cells = {cell_at(*(source.place = (placed++)->point))};
+  }
+  return space_on(terrain);
+}
+
+}  // namespace switchback
