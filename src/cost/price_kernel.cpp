@@ -83,6 +83,8 @@ HWY_INLINE Real added_pace_of(const KernelMove::Part& part, const TileGround& gr
                    hn::Gt(hn::Max(hn::Max(seconds[0], seconds[1]), hn::Max(seconds[2], seconds[3])),
                           all(0))))
     return level;
+  if (ground.cycling_speed > 0)
+    return level + seconds * Bicycle::slowing(grade(), ground.cycling_speed, 1.0);
   return level +
          seconds * Bicycle::slowing(grade(), friction_of(part, &ground.added[1][offset]), seconds);
 }

@@ -103,6 +103,17 @@ void TileCosts::gather(TileIndex index) {
     for (std::size_t i = 0; i < tile.added.size(); ++i)
       ground_->any_added.at(i) |= !tile.added.at(i).empty();
   });
+  ground_->cycling_speed = 0;
+  for (const auto& [tile, part] : parts) {
+    if (tile->added[2].empty()) continue;
+    if (ground_->cycling_speed == 0) ground_->cycling_speed = tile->cycling_speed;
+    if (tile->cycling_speed > 0 &&
+        std::abs(tile->cycling_speed / ground_->cycling_speed - 1) < 1e-6F)
+      continue;
+    ground_->cycling_speed = 0;
+    break;
+  }
+  if (ground_->cycling_speed > 0) ground_->any_added[1] = false;
   for (const auto& [tile, part] : parts) gather_from(*tile, part);
 }
 

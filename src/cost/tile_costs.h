@@ -34,6 +34,8 @@ struct TileGround {
   bool any_blocked = false;
   bool any_friction = false;
   std::array<bool, 3> any_added{};
+  /// As for a Tile. Where it is set, `added[1]` is not.
+  float cycling_speed = 0;
   /// No price or limit depends on `heights`, which are left at 0.
   bool ignores_heights = false;
 };

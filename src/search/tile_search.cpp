@@ -113,16 +113,15 @@ class TileSearch {
     tile.news |= news;
   }
 
-  /// The highest key that this round may take. With a target, the back half of the open set waits,
-  /// since it may never be needed.
+  /// The highest key that this round may take. The back of the open set waits, since a faster way
+  /// may yet lower it, and with a target it may never be needed.
   double front_key() {
     constexpr double widest_key_ratio = 2;
     keys_.clear();
     for (const TileState* tile : open_) keys_.push_back(tile->news.key);
     const double least = std::ranges::min(keys_);
     const double allowed = std::min(std::max(least, least * widest_key_ratio), finish_.key());
-    if (request_->until.targets.empty()) return allowed;
-    const auto last = keys_.begin() + std::ssize(keys_) / 2;
+    const auto last = keys_.begin() + std::ssize(keys_) / (request_->until.targets.empty() ? 4 : 2);
     std::nth_element(keys_.begin(), last, keys_.end());
     return std::min(*last, allowed);
   }

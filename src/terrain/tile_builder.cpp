@@ -101,6 +101,16 @@ void block_water(const Elevation& elevation, const TerrainRules& rules, TileInde
   });
 }
 
+float common_speed(const std::vector<float>& metres, const std::vector<float>& seconds) {
+  const auto first = std::ranges::find_if(seconds, [](float time) { return time > 0; });
+  if (first == seconds.end() || metres.empty()) return 0;
+  const float speed = metres[first - seconds.begin()] / *first;
+  int others = 0;
+  for (std::size_t i = 0; i < metres.size(); ++i)
+    others += static_cast<int>(std::abs(metres[i] - speed * seconds[i]) > 1e-6F * metres[i]);
+  return others == 0 ? speed : 0;
+}
+
 void swap_land_and_water(Tile& tile) {
   tile.obstacles.resize(tile_cells);
   for_each_cell(TileIndex{}.window(), [&](Cell at) {
@@ -135,6 +145,7 @@ void apply_cover(const Cover& cover, Window window, TileIndex index, Tile& tile)
     combine(cover.added.at(i), held, std::plus{});
     if (std::ranges::count(held, 0.0F) == tile_cells) held = {};
   }
+  tile.cycling_speed = common_speed(tile.added[1], tile.added[2]);
   for (int row = 0; row < part.rows && !cover.obstacles.empty(); ++row) {
     const std::span obstacles(&cover.obstacles[window.index_of({part.col, part.row + row})],
                               part.cols);

@@ -38,6 +38,8 @@ struct Tile {
   std::vector<float> friction;  ///< Empty if 1 everywhere.
   /// As in a Cover.
   std::array<std::vector<float>, 3> added;
+  /// On the level, in m/s, if all who cycle here have the same; else 0.
+  float cycling_speed = 0;
   std::vector<Obstacle> obstacles;  ///< Empty if nothing is blocked.
   /// The same without the layers'. Empty unless they block a cell.
   std::vector<Obstacle> natural;
