@@ -24,6 +24,7 @@ MODELS = "tobler naismith irmischer-clarke campbell minetti herzog llobera-sluck
 MODELS += ["wheeled", "distance", "speeds.csv"]
 SECTIONS = [
     "field",
+    "costs",
     "routes",
     "scale",
     "layers",
@@ -130,6 +131,51 @@ class Benchmark:
         for title, (_, centre) in solves.items():
             same_work = ours["cost_at_centre"] if title == "SciPy" else self.centre_of("s.tif")
             agree(f"Cost at the centre, against {title}", same_work, centre, 1e-3)
+
+    def costs(self) -> None:
+        targets("A cost raster with zeros and no DEM, and speeds by class")
+        cell = self.grid.transform[1]
+        values = (4 * np.hypot(*np.gradient(self.heights, cell))).astype(np.float32)
+        values[values < 0.02] = 0
+        # With no CRS, all measure distance alike.
+        grid = self.grid.like("cost.tif", values, [], placed=False)
+        # In whole metres, no grade is within our margin of the step in `naismith`.
+        dem = self.grid.like("plain.tif", np.round(self.heights), placed=False)
+        start = ["--from", grid.point(grid.start), "--neighbors", 8]
+        surface = ["surface", "--cost", grid.path, "--cost-unit", "s/m", *start, "-o", "s.tif"]
+        whole = switchback(*surface).seconds
+        ours = gdal.Open("s.tif").ReadAsArray()
+        scikit = self.peer("scikit-image", values, cell, grid.start).json()["seconds"]
+        agree("Every cell, against scikit-image", ours + 1, np.load("field.npy") + 1, 1e-4)
+        grass = Grass(dem)
+        grass.run("r.in.gdal", "-o", f"input={grid.path}", "output=price")
+        r_cost = grass.solve("r.cost", "input=price").seconds
+        agree("Every cell, against `r.cost`", ours + 1, cell * grass.costs() + 1, 1e-4)
+        switchback(*surface, dem.path, *NAISMITH, "--max-slope", "90deg", runs=1)
+        grass.solve("r.walk", "elevation=dem", "friction=price")
+        added = gdal.Open("s.tif").ReadAsArray()
+        agree("Added to `naismith`, against `r.walk`", added + 1, grass.costs() + 1, 1e-4)
+
+        # This peer takes zero for a barrier.
+        xarray = self.peer("xarray", values + 0.01, cell, grid.start).json()["seconds"]
+        whitebox = self.whitebox(self.grid.like("placed.tif", values + 0.01, []))[0]
+        solves = {"scikit-image": scikit, "xarray-spatial": xarray, "WhiteboxTools": whitebox}
+        fastest = min(solves, key=lambda title: solves[title])
+        bench = BUILD / "tests" / "library_bench"
+        search = timed(bench, grid.path, "cost", 8, *grid.start).json()["seconds"]
+        faster("The whole field, in memory", search, fastest, solves[fastest], 50)
+        faster("`surface`, read and written", whole, "`r.cost`", r_cost, None)
+
+        self.grid.like("cover.tif", 1 + (self.heights // 150) % 3)
+        times = []
+        for modes in (["walking"] * 3, ["walking", "bicycling", "motorized"]):
+            rows = [f"{i + 1},{4 + 2 * i},{mode}" for i, mode in enumerate(modes)]
+            Path("modes.csv").write_text("\n".join(["class,speed,mode", *rows]))
+            layer = ["--friction", "cover.tif", "--classes", "modes.csv"]
+            words = ["surface", self.grid.path, *layer, *start[:2], "-o", "s.tif"]
+            times.append([switchback(*words, "--neighbors", n).seconds for n in (8, 32)])
+        for count, one, three in zip((8, 32), *times):
+            at_most(f"`surface`, three modes, {count} neighbours", three, "one mode", one, 1.5)
 
     def routes(self) -> None:
         targets("The long route, whole process")

@@ -116,12 +116,14 @@ class Grid:
         )
         return ["route", self.path, "--from", self.point(self.start), "--to", self.point(goal)]
 
-    def like(self, path: str, values: Any, options: list[str] = TILED) -> "Grid":
-        """Writes other values with the same origin, cells and CRS."""
+    def like(
+        self, path: str, values: Any, options: list[str] = TILED, placed: bool = True
+    ) -> "Grid":
+        """Writes other values with the same origin and cells, and if `placed` the same CRS."""
         rows, cols = values.shape
         made = gdal.GetDriverByName("GTiff").Create(path, cols, rows, 1, gdal.GDT_Float32, options)
         made.SetGeoTransform(self.transform)
-        made.SetProjection(self.dataset.GetProjection())
+        made.SetProjection(self.dataset.GetProjection() if placed else "")
         made.GetRasterBand(1).WriteArray(values)
         del made
         return Grid(path)
@@ -148,15 +150,11 @@ class Grass:
         return timed("grass", self.mapset, "--exec", *words)
 
     def walk(self, *options: str) -> Run:
-        """r.walk alone, with enough memory to keep everything there."""
-        words = [
-            "r.walk",
-            "--overwrite",
-            "--quiet",
-            "elevation=dem",
-            "friction=zero",
-            "output=cost",
-        ]
+        return self.solve("r.walk", "elevation=dem", "friction=zero", *options)
+
+    def solve(self, module: str, *options: str) -> Run:
+        """That module alone, with enough memory to keep everything there."""
+        words = [module, "--overwrite", "--quiet", "output=cost"]
         words += ["memory=8000", f"start_coordinates={self.grid.point(self.grid.start)}", *options]
         self.run("time", "-o", "walk.txt", "-f", "%e %M", *words)
         seconds, kilobytes = Path("walk.txt").read_text().split()

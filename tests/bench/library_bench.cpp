@@ -1,6 +1,8 @@
 // Times the library on terrain that is already in memory, and prints JSON.
 //
-//     library_bench DEM MODEL NEIGHBORS COLUMN ROW [avx2] [one-thread]
+//     library_bench DEM MODEL NEIGHBORS COLUMN ROW [avx2] [one-thread] [OPTION=VALUE]...
+//
+// With the model "cost", DEM is the raster of costs.
 
 #include <fmt/format.h>
 #include <hwy/targets.h>
@@ -14,9 +16,16 @@ namespace switchback {
 namespace {
 
 void time_field(const std::vector<std::string>& words) {
-  const Terrain terrain =
-      open_dem({words.at(0)}).terrain.with_rules({.max_slope = infinity, .allow_sea = true});
-  const SearchSpace space(terrain, {load_model(words.at(1))}, MoveSet(std::stoi(words.at(2))));
+  StudySpec spec{{words.at(0)},
+                 {{"model", words.at(1)}, {"max_slope", "90deg"}, {"allow_sea", "true"}}};
+  if (words.at(1) == "cost") spec = {{}, {{"cost", words.at(0)}, {"cost_unit", "s/m"}}};
+  for (const std::string& word : words) {
+    if (const std::size_t sign = word.find('='); sign != std::string::npos)
+      spec.options.add(word.substr(0, sign), word.substr(sign + 1));
+  }
+  const Study study(spec);
+  const Terrain& terrain = study.terrain();
+  const SearchSpace space(terrain, study.options().traveller, MoveSet(std::stoi(words.at(2))));
   const SearchRequest request{.seeds = {{{std::stoi(words.at(3)), std::stoi(words.at(4))}}}};
   const CostField first = search_tiles(space, request);  // Reads the terrain.
   std::vector<double> seconds;

@@ -65,6 +65,7 @@ def main(name: str, array: str, cell: str, *points: str) -> None:
     start = time.perf_counter()
     field = solve()
     seconds = time.perf_counter() - start
+    np.save("field.npy", field)
     centre = field[field.shape[0] // 2, field.shape[1] // 2]
     last = field[sources[-1][1], sources[-1][0]]
     print(json.dumps({"seconds": seconds, "centre": float(centre), "last": float(last)}))
