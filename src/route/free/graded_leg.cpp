@@ -117,16 +117,18 @@ class Attempts {
       if (!rough.path.found()) return leg_;
       region_ = tiles_near(rough.path, band);
     }
-    GridRoute led = search(spaces_->fine, overshoot, infinity);
+    GridRoute led = search(spaces_->fine, overshoot, infinity, control_.part(0, 0.6));
     if (!led.path.found()) return leg_;
     const double promised = led.path.cost;
     peg(*led.field, promised, usual);
+    const double to_beat = 1.01 * leg_.line.cost;
     if (leg_.line.cost > promised)
-      consider(search(spaces_->legal, 0, std::min(1.01 * leg_.line.cost, farthest * promised)));
+      consider(search(spaces_->legal, 0, std::min(to_beat, farthest * promised)));
     for (const Effort& effort : greater) {
       if (leg_.line.cost <= effort.if_over * promised) break;
       if (&effort == &greater.back()) {
-        consider(search(spaces_->legal, 0, 1.01 * leg_.line.cost));
+        if (to_beat > farthest * promised)
+          consider(search(spaces_->legal, 0, 1.01 * leg_.line.cost));
         led = search(spaces_->fine, farthest - 1, infinity);
       }
       peg(*led.field, promised, effort);
@@ -140,10 +142,11 @@ class Attempts {
   }
 
  private:
-  GridRoute search(const SearchSpace& space, double beyond_best, double max_cost) {
-    SearchRequest request = request_between(
-        joins(space, goal_, Direction::toward_seeds), joins(space, start_, Direction::from_seeds),
-        &space == &spaces_->fine && !leg_.nearest ? control_.part(0, 0.6) : control_.silent());
+  GridRoute search(const SearchSpace& space, double beyond_best, double max_cost,
+                   const std::optional<Control>& reporting = {}) {
+    SearchRequest request = request_between(joins(space, goal_, Direction::toward_seeds),
+                                            joins(space, start_, Direction::from_seeds),
+                                            reporting.value_or(control_.silent()));
     request.direction = Direction::toward_seeds;
     request.until.overshoot = beyond_best;
     request.until.max_cost = max_cost;
@@ -163,7 +166,6 @@ class Attempts {
                  {start_, goal_, Guide(spaces_->fine, field, goal_), reversal_cells, effort.beam,
                   std::min(leg_.line.cost, farthest * promised + 30 * cell_cost), effort.squeezes},
                  control_);
-    leg_.nearest = start_;
     if (pegged.arrives) {
       consider(pegged.line.points);
     } else if (grid_length(pegged.line.points.back() - goal_) <
