@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from osgeo import gdal, ogr
+from osgeo import gdal
 
 from support import SHARED, cost, features, geometry_of, line_of, near, needs_shared
 from support import read_features, route, run, steepest, text_file
