@@ -117,14 +117,14 @@ class Matcher {
     for (const Match& match : own)
       covered = match.from <= covered + tolerance ? std::max(covered, match.to) : covered;
     if (covered >= end - tolerance) return;
-    const auto grazes = std::ranges::remove_if(own, [&](const Match& match) {
+    const auto grazes = std::remove_if(own.begin(), own.end(), [&](const Match& match) {
       return match.to - match.from < tolerance ||
              std::ranges::any_of(std::array{match.from, match.to}, [&](double position) {
                return grid_length(pricer_->foot_on(match.link, point_at(position)).at -
                                   point_at(position)) > exactly;
              });
     });
-    matches_.resize(matches_.size() - grazes.size());
+    matches_.resize(matches_.size() - (own.end() - grazes));
   }
 
   void drop_unreachable_structures() {

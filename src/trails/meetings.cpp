@@ -240,9 +240,10 @@ std::vector<Meeting> find_meetings(const Elevation& elevation, std::vector<Way>&
   std::ranges::sort(approaches, {}, [](const Approach& one) {
     return std::tuple(one.end, one.foot.way, one.metres, one.foot.position);
   });
-  const auto repeats = std::ranges::unique(
-      approaches, {}, [](const Approach& one) { return std::pair(one.end, one.foot.way); });
-  approaches.erase(repeats.begin(), repeats.end());
+  const auto is_repeat = [](const Approach& a, const Approach& b) {
+    return a.end == b.end && a.foot.way == b.foot.way;
+  };
+  approaches.erase(std::unique(approaches.begin(), approaches.end(), is_repeat), approaches.end());
   EndJoiner joiner(elevation, ways, meetings);
   for (auto first = approaches.begin(), next = first; first != approaches.end(); first = next) {
     while (next != approaches.end() && next->end == first->end) ++next;

@@ -28,9 +28,10 @@ void add_arcs(TrailPricer& pricer, int node, TrailTile& tile, std::pair<int, Two
 
 /// To the cells in `within`.
 void add_joins(TrailPricer& pricer, int node, Window within, TrailTile& tile) {
-  const auto& [place, passage] = pricer.network().node(node);
+  const GridPoint place = pricer.network().node(node).place;
   Ground& ground = pricer.ground();
-  if (passage != Passage::trail || ground.terrain().trails().stay_on) return;
+  if (pricer.network().node(node).passage != Passage::trail || ground.terrain().trails().stay_on)
+    return;
   const auto add = [&](Cell cell, std::array<double, 2> costs) {
     if (within.contains(cell) && std::min(costs[0], costs[1]) < infinity)
       tile.joins.push_back({narrowed(costs[0], costs[1]), node, cell});

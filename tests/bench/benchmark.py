@@ -159,7 +159,11 @@ class Benchmark:
         # This peer takes zero for a barrier.
         xarray = self.peer("xarray", values + 0.01, cell, grid.start).json()["seconds"]
         whitebox = self.whitebox(self.grid.like("placed.tif", values + 0.01, []))[0]
-        solves = {"scikit-image": scikit, "xarray-spatial": xarray, "WhiteboxTools": whitebox}
+        solves: dict[str, float] = {
+            "scikit-image": scikit,
+            "xarray-spatial": xarray,
+            "WhiteboxTools": whitebox,
+        }
         fastest = min(solves, key=lambda title: solves[title])
         bench = BUILD / "tests" / "library_bench"
         search = timed(bench, grid.path, "cost", 8, *grid.start).json()["seconds"]

@@ -223,6 +223,7 @@ RC_GTEST_PROP(Trails, AllHaveOneHeightWhereTheyMeet, ()) {
 TEST(Trails, ALineOverAPlaneCostsWhatThePlaneDoesHoweverItIsSplit) {
   const Terrain plane = terrain_of({100, 20}, 30, [](int col, int) { return 3 * col; });
   std::vector<Way> bits;
+  bits.reserve(200);
   for (int i = 0; i < 200; ++i)
     bits.push_back({{{3.3 + 0.45 * i, 7.4}, {3.3 + 0.45 * (i + 1), 7.4}}});
   for (const auto& ways : {bits, {Way{{{3.3, 7.4}, {93.3, 7.4}}}}}) {
