@@ -59,7 +59,7 @@ class Spread {
   }
 
   [[nodiscard]] double cost_to(const End& end) const {
-    return std::min(field_.least_at(end.terminals), direct(space_, own_, end));
+    return std::max(0.0, std::min(field_.least_at(end.terminals), direct(space_, own_, end)));
   }
 
   /// Of the same way, in a space without the penalties.

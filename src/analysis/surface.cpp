@@ -66,7 +66,7 @@ void CostValues::read(Window window, std::span<float> values) const {
       }
       float* line = &values[window.index_of({part.col, row})];
       for (int i = 0; i < part.cols; ++i) {
-        line[i] = sums[i] <= limit ? static_cast<float>(sums[i]) : none;
+        line[i] = sums[i] <= limit ? static_cast<float>(std::max(sums[i], 0.0)) : none;
       }
     }
     if (trails_) read_trails(pages, window, values);

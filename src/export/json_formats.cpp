@@ -91,7 +91,10 @@ void add_details(Json& properties, const Georeference& dem, const Route& route,
   }
   for (const ClassShare& share : route.classes)
     properties["classes"].push_back(
-        {{"class", share.label}, {"length_m", round.up(share.length_m)}, {"cost", share.cost}});
+        {{"class", share.label},
+         {"length_m", round.up(share.length_m)},
+         {"cost", share.cost},
+         {"time_s", route.model.is_time() ? Json(share.cost - share.penalty) : Json()}});
   if (route.stops.empty()) {
     properties["cleaned"] = route.recording.has_value();
     properties["violations"] = Json::array();

@@ -35,6 +35,7 @@ FrictionLayer::FrictionLayer(const FrictionFile& file, std::shared_ptr<const Geo
     throw InputError(fmt::format(
         "{}: `factor` is for vector files; a raster holds its own factors, or takes `classes`",
         path()));
+  if (cost_scale_ && file.is_per_cell) *cost_scale_ *= file_.raster->fineness();
   file_.vectors ? open_vectors() : open_raster(notes);
 }
 
@@ -48,6 +49,10 @@ void FrictionLayer::open_raster(std::vector<std::string>& notes) {
   } else {
     raster.set_decoding({[this](std::span<float> values) { decode_numbers(values); }});
   }
+  if (cost_scale_ && raster.is_resampled() && raster.fineness() > 0.9)
+    notes.push_back(path() +
+                    " is averaged onto another grid, so a cheap line one cell wide, such as a "
+                    "road, becomes dearer");
   if (cost_scale_) return;
   if (!classes_.table() && GDALDataTypeIsInteger(raster.file().type) != FALSE &&
       raster.file().scale == 1) {

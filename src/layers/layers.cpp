@@ -106,10 +106,15 @@ class FileLayers final : public Layer {
       block_where(Obstacle::outside_area, [&](std::size_t i) { return outside[i] != 0; });
     }
     // Speeds come first, then what multiplies them, and last what is added.
+    const std::vector<Obstacle> before_speeds =
+        has_speeds() ? cover.obstacles : std::vector<Obstacle>{};
     for (const int turn : {0, 1, 2}) {
       for (std::size_t i = 0; i < friction_.size(); ++i) {
         if (turn != (friction_[i].has_speeds() ? 0 : is_added(i) ? 2 : 1)) continue;
         FrictionLayer::Cells cells = friction_[i].read(window);
+        for (std::size_t at = 0; turn == 0 && at < before_speeds.size(); ++at) {
+          if (cells.left.empty() || cells.left[at] == 0) cover.obstacles[at] = before_speeds[at];
+        }
         take_obstacles(cells, static_cast<float>(std::clamp(friction_[i].least(), 1.0, 1e9)),
                        cover);
         if (trails_ && files_.friction[i].cost_scale)
@@ -199,7 +204,8 @@ class FileLayers final : public Layer {
   void add_closure(const LayerFile& file, Obstacle obstacle, const LayerFiles& alone,
                    const FrictionLayer* friction = nullptr) {
     const bool lets_trails_pass =
-        std::ranges::count(files_.opened_by_trails, split_filter(file.path).first) > 0;
+        std::ranges::count(files_.opened_by_trails, split_filter(file.path).first) > 0 ||
+        (friction != nullptr && friction->has_speeds() && trails_.value().has_speeds);
     if (file.vectors) {
       const auto read = [&file, obstacle, friction](Window window) {
         return shapes_of(file, obstacle, friction, window);

@@ -100,7 +100,7 @@ ClassTable::ClassTable(std::string_view text, const std::string& path)
 
 ClassTable::ClassTable(const Table& table, std::string path)
     : path_(std::move(path)), has_speeds_(!table.find_column(factor_names)) {
-  const auto labels = table.find_column({"label", "name", "description"});
+  const auto labels = table.find_column({"label", "class_name", "name", "description"});
   for (const Table::Row& row : table.rows()) {
     const std::string& value = row.cells[table.column(value_names)];
     const Going going = has_speeds_ ? going_by_speed(table, row) : going_by_factor(table, row);

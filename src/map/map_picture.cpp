@@ -216,13 +216,10 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
        content.plans.size() > 1 && content.plans.size() <= 4 && i < content.plans.size(); ++i) {
     const Plan& plan = content.plans[i];
     const std::string name = plan.name.empty() ? fmt::format("route {}", i + 1) : plan.name;
-    canvas.text(
-        {16 + 220 * static_cast<double>(i), below + 26},
-        fmt::format("{}: {}", name,
-                    plan.route ? format_cost(plan.route->total.cost - plan.route->total.penalty,
-                                             plan.route->model.unit())
-                               : "none"),
-        15, 0, route_color(i));
+    canvas.text({16 + 220 * static_cast<double>(i), below + 26},
+                fmt::format("{}: {}", name,
+                            plan.route ? main_cost(plan.route->total, plan.route->model) : "none"),
+                15, 0, route_color(i));
   }
   auto keys = has_legend(terrain) && style.range.lowest < style.range.highest
                   ? cover_legend()

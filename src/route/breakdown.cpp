@@ -2,16 +2,17 @@
 
 namespace switchback {
 
-void Breakdown::add(const std::string& label, double metres, double cost) {
+void Breakdown::add(const std::string& label, double metres, Paid paid) {
   ClassShare& sum = sums_[label];
   sum.length_m += metres;
-  sum.cost += cost;
+  sum.cost += paid.cost;
+  sum.penalty += paid.penalty;
 }
 
-void Breakdown::add_ground(const Piece& piece, const Stride& stride, double cost,
+void Breakdown::add_ground(const Piece& piece, const Stride& stride, Paid paid,
                            const CostModel& model) {
   const double metres = stride.run;
-  if (samples_ == 0) return terrain_->has_trails() ? add("off trail", metres, cost) : void();
+  if (samples_ == 0) return terrain_->has_trails() ? add("off trail", metres, paid) : void();
   std::vector<ClassShare> parts;
   const double pace =
       model.pace(stride.grade()) * (terrain_->has_speeds() ? speed_scale(model) : 1);
@@ -37,18 +38,19 @@ void Breakdown::add_ground(const Piece& piece, const Stride& stride, double cost
   });
   for (const ClassShare& part : parts)
     add(part.label.empty() ? "other ground" : part.label, part.length_m,
-        cost * part.cost / weights);
+        {paid.cost * part.cost / weights, paid.penalty * part.cost / weights});
 }
 
-void Breakdown::add_trail(const TravelClass* kind, double metres, double cost) {
+void Breakdown::add_trail(const TravelClass* kind, double metres, Paid paid) {
   has_classes_ = has_classes_ || kind != nullptr;
-  add(kind == nullptr ? "trail" : kind->label, metres, cost);
+  add(kind == nullptr ? "trail" : kind->label, metres, paid);
 }
 
 std::vector<ClassShare> Breakdown::shares() const {
   std::vector<ClassShare> all;
   if (!has_classes_) return all;
-  for (const auto& [label, sum] : sums_) all.push_back({label, sum.length_m, sum.cost});
+  for (const auto& [label, sum] : sums_)
+    all.push_back({label, sum.length_m, sum.cost, sum.penalty});
   std::ranges::stable_sort(all, std::greater{}, &ClassShare::length_m);
   return all;
 }

@@ -12,14 +12,19 @@ class Breakdown {
   explicit Breakdown(const Terrain& terrain)
       : terrain_(&terrain), samples_(terrain.class_samples()) {}
 
+  struct Paid {
+    double cost = 0;
+    double penalty = 0;
+  };
+
   /// A piece's cost is shared by the paces of its classes.
-  void add_ground(const Piece& piece, const Stride& stride, double cost, const CostModel& model);
+  void add_ground(const Piece& piece, const Stride& stride, Paid paid, const CostModel& model);
   /// `kind` may be null.
-  void add_trail(const TravelClass* kind, double metres, double cost);
+  void add_trail(const TravelClass* kind, double metres, Paid paid);
   [[nodiscard]] std::vector<ClassShare> shares() const;
 
  private:
-  void add(const std::string& label, double metres, double cost);
+  void add(const std::string& label, double metres, Paid paid);
 
   const Terrain* terrain_;
   int samples_;

@@ -206,8 +206,8 @@ class Surveyor {
     const Way* way = trails_ && step.link >= 0 ? &trails_->network().way(step.link) : nullptr;
     const bool off_trail = trails_ && way == nullptr;
     const double penalty = step.cost - plain_cost(piece, step);
-    way != nullptr ? breakdown_.add_trail(way->kind.get(), run, step.cost)
-                   : breakdown_.add_ground(piece, step.stride, step.cost, route_.model);
+    way != nullptr ? breakdown_.add_trail(way->kind.get(), run, {step.cost, penalty})
+                   : breakdown_.add_ground(piece, step.stride, {step.cost, penalty}, route_.model);
     add_leg(leg_, {step.cost, run, std::sqrt(run * run + rise * rise), 0, 0, std::abs(grade), 0,
                    off_trail ? run : 0, penalty});
     levels_.push_back(step.level);

@@ -54,6 +54,9 @@ SurfaceResult Study::surface(const Options& options, const Control& control) con
   std::vector<double> levels;
   if (const auto costs = options.text("isochrones"))
     levels = parse_costs(*costs, unit, "`isochrones`");
+  if (!levels.empty() && chosen.max_cost < infinity && terrain_.has_penalties() && unit == "s")
+    throw OptionError(
+        "with `penalty`, `isochrones` go by the time and `max_cost` by the cost; leave that out");
   if (!levels.empty() && levels.back() > chosen.max_cost)
     throw OptionError("`isochrones` goes beyond `max_cost`; raise that or leave it out");
   std::vector<std::string> notes;

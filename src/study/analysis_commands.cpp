@@ -4,6 +4,7 @@
 
 #include "study/job.h"
 #include "switchback/text/quantities.h"
+#include "switchback/text/summary.h"
 
 namespace switchback {
 namespace {
@@ -118,10 +119,9 @@ Outcome run_corridor(const Job& job) {
   const std::string_view unit = result.space.traveller().model.unit();
   const std::string title =
       fmt::format("Best route {} ({}){}",
-                  format_cost(result.times && result.best.route
-                                  ? result.best.route->total.cost - result.best.route->total.penalty
-                                  : corridor.best_cost,
-                              unit),
+                  result.times && result.best.route
+                      ? main_cost(result.best.route->total, result.best.route->model)
+                      : format_cost(corridor.best_cost, unit),
                   describe(result.space),
                   within ? fmt::format("; ground within {:g}% of it", *within * 100) : "");
   const std::vector<double> edge =

@@ -77,12 +77,16 @@ std::string describe(const Dem& dem, const DemInfo& info) {
   const Georeference& place = *dem.georeference;
   const Metric metric = place.metric_at(place.size().centre());
   const HeightRange& heights = info.heights;
-  return fmt::format("Size        {} x {} cells\n", place.size().cols, place.size().rows) +
-         fmt::format("CRS         {}\n", place.crs_name()) +
-         fmt::format("Extent      {}\n", place.describe_extent()) +
-         fmt::format("Cell size   {:.4g} x {:.4g} m{}\n", std::sqrt(metric.col_col),
-                     std::sqrt(metric.row_row),
-                     place.is_flat() ? "" : " on the ground, at the centre") +
+  const std::string grid =
+      fmt::format("Size        {} x {} cells\n", place.size().cols, place.size().rows) +
+      fmt::format("CRS         {}\n", place.crs_name()) +
+      fmt::format("Extent      {}\n", place.describe_extent()) +
+      fmt::format("Cell size   {:.4g} x {:.4g} m{}\n", std::sqrt(metric.col_col),
+                  std::sqrt(metric.row_row),
+                  place.is_flat() ? "" : " on the ground, at the centre");
+  if (!dem.terrain.elevation().source().has_heights())
+    return grid + "Heights     none; the grid is the cost raster's\n";
+  return grid +
          fmt::format("Height unit {}{}\n", dem.height_unit.name,
                      dem.height_unit.is_assumed ? " (assumed; see `z_unit`)" : "") +
          fmt::format("Heights     {}{}\n",

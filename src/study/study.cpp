@@ -174,8 +174,10 @@ LayerFiles layer_files_from(const Options& options, const Dem& dem, const CostMo
   // A cost raster says for itself what the ground costs.
   files.off_trail =
       options.parsed("off_trail", parse_factor).value_or(model.is_level() ? 1 : files.off_trail);
-  if (const auto path = options.text("cost"))
-    files.friction.push_back({*path, {}, {}, cost_unit_from(options, dem).value().scale});
+  if (const auto path = options.text("cost")) {
+    const CostUnit unit = cost_unit_from(options, dem).value();
+    files.friction.push_back({*path, {}, {}, unit.scale, unit.is_per_cell});
+  }
   return files;
 }
 

@@ -140,7 +140,7 @@ CostUnit parse_cost_unit(std::string_view text, double cell_m, std::string_view 
                                                {"hours", 3600},
                                                {"d", 86400},
                                                {"days", 86400}});
-  return {seconds ? "s" : name, seconds.value_or(1) / *metres};
+  return {seconds ? "s" : name, seconds.value_or(1) / *metres, per == "cell"};
 }
 
 double parse_percent(std::string_view text, std::string_view option) {

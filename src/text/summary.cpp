@@ -12,11 +12,6 @@ std::string height_text(double metres) {
   return fmt::format("{:.{}f} m", metres, metres > 0 && metres < 10 ? 1 : 0);
 }
 
-/// A time is told without its penalties.
-std::string main_cost(const RouteFigures& figures, const CostModel& model) {
-  return format_cost(figures.cost - (model.is_time() ? figures.penalty : 0), model.unit());
-}
-
 bool has_heights(const RouteFigures& figures, const CostModel& model) {
   return !model.is_level() || figures.max_grade > 0;
 }
@@ -68,6 +63,10 @@ std::string describe_stretches(const Route& route) {
 
 }  // namespace
 
+std::string main_cost(const RouteFigures& figures, const CostModel& model) {
+  return format_cost(figures.cost - (model.is_time() ? figures.penalty : 0), model.unit());
+}
+
 std::string headline(const Route& route) { return one_line(route.total, route.model); }
 
 std::string summarize(const Route& route, const Geography& geography) {
@@ -90,9 +89,9 @@ std::string summarize(const Route& route, const Geography& geography) {
   }
   for (std::size_t i = 0; i < std::min(route.classes.size(), 2 * most_listed); ++i) {
     const ClassShare& share = route.classes[i];
-    text += fmt::format("{:<16}{:>9}  {:>12}  {}\n", i == 0 ? "By class" : "",
-                        format_distance(share.length_m),
-                        format_cost(share.cost, route.model.unit()), share.label);
+    text += fmt::format(
+        "{:<16}{:>9}  {:>12}  {}\n", i == 0 ? "By class" : "", format_distance(share.length_m),
+        main_cost({.cost = share.cost, .penalty = share.penalty}, route.model), share.label);
   }
   if (route.stops.empty()) text += describe_cleaning(route);
   if (!route.stretches.empty()) text += describe_stretches(route);

@@ -81,6 +81,8 @@ def test_times_become_seconds_and_other_units_keep_their_name(unit, expected, na
     words = ["--cost", raster("c.tif", np.full((40, 40), 2)), "--cost-unit", unit]
     figures = route(*words, *ENDS)["properties"]
     assert (figures["cost"], figures["cost_unit"]) == (near(expected), name)
+    for size in ("5m", "20m"):
+        assert cost(*words, *ENDS, "--cell-size", size) == near(expected)
 
 
 def test_with_no_heights_nothing_speaks_of_seas_or_slopes():
@@ -173,7 +175,12 @@ def test_a_road_replaces_the_cover_under_it():
     assert "leave out --speed" in refusal("route", *words, "--speed", "3km/h")
     assert "give a time" in refusal("route", *words, "--model", "minetti")
     lake = raster("l.tif", np.tile(np.where(np.arange(40) == 20, 4, 1), (40, 1)))
-    run("route", dem, *ENDS, "--friction", lake, "--classes", table, status=1)
+    cut = [dem, *ENDS, "--friction", lake, "--classes", table]
+    run("route", *cut, status=1)
+    for option in ("--friction", "--trails"):
+        assert cost(*cut, option, road, "--classes", table) == near(21)
+    disliked = [*words, "--trails", road, "--classes", table, "--penalty", road, "--factor", "2"]
+    assert route(*disliked)["properties"]["classes"][0]["time_s"] == near(21)
     typo = text_file("t.csv", SCENARIO.replace("MOTORIZED", "flying"))
     assert "line 4" in refusal("route", dem, *ENDS, "--friction", lake, "--classes", typo)
 
@@ -197,6 +204,8 @@ def test_a_penalty_steers_and_is_no_part_of_any_time(trails):
     assert gdal.Open("s.tif").ReadAsArray()[:, 20, 37] == near([total, time])
     ((_, area),) = read_features("i.geojson")
     assert area.GetEnvelope()[1] == near(20 + 180 / tobler(0), 0.01)
+    bounded = ["-o", "i.geojson", "--isochrones", "3min", "--max-cost", "3min"]
+    assert "--max-cost" in refusal("surface", *words, *ENDS[:2], *bounded)
     assert "4 min 10 s" in run("corridor", *words, *ENDS, "-o", "c.tif").stderr
     assert gdal.Open("c.tif").ReadAsArray()[:, 20, 15] == near([total, time])
 

@@ -20,6 +20,8 @@ struct FrictionFile {
   /// Set for a raster of costs: what turns its numbers into costs for a metre. Zero is a cost, and
   /// anything below blocks.
   std::optional<double> cost_scale{};
+  /// That holds for cells the size of the DEM's, and the raster's numbers are for its own.
+  bool is_per_cell = false;
 };
 
 /// Paths are rasters or vector files in any CRS. "file.gpkg:name" picks a layer, and

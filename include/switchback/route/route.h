@@ -55,6 +55,7 @@ struct ClassShare {
   std::string label;
   double length_m = 0;
   double cost = 0;
+  double penalty = 0;  ///< The part of `cost` that only steers.
 };
 
 /// A part of a route that is on trails of one name, or off the trails.

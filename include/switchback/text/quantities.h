@@ -34,6 +34,7 @@ struct CostUnit {
   std::string name;
   /// Turns a number into `name` for each metre.
   double scale = 1;
+  bool is_per_cell = false;
 };
 /// "min/m", "h/km", "EUR/m", or "s/cell" for cells of `cell_m` metres.
 CostUnit parse_cost_unit(std::string_view text, double cell_m, std::string_view option);

@@ -13,4 +13,7 @@ std::string headline(const Route& route);
 /// Several lines: the figures, each leg's, and the places where a measured line breaks the rule.
 std::string summarize(const Route& route, const Geography& geography);
 
+/// The cost in words; a time is told without its penalties.
+std::string main_cost(const RouteFigures& figures, const CostModel& model);
+
 }  // namespace switchback

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "switchback/text/quantities.h"
+#include "switchback/text/summary.h"
 #include "view/ui/panels.h"
 #include "view/ui/widgets.h"
 
@@ -10,7 +11,7 @@ namespace {
 void draw_figures(const Route& route) {
   const RouteFigures& total = route.total;
   const std::array<std::pair<const char*, std::string>, 6> figures{{
-      {route.model.is_time() ? "Time" : "Cost", format_cost(total.cost, route.model.unit())},
+      {route.model.is_time() ? "Time" : "Cost", main_cost(total, route.model)},
       {"Length", format_distance(total.length_m)},
       {"Ascent", fmt::format("{:.0f} m", total.ascent_m)},
       {"Descent", fmt::format("{:.0f} m", total.descent_m)},
@@ -74,7 +75,7 @@ void draw_comparison(Workspace& work) {
     const float left = ImGui::GetCursorPosX();
     if (ImGui::Selectable("", work.selected_route() == &*plan.route)) work.selected = index;
     ImGui::SameLine(left);
-    ImGui::Text("%s, %s: %s", format_cost(plan.route->total.cost, plan.route->model.unit()).c_str(),
+    ImGui::Text("%s, %s: %s", main_cost(plan.route->total, plan.route->model).c_str(),
                 format_distance(plan.route->total.length_m).c_str(), name.c_str());
     ImGui::PopID();
   };
