@@ -11,7 +11,7 @@ from osgeo import gdal
 from PIL import Image, ImageGrab
 
 from support import BIN, SAMPLE, STOPS, geometry_of, line_of, needs_viewer, read_features
-from support import route, run, shapes, text_file
+from support import raster, route, run, shapes, text_file
 
 pytestmark = needs_viewer
 BOARD = "type octile\nheight 5\nwidth 9\nmap\n" + "....@....\n" * 4 + ".........\n"
@@ -225,6 +225,17 @@ def test_a_replay_on_a_board_and_a_failed_plan(display):
         > 60
         > reached[240, 440, 0] - reached[240, 440, 2]
     )
+
+
+def test_a_cost_raster_alone_has_no_legend_of_grades(display):
+    def has_grade_ramp(*words):
+        corner = picture(*words, "--from", "350,-20", "--to", "20,-20", "--camera", "top")
+        red, green, blue = np.moveaxis(corner[200:, 440:], 2, 0)
+        return np.any((red > 180) & (green < 90) & (blue < 90))
+
+    costs = ["--cost", raster("c.tif", np.ones((40, 40))), "--cost-unit", "s/m"]
+    assert has_grade_ramp(raster("d.tif", np.ones((40, 40))), *costs)
+    assert not has_grade_ramp(*costs)
 
 
 def test_no_display(display, monkeypatch):

@@ -116,6 +116,11 @@ bool Workspace::is_busy() const {
   return editor.is_busy() || scene.patches.is_loading() || (is_watching && replay.is_busy());
 }
 
+bool Workspace::has_heights() const {
+  const Dem& dem = settings.study.dem();
+  return !dem.is_board && dem.terrain.elevation().source().has_heights();
+}
+
 const Route* Workspace::selected_route() const {
   const std::optional<Route>& planned = editor.plan().route;
   if (planned && !selected) return &*planned;

@@ -46,6 +46,8 @@ class Workspace {
   [[nodiscard]] const std::string& read_error() const { return read_error_; }
 
   [[nodiscard]] const Route* selected_route() const;
+  /// A board has none, nor has a cost raster without a DEM.
+  [[nodiscard]] bool has_heights() const;
   /// During a replay a stop's marker stands at the top of its cell, clear of the numbers.
   [[nodiscard]] GridPoint pin_place(const Stop& stop) const {
     return is_watching ? centre_of(cell_at(stop.point)) + GridPoint{-0.38, -0.38} : stop.point;

@@ -138,7 +138,7 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
                                   {"path", Replay::path_color}});
   } else if (work.wash() != nullptr) {
     legend.keys("No route", {{"ground that was reached", reached_color}});
-  } else if (work.selected_route() != nullptr && !look.is_board) {
+  } else if (work.selected_route() != nullptr && work.has_heights()) {
     legend.ramp("Route grade", grade_ramp, "0%",
                 fmt::format("{:.0f}% or more", grade_ramp.steps.back().value * 100));
   }
@@ -168,7 +168,7 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
                                    {"sea or lake", obstacle_color(Obstacle::sea)},
                                    {"barrier", obstacle_color(Obstacle::barrier)},
                                    {"out of bounds", obstacle_color(Obstacle::outside_area)}});
-  } else if (look.surface != Surface::imagery && !look.is_board) {
+  } else if (look.surface != Surface::imagery && work.has_heights()) {
     legend.ramp(look.surface == Surface::contours
                     ? fmt::format("Contours every {:g} m", contour_interval(work.scene.overview))
                     : "Elevation",
@@ -194,7 +194,9 @@ void draw_north_arrow(ImDrawList& list, const Workspace& work) {
 }
 
 std::string describe_cursor(const Workspace& work) {
-  if (!work.under_cursor) return "Point at the ground for its position, height and slope";
+  if (!work.under_cursor)
+    return fmt::format("Point at the ground for its position{}",
+                       work.has_heights() ? ", height and slope" : "");
   const GridPoint point = *work.under_cursor;
   const bool is_board = work.settings.study.dem().is_board;
   std::string text =
@@ -202,7 +204,7 @@ std::string describe_cursor(const Workspace& work) {
   try {
     Ground ground(work.editor.terrain());
     const Obstacle obstacle = ground.obstacle(cell_at(point));
-    if (obstacle != Obstacle::hole && !is_board) {
+    if (obstacle != Obstacle::hole && work.has_heights()) {
       const double slope = ground.slope(cell_at(point));
       text += fmt::format("    {:.1f} m    slope {:.0f}° ({:.0f}%)", ground.height(point),
                           std::atan(slope) * 180 / std::numbers::pi, slope * 100);

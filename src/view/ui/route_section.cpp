@@ -8,7 +8,7 @@
 namespace switchback::view {
 namespace {
 
-void draw_figures(const Route& route) {
+void draw_figures(const Route& route, bool has_heights) {
   const RouteFigures& total = route.total;
   const std::array<std::pair<const char*, std::string>, 6> figures{{
       {route.model.is_time() ? "Time" : "Cost", main_cost(total, route.model)},
@@ -19,7 +19,7 @@ void draw_figures(const Route& route) {
       {"Switchbacks", std::to_string(total.switchbacks)},
   }};
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {4, 2});
-  for (std::size_t i = 0; i < figures.size(); ++i) {
+  for (std::size_t i = 0; i < (has_heights ? figures.size() : 2); ++i) {
     const bool is_right = i % 2 == 1;
     if (is_right) ImGui::SameLine(168);
     ImGui::TextDisabled("%s", figures[i].first);
@@ -90,8 +90,8 @@ void draw_route_section(Workspace& work) {
   const Plan& plan = work.editor.plan();
   if (!plan.failure.reason.empty()) paragraph(plan.failure.reason, alarm);
   if (const Route* route = work.selected_route()) {
-    draw_figures(*route);
-    if (!work.settings.study.dem().is_board) draw_profile(work, *route);
+    draw_figures(*route, work.has_heights());
+    if (work.has_heights()) draw_profile(work, *route);
     for (const std::string& note : route->notes) paragraph("Note: " + note + ".");
     if (!route->violations.empty())
       paragraph(fmt::format("Breaks a limit or crosses blocked ground in {} places.",
