@@ -86,8 +86,9 @@ class Surveyor {
     const std::size_t first = route_.points.size() - 1;
     leg_ = {};
     levels_.clear();
-    for (const LinePart& part :
-         trails_ ? match_to_trails(*trails_, given) : std::vector<LinePart>{{given}}) {
+    const std::vector<LinePart> parts =
+        trails_ ? match_to_trails(*trails_, given) : std::vector(1, LinePart{given});
+    for (const LinePart& part : parts) {
       part.link < 0 ? walk_ground(part.points) : walk_trail(*trails_, part);
       route_.points.back().is_cut = !part.ends_at_vertex && part.link >= 0;
     }
