@@ -23,6 +23,11 @@ bool names_file(const std::string& text) {
            std::isalpha(static_cast<unsigned char>(text[text.find_last_of("./") + 1])) != 0));
 }
 
+PlaceReader::StartCost start_cost_of(const Options& options, bool is_start,
+                                     const CostModel& model) {
+  return {is_start ? options.text("start_cost").value_or("") : "", std::string(model.unit())};
+}
+
 }  // namespace
 
 std::vector<Source> Study::sources_in(const std::string& text, const std::string& option,
@@ -30,8 +35,7 @@ std::vector<Source> Study::sources_in(const std::string& text, const std::string
                                       std::vector<std::string>& notes) const {
   if (option != "to_nearest" && !names_file(text))
     return {source_at({places_->point(text, fmt::format("`{}`", option))})};
-  const PlaceReader::StartCost cost{is_start ? options.text("start_cost").value_or("") : "",
-                                    std::string(options_.traveller.model.unit())};
+  const PlaceReader::StartCost cost = start_cost_of(options, is_start, options_.traveller.model);
   return concerning(option, [&] { return places_->sources(text, &notes, cost); });
 }
 
@@ -39,8 +43,7 @@ std::vector<Source> Study::points_in(const std::string& option, const Options& o
                                      bool is_start, std::vector<std::string>& notes) const {
   const std::string path = options.text(option).value();
   return concerning(option, [&] {
-    const PlaceReader::StartCost cost{is_start ? options.text("start_cost").value_or("") : "",
-                                      std::string(options_.traveller.model.unit())};
+    const PlaceReader::StartCost cost = start_cost_of(options, is_start, options_.traveller.model);
     if (!cost.attribute.empty() || places_->holds_regions(path))
       return places_->sources(path, &notes, cost);
     std::vector<Source> sources;
