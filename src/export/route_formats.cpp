@@ -24,7 +24,9 @@ std::vector<Property> properties_of(const RouteFigures& figures, const CostModel
           {"ascent_m", rounded(figures.ascent_m)},
           {"descent_m", rounded(figures.descent_m)},
           {"max_grade_pct", rounded(figures.max_grade * 100)},
-          {"switchbacks", figures.switchbacks}};
+          {"switchbacks", figures.switchbacks},
+          {"mean_side_slope_pct", rounded(figures.mean_side_slope * 100)},
+          {"max_side_slope_pct", rounded(figures.max_side_slope * 100)}};
 }
 
 RouteColumns::RouteColumns(std::span<const Plan> plans, bool more_follow, bool has_trails)
@@ -40,7 +42,7 @@ RouteColumns::RouteColumns(std::span<const Plan> plans, bool more_follow, bool h
 }
 
 std::vector<Property> properties_of(const Plan& plan, const RouteColumns& columns) {
-  static const Route none{.total = {null, null, null, null, null, null, 0}};
+  static const Route none{.total = {null, null, null, null, null, null, 0, 0, 0, null, null}};
   const Route& route = plan.route ? *plan.route : none;
   std::vector<Property> properties = properties_of(route.total, route.model);
   if (!plan.route) std::ranges::find(properties, "cost_unit", &Property::name)->value = "";

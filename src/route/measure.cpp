@@ -40,6 +40,18 @@ int count_switchbacks(const Polyline& line, MetricReader& metric) {
   return count;
 }
 
+/// Over one cell, centred on the piece's middle.
+double side_slope_of(const Piece& piece, Ground& ground) {
+  const GridPoint middle = (piece.from + piece.to) * 0.5;
+  const GridPoint way = piece.to - piece.from;
+  const Metric metric = ground.metric().at(middle);
+  const GridPoint square{metric.dot(way, {0, 1}), -metric.dot(way, {1, 0})};
+  if (!(grid_length(square) > 0)) return 0;
+  const GridPoint half = square * (0.5 / grid_length(square));
+  const double rise = std::abs(ground.height(middle + half) - ground.height(middle - half));
+  return std::isnan(rise) ? 0 : rise / (2 * metric.length(half));
+}
+
 std::string describe(const Violation& violation) {
   if (violation.obstacle != Obstacle::none) return std::string(describe(violation.obstacle));
   return fmt::format("a {} of {:.1f}%, steeper than allowed",
@@ -50,6 +62,10 @@ std::string describe(const Violation& violation) {
 void add_leg(RouteFigures& total, const RouteFigures& leg) {
   total.cost += leg.cost;
   total.length_m += leg.length_m;
+  if (leg.length_m > 0)
+    total.mean_side_slope =
+        std::lerp(total.mean_side_slope, leg.mean_side_slope, leg.length_m / total.length_m);
+  total.max_side_slope = std::max(total.max_side_slope, leg.max_side_slope);
   total.length_3d_m += leg.length_3d_m;
   total.ascent_m += leg.ascent_m;
   total.descent_m += leg.descent_m;
@@ -207,10 +223,12 @@ class Surveyor {
     const Way* way = trails_ && step.link >= 0 ? &trails_->network().way(step.link) : nullptr;
     const bool off_trail = trails_ && way == nullptr;
     const double penalty = step.cost - plain_cost(piece, step);
+    const double side_slope =
+        way != nullptr && way->is_structure() ? 0 : side_slope_of(piece, pricer_.ground());
     way != nullptr ? breakdown_.add_trail(way->kind.get(), run, {step.cost, penalty})
                    : breakdown_.add_ground(piece, step.stride, {step.cost, penalty}, route_.model);
     add_leg(leg_, {step.cost, run, std::sqrt(run * run + rise * rise), 0, 0, std::abs(grade), 0,
-                   off_trail ? run : 0, penalty});
+                   off_trail ? run : 0, penalty, side_slope, side_slope});
     levels_.push_back(step.level);
     route_.points.push_back({piece.to, step.stride.height, last.distance_m + run,
                              last.cost + step.cost, grade, false, piece.ends_at_cut, way != nullptr,

@@ -80,6 +80,8 @@ std::string summarize(const Route& route, const Geography& geography) {
         "Ascent          {}\nDescent         {}\nSteepest grade  {:.1f}%\nSwitchbacks     {}\n",
         height_text(total.ascent_m), height_text(total.descent_m), total.max_grade * 100,
         total.switchbacks);
+    text += fmt::format("Side slope      {:.0f}% on average, {:.0f}% at most\n",
+                        total.mean_side_slope * 100, total.max_side_slope * 100);
   }
   if (total.penalty != 0) {
     text += route.model.is_time()

@@ -48,6 +48,9 @@ struct RouteFigures {
   int switchbacks = 0;
   double off_trail_m = 0;  ///< 0 if the terrain has no trails.
   double penalty = 0;      ///< The part of `cost` that only steers.
+  /// Of the ground, square to the line. The mean is by length; bridges and tunnels count as 0.
+  double mean_side_slope = 0;
+  double max_side_slope = 0;
 };
 
 /// All of a route that is in one class of land cover or of trail.
