@@ -2,6 +2,7 @@
 
 #include "export/escaping.h"
 #include "export/route_formats.h"
+#include "switchback/base/units.h"
 #include "switchback/render/relief.h"
 #include "switchback/text/summary.h"
 #include "text/strings.h"
@@ -35,7 +36,8 @@ class Chart {
         range_.add(static_cast<float>(point.height_m));
     }
     if (range_.empty()) range_ = {0, 0};
-    height_step_ = round_step(std::max(range_.highest - range_.lowest, 1.0), 5);
+    height_step_ =
+        up_.size * round_step(std::max(range_.highest - range_.lowest, 1.0) / up_.size, 5);
     range_ = {std::floor(range_.lowest / height_step_ - 0.1) * height_step_,
               std::ceil(range_.highest / height_step_ + 0.1) * height_step_};
   }
@@ -50,14 +52,15 @@ class Chart {
     for (int i = 0; range_.lowest + (i - 0.5) * height_step_ < range_.highest; ++i) {
       const double level = range_.lowest + i * height_step_;
       svg += fmt::format("<path d=\"M{} {:.1f}H{}\" stroke=\"#e2e2e2\"/>\n", left, y(level), right);
-      svg += label(left - 8, y(level) + 4, "text-anchor=\"end\"", fmt::format("{:g} m", level));
+      svg += label(left - 8, y(level) + 4, "text-anchor=\"end\"",
+                   fmt::format("{:g} {}", level / up_.size, up_.symbol));
     }
-    const double step = round_step(length_, 8);
+    const Unit along = unit_for_scale(length_ / 2);
+    const double step = along.size * round_step(length_ / along.size, 8);
     for (int i = 0; i * step <= length_; ++i) {
       svg += fmt::format("<path d=\"M{:.1f} {}v5\" stroke=\"#888\"/>\n", x(i * step), bottom);
       svg += label(x(i * step), bottom + 20, "text-anchor=\"middle\"",
-                   length_ >= 2000 ? fmt::format("{:g} km", i * step / 1000)
-                                   : fmt::format("{:g} m", i * step));
+                   fmt::format("{:g} {}", i * step / along.size, along.symbol));
     }
     return svg;
   }
@@ -100,6 +103,7 @@ class Chart {
   }
 
  private:
+  Unit up_ = length_unit();
   double length_ = 1;
   HeightRange range_;
   double height_step_ = 1;

@@ -143,14 +143,14 @@ void draw_keys(Canvas& canvas, Pixel end, const std::vector<std::pair<std::strin
 
 void draw_scale_and_north(Canvas& canvas, const Frame& frame, const Picture& picture,
                           const Georeference& dem) {
-  const double metres = round_step(picture.width * frame.metres_per_pixel(), 8);
+  const double across = picture.width * frame.metres_per_pixel();
+  const Unit unit = unit_for_scale(across / 6);
+  const double metres = unit.size * round_step(across / unit.size, 8);
   const double length = metres / frame.metres_per_pixel();
   const double y = picture.height + 54;
   const std::array<Pixel, 4> bar{{{16, y - 6}, {16, y}, {16 + length, y}, {16 + length, y - 6}}};
   canvas.line(bar, ink, 1.5);
-  canvas.text(
-      {24 + length, y + 2},
-      metres >= 1000 ? fmt::format("{:g} km", metres / 1000) : fmt::format("{:g} m", metres), 13);
+  canvas.text({24 + length, y + 2}, fmt::format("{:g} {}", metres / unit.size, unit.symbol), 13);
   if (dem.is_flat()) return;
   const double angle = dem.true_north_at(frame.origin());
   const auto at = [&](double across, double up) {
@@ -177,7 +177,9 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
   if (content.costs != nullptr || style.range.lowest == style.range.highest)
     style.tint = Tint::plain;
   if (content.costs == nullptr)
-    style.contour_interval_m = round_step(style.range.highest - style.range.lowest, 16);
+    style.contour_interval_m =
+        length_unit().size *
+        round_step((style.range.highest - style.range.lowest) / length_unit().size, 16);
   paint_relief(picture, heights, style);
   if (has_cover(terrain)) paint_cover(picture, terrain, false, control);
   HeightRange costs;

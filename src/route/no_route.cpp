@@ -4,6 +4,7 @@
 
 #include "route/grid_search.h"
 #include "route/trails/itinerary.h"
+#include "switchback/base/units.h"
 
 namespace switchback {
 namespace {
@@ -38,9 +39,10 @@ std::optional<GridPoint> nearest_reached(const Terrain& terrain, const CostField
 }
 
 std::string describe_nearness(const Terrain& terrain, GridPoint nearest, GridPoint goal) {
-  return fmt::format("the search came within {:.0f} m of the goal, at {}",
-                     MetricReader(terrain.elevation()).distance(nearest, goal),
-                     terrain.geography().describe(nearest));
+  return fmt::format(
+      "the search came within {} of the goal, at {}",
+      length_unit().format(MetricReader(terrain.elevation()).distance(nearest, goal)),
+      terrain.geography().describe(nearest));
 }
 
 std::string grade_advice(const Terrain& terrain, const RouteOptions& options) {

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "route/leg_planner.h"
+#include "switchback/base/units.h"
 #include "switchback/route/stops.h"
 
 namespace switchback {
@@ -26,9 +27,9 @@ void note_level_ground(const Terrain& terrain, Route& route) {
   }
   if (metres <= 1000) return;
   route.notes.push_back(
-      fmt::format("{:.1f} km of the route is on perfectly level ground, which is often water; "
+      fmt::format("{} of the route is on perfectly level ground, which is often water; "
                   "`avoid_level` keeps off lakes",
-                  metres / 1000));
+                  long_length_unit().format(metres, 1)));
 }
 
 /// On fine lidar, a line under a limit must dodge every stone.
@@ -41,10 +42,10 @@ void note_roughness(const Terrain& terrain, Route& route) {
       route.total.length_m > bends * shortest_useful_leg_m)
     return;
   route.notes.push_back(fmt::format(
-      "the line has {:.0f} bends in {:.0f} m, because the grade limit meets the roughness of "
+      "the line has {:.0f} bends in {}, because the grade limit meets the roughness of "
       "cells of {:.2g} m; for a line that could be built, plan on a coarser grid, as with "
       "`cell_size` {:.0f}m",
-      bends, route.total.length_m, cell, std::max(5.0, 3 * cell)));
+      bends, length_unit().format(route.total.length_m), cell, std::max(5.0, 3 * cell)));
 }
 
 /// Such ground shaped a route that skirts it, or that would cross it by going straight.
@@ -138,8 +139,8 @@ Plan Planner::join(std::vector<Stop> stops, const LegGoal* last_goal,
     if (snapped(given[i].point) == snapped(stops[i].point) ||
         (opened.has_trails() && metres < 0.05))
       continue;
-    notes.push_back(fmt::format("no legal leg joins {} to the route, so it moved {:.1f} m, to {}",
-                                role_of(stops, i), metres,
+    notes.push_back(fmt::format("no legal leg joins {} to the route, so it moved {}, to {}",
+                                role_of(stops, i), length_unit().format(metres, 1),
                                 opened.geography().describe(stops[i].point)));
   }
   Route route = measure(opened, options().traveller, lines, options().corners);

@@ -1,6 +1,7 @@
 #include "switchback/route/stops.h"
 
 #include <fmt/format.h>
+#include "switchback/base/units.h"
 #include "trails/trail_pricer.h"
 
 namespace switchback {
@@ -105,8 +106,8 @@ void place_stop(Ground& ground, Stop& stop, const std::string& role, double snap
     error.set_option("snap");
     throw StopError(error);
   }
-  notes.push_back(fmt::format("{} was on {} and moved {:.1f} m, to {}", role, describe(obstacle),
-                              ground.metric().distance(stop.point, *open),
+  notes.push_back(fmt::format("{} was on {} and moved {}, to {}", role, describe(obstacle),
+                              length_unit().format(ground.metric().distance(stop.point, *open), 1),
                               geography.describe(*open)));
   stop.point = *open;
 }

@@ -87,6 +87,8 @@ OptionTable machine_options() {
       {"dem_crs", value, "CRS|local", "Supply or correct the DEM's system"},
       {"z_unit", value, "m|ft|us-ft", "Supply or correct the DEM's height unit"},
       {"raw_heights", flag, "", "Keep the terraces of heights stored in coarse steps"},
+      {"units", value, one_of(names_in(unit_systems)), "Of summaries, pictures and sheets",
+       "metric"},
       {"threads", value, "N", "Fewer than all cores; results do not depend on it"},
       {"memory", value, "SIZE", "A bound, such as 2GB, in place of most of what there is"},
       {"allow_network", flag, "", "Let local files, such as a VRT, name remote sources"},

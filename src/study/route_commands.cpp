@@ -77,12 +77,13 @@ std::string describe(const Dem& dem, const DemInfo& info) {
   const Georeference& place = *dem.georeference;
   const Metric metric = place.metric_at(place.size().centre());
   const HeightRange& heights = info.heights;
+  const Unit unit = length_unit();
   const std::string grid =
       fmt::format("Size        {} x {} cells\n", place.size().cols, place.size().rows) +
       fmt::format("CRS         {}\n", place.crs_name()) +
       fmt::format("Extent      {}\n", place.describe_extent()) +
-      fmt::format("Cell size   {:.4g} x {:.4g} m{}\n", std::sqrt(metric.col_col),
-                  std::sqrt(metric.row_row),
+      fmt::format("Cell size   {:.4g} x {:.4g} {}{}\n", std::sqrt(metric.col_col) / unit.size,
+                  std::sqrt(metric.row_row) / unit.size, unit.symbol,
                   place.is_flat() ? "" : " on the ground, at the centre");
   if (!dem.terrain.elevation().source().has_heights())
     return grid + "Heights     none; the grid is the cost raster's\n";
@@ -92,7 +93,8 @@ std::string describe(const Dem& dem, const DemInfo& info) {
          fmt::format("Heights     {}{}\n",
                      heights.empty()
                          ? "none"
-                         : fmt::format("{:.1f} to {:.1f} m", heights.lowest, heights.highest),
+                         : fmt::format("{:.1f} to {:.1f} {}", heights.lowest / unit.size,
+                                       heights.highest / unit.size, unit.symbol),
                      info.is_sampled ? " (sampled)" : "") +
          (info.suggested_stops ? ""
                                : "\nNo open ground was found; if it is all too steep, raise "

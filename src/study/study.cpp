@@ -18,6 +18,7 @@ Resources resources_from(const Options& options) {
   constexpr std::size_t least_memory = 150 << 20;
   options.check(study_options());
   Resources resources{.follows_remote_sources = options.is_on("allow_network")};
+  resources.units = parse_choice(options.text("units").value_or("metric"), "`units`", unit_systems);
   if (const auto threads = options.text("threads"))
     resources.threads = parse_count(*threads, "`threads`", 1, 256);
   if (const auto memory = options.text("memory")) {
@@ -239,8 +240,9 @@ Study::Study(Resources resources, const std::function<Dem()>& open, const Option
       notes_(dem_.notes),
       inputs_(options.inputs(study_options())) {
   if (dem_.height_unit.metres != 1) {
-    notes_.push_back(
-        fmt::format("the DEM's heights are in {}; results are in metres", dem_.height_unit.name));
+    notes_.push_back(fmt::format("the DEM's heights are in {}; {} are in metres",
+                                 dem_.height_unit.name,
+                                 resources_.units == Units::metric ? "results" : "those in files"));
   }
   if (const auto crs = options.text("crs"); crs && lower_case(*crs) != "dem")
     note_datum_shift(parse_crs(*crs, "`crs`"), *dem_.georeference, "`crs`", notes_);

@@ -191,12 +191,6 @@ std::size_t parse_choice(std::string_view text, std::string_view option,
   return found - names.begin();
 }
 
-std::string format_distance(double metres) {
-  if (metres >= 999.5) return fmt::format("{:.{}f} km", metres / 1000, metres < 1e5 ? 2 : 0);
-  return fmt::format("{:.{}f} m", metres,
-                     metres < 100 && std::abs(metres - std::round(metres)) >= 0.05 ? 1 : 0);
-}
-
 std::string format_cost(double cost, std::string_view unit) {
   if (unit == "m") return format_distance(cost);
   if (unit != "s") return fmt::format("{:.{}f} {}", cost, cost < 100 ? 1 : 0, unit);

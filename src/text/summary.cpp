@@ -8,10 +8,6 @@
 namespace switchback {
 namespace {
 
-std::string height_text(double metres) {
-  return fmt::format("{:.{}f} m", metres, metres > 0 && metres < 10 ? 1 : 0);
-}
-
 bool has_heights(const RouteFigures& figures, const CostModel& model) {
   return !model.is_level() || figures.max_grade > 0;
 }
@@ -23,7 +19,7 @@ std::string one_line(const RouteFigures& figures, const CostModel& model) {
   return !has_heights(figures, model)
              ? text
              : fmt::format("{}, up {}, down {}, steepest {:.0f}%", text,
-                           height_text(figures.ascent_m), height_text(figures.descent_m),
+                           format_height(figures.ascent_m), format_height(figures.descent_m),
                            figures.max_grade * 100);
 }
 
@@ -40,8 +36,9 @@ std::string describe_cleaning(const Route& route) {
   if (!route.model.is_time() || *recording.moving_s <= 0) return text;
   const double metres_per_second =
       (route.total.cost - route.total.penalty) / *recording.moving_s / route.model.pace(0);
-  return text + fmt::format("Your pace       `speed` {:.2f}km/h matches the moving time\n",
-                            metres_per_second * 3.6);
+  return text + fmt::format("Your pace       `speed` {:.2f}{} matches the moving time\n",
+                            metres_per_second * 3600 / long_length_unit().size,
+                            long_length_unit().size == 1000 ? "km/h" : "mph");
 }
 
 std::string describe_stretches(const Route& route) {
@@ -78,7 +75,7 @@ std::string summarize(const Route& route, const Geography& geography) {
   if (has_heights(total, route.model)) {
     text += fmt::format(
         "Ascent          {}\nDescent         {}\nSteepest grade  {:.1f}%\nSwitchbacks     {}\n",
-        height_text(total.ascent_m), height_text(total.descent_m), total.max_grade * 100,
+        format_height(total.ascent_m), format_height(total.descent_m), total.max_grade * 100,
         total.switchbacks);
     text += fmt::format("Side slope      {:.0f}% on average, {:.0f}% at most\n",
                         total.mean_side_slope * 100, total.max_side_slope * 100);

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <type_traits>
+#include "switchback/base/units.h"
 
 namespace switchback {
 
@@ -19,6 +20,8 @@ struct Resources {
   std::shared_ptr<MemoryBudget> memory{};
   /// Whether a local file, such as a VRT, may name a source on the network.
   bool follows_remote_sources = true;
+  /// Of summaries, notes, pictures and sheets.
+  Units units = Units::metric;
 
   /// Those of the calling thread's innermost run().
   static const Resources& current();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "switchback/base/names.h"
+#include "switchback/base/units.h"
 
 namespace switchback {
 
@@ -58,6 +59,5 @@ Value parse_choice(std::string_view text, std::string_view option,
 
 /// "2 h 05 min", "3.4 km", "1204 J/kg".
 std::string format_cost(double cost, std::string_view unit);
-std::string format_distance(double metres);
 
 }  // namespace switchback

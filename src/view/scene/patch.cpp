@@ -4,6 +4,7 @@
 #include <osg/Geometry>
 #include <osg/Texture2D>
 
+#include "switchback/base/units.h"
 #include "view/scene/wall_blocks.h"
 
 namespace switchback::view {
@@ -110,7 +111,8 @@ osg::ref_ptr<osg::Geometry> mesh_of(const Patch& patch) {
 }  // namespace
 
 double contour_interval(const Overview& overview) {
-  return round_step(overview.style().range.highest - overview.style().range.lowest, 40);
+  const HeightRange range = overview.style().range;
+  return length_unit().size * round_step((range.highest - range.lowest) / length_unit().size, 40);
 }
 
 double Patch::height_at(GridPoint point) const {

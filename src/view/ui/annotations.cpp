@@ -170,11 +170,12 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
                                    {"out of bounds", obstacle_color(Obstacle::outside_area)}});
   } else if (look.surface != Surface::imagery && work.has_heights()) {
     legend.ramp(look.surface == Surface::contours
-                    ? fmt::format("Contours every {:g} m", contour_interval(work.scene.overview))
+                    ? fmt::format("Contours every {:g} {}",
+                                  contour_interval(work.scene.overview) / length_unit().size,
+                                  length_unit().symbol)
                     : "Elevation",
-                *work.scene.overview.style().heights_ramp, fmt::format("{:.0f} m", heights.lowest),
-                fmt::format("{:.0f} m", heights.highest),
-                work.scene.overview.style().top_of_ramp());
+                *work.scene.overview.style().heights_ramp, length_unit().format(heights.lowest),
+                length_unit().format(heights.highest), work.scene.overview.style().top_of_ramp());
   }
 }
 
@@ -206,7 +207,8 @@ std::string describe_cursor(const Workspace& work) {
     const Obstacle obstacle = ground.obstacle(cell_at(point));
     if (obstacle != Obstacle::hole && work.has_heights()) {
       const double slope = ground.slope(cell_at(point));
-      text += fmt::format("    {:.1f} m    slope {:.0f}° ({:.0f}%)", ground.height(point),
+      text += fmt::format("    {}    slope {:.0f}° ({:.0f}%)",
+                          length_unit().format(ground.height(point), 1),
                           std::atan(slope) * 180 / std::numbers::pi, slope * 100);
     }
     return obstacle == Obstacle::none

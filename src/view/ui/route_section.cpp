@@ -13,8 +13,8 @@ void draw_figures(const Route& route, bool has_heights) {
   const std::array<std::pair<const char*, std::string>, 6> figures{{
       {route.model.is_time() ? "Time" : "Cost", main_cost(total, route.model)},
       {"Length", format_distance(total.length_m)},
-      {"Ascent", fmt::format("{:.0f} m", total.ascent_m)},
-      {"Descent", fmt::format("{:.0f} m", total.descent_m)},
+      {"Ascent", length_unit().format(total.ascent_m)},
+      {"Descent", length_unit().format(total.descent_m)},
       {"Steepest", fmt::format("{:.1f}%", total.max_grade * 100)},
       {"Switchbacks", std::to_string(total.switchbacks)},
   }};
@@ -50,7 +50,8 @@ void draw_profile(Workspace& work, const Route& route) {
                        packed(mix(white, grade_ramp(std::abs(to.grade)), 0.6F)));
     list.AddLine(pixel(left, y_of(from)), pixel(left + 1, y_of(to)), packed(ink), 1.3F);
   }
-  std::string label = fmt::format("{:.0f} to {:.0f} m", range.lowest, range.highest);
+  std::string label = fmt::format("{:.0f} to {}", range.lowest / length_unit().size,
+                                  length_unit().format(range.highest));
   if (ImGui::IsItemHovered())
     work.hovered_m = route.total.length_m * (ImGui::GetMousePos().x - corner.x) / size.x;
   if (const auto metres = work.hovered_m ? work.hovered_m : work.travelled_m) {
@@ -58,9 +59,9 @@ void draw_profile(Workspace& work, const Route& route) {
     const double x = corner.x + size.x * point.distance_m / std::max(route.total.length_m, 1e-9);
     list.AddLine(pixel(x, y_of(point)), pixel(x, corner.y + size.y), packed(ink));
     list.AddCircleFilled(pixel(x, y_of(point)), 4, packed(ink));
-    label =
-        fmt::format("{}   {:.0f} m   {:+.0f}%   {}", format_distance(point.distance_m),
-                    point.height_m, point.grade * 100, format_cost(point.cost, route.model.unit()));
+    label = fmt::format("{}   {}   {:+.0f}%   {}", format_distance(point.distance_m),
+                        length_unit().format(point.height_m), point.grade * 100,
+                        format_cost(point.cost, route.model.unit()));
   }
   list.AddText({corner.x + 5, corner.y + 1}, packed(ink), label.c_str());
 }
