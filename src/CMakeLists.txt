@@ -20,7 +20,7 @@ function(switchback_library name)
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
-switchback_library(core base terrain cost trails search route analysis render)
+switchback_library(core base terrain cost trails search route analysis design render)
 target_link_libraries(switchback_core PRIVATE fmt::fmt hwy::hwy TBB::tbb)
 # The kernels keep vectors in arrays, which vectors of a size unknown at compile time rule out.
 set_source_files_properties(

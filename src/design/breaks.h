@@ -1,0 +1,12 @@
+#pragma once
+
+#include "design/rules.h"
+#include "switchback/design/alignment.h"
+
+namespace switchback {
+
+/// Cuts landings or reversals into each run of the profile that is too long without one, and makes
+/// up their height in between. Returns how many.
+int cut_in(const Breaks& breaks, Profile& profile);
+
+}  // namespace switchback

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "design/polish/piece.h"
+
+namespace switchback {
+
+/// Merges each bend with the next, or takes its turn away, where that costs less than `share` of
+/// the curve that it saves. Returns how many it changed.
+int thin_out(const PiecePricer& pricer, std::vector<Joint>& joints, double share);
+
+}  // namespace switchback
