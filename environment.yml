@@ -21,6 +21,7 @@ dependencies:
   - fmt
   - nlohmann_json
   - cli11
+  - tomlplusplus
   - libseccomp
   - cairo
   # What Cairo's pkg-config file asks for
@@ -42,6 +43,7 @@ dependencies:
   - gdal
   - numpy
   - pillow
+  - ezdxf
   - pytest
   - pytest-xdist
   - time

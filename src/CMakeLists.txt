@@ -43,12 +43,13 @@ if(switchback_seccomp_FOUND)
   set_source_files_properties(gis/network.cpp PROPERTIES COMPILE_DEFINITIONS SWITCHBACK_SECCOMP)
 endif()
 
-foreach(table nlcd worldcover)
-  file(READ ${PROJECT_SOURCE_DIR}/data/${table}.csv ${table})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-                                         ${PROJECT_SOURCE_DIR}/data/${table}.csv)
+file(GLOB standards ${PROJECT_SOURCE_DIR}/data/standards/*.toml)
+foreach(path ${PROJECT_SOURCE_DIR}/data/nlcd.csv ${PROJECT_SOURCE_DIR}/data/worldcover.csv ${standards})
+  cmake_path(GET path STEM name)
+  file(READ ${path} ${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
 endforeach()
-configure_file(layers/class_tables.h.in layers/class_tables.h @ONLY)
+configure_file(layers/built_in.h.in layers/built_in.h @ONLY)
 target_include_directories(switchback_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(SWITCHBACK_VIEWER)

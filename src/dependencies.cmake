@@ -4,7 +4,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 find_package(GDAL REQUIRED)
-pkg_check_modules(switchback_io_libraries REQUIRED IMPORTED_TARGET GLOBAL cairo proj)
+pkg_check_modules(switchback_io_libraries REQUIRED IMPORTED_TARGET GLOBAL cairo proj tomlplusplus)
 pkg_check_modules(switchback_seccomp IMPORTED_TARGET GLOBAL libseccomp)
 
 if(switchback_with_view)

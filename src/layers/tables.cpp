@@ -6,7 +6,7 @@
 
 #include "gis/table.h"
 #include "gis/text_file.h"
-#include "layers/class_tables.h"
+#include "layers/built_in.h"
 #include "switchback/base/error.h"
 #include "switchback/text/quantities.h"
 #include "text/strings.h"

@@ -9,6 +9,7 @@
 
 #include "dem/board.h"
 #include "gis/table.h"
+#include "switchback/layers/standards.h"
 #include "switchback/layers/tables.h"
 #include "switchback/terrain/ground.h"
 #include "switchback/text/quantities.h"
@@ -34,6 +35,7 @@ const std::multimap<std::string, Parse> parsers{
     {"quantity", [](auto text) { return parse_size(text, "x") > 0; }},
     {"quantity", [](auto text) { return std::isnormal(parse_factor(text, "x")); }},
     {"quantity", [](auto text) { return parse_percent(text, "x") >= 0; }},
+    {"standard", [](auto text) { return parse_standard(text, "s").max_climb > 0; }},
     {"board",
      [](auto text) {
        const Terrain board = parse_board(text, "b").terrain;
