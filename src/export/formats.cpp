@@ -13,16 +13,19 @@ namespace {
 const std::vector<Format>& formats() {
   using enum Content;
   static const std::vector<Format> table{
-      {".geojson", {routes, areas}, Writer::geojson, Coordinates::user, "GeoJSON"},
-      {".json", {routes, areas}, Writer::geojson, Coordinates::user, "GeoJSON"},
-      {".gpx", {routes}, Writer::gdal, Coordinates::lon_lat, "GPX"},
-      {".kml", {routes, areas}, Writer::gdal, Coordinates::lon_lat, "LIBKML"},
-      {".gpkg", {routes, areas}, Writer::gdal, Coordinates::map, "GPKG"},
+      {".geojson", {routes, areas, designs}, Writer::geojson, Coordinates::user, "GeoJSON"},
+      {".json", {routes, areas, designs}, Writer::geojson, Coordinates::user, "GeoJSON"},
+      {".gpx", {routes, designs}, Writer::gdal, Coordinates::lon_lat, "GPX"},
+      {".kml", {routes, areas, designs}, Writer::gdal, Coordinates::lon_lat, "LIBKML"},
+      {".gpkg", {routes, areas, designs}, Writer::gdal, Coordinates::map, "GPKG"},
       {".shp", {routes, areas}, Writer::gdal, Coordinates::map, "ESRI Shapefile"},
-      {".csv", {routes, matrix}, Writer::csv},
+      {".csv", {routes, matrix, designs, curves}, Writer::csv},
       {".czml", {routes}, Writer::czml, Coordinates::lon_lat},
       {".svg", {routes}, Writer::svg},
-      {".png", {routes, map}, Writer::png},
+      {".png", {routes, map, designs}, Writer::png},
+      {".xml", {designs}, Writer::landxml, Coordinates::survey},
+      {".dxf", {designs}, Writer::gdal, Coordinates::survey, "DXF"},
+      {".pdf", {designs}, Writer::pdf},
       {".tif", {raster}, Writer::gdal, Coordinates::map, "GTiff"},
       {".tiff", {raster}, Writer::gdal, Coordinates::map, "GTiff"},
   };
@@ -38,10 +41,10 @@ const std::vector<Format>& formats() {
 void refuse_shared_package(const OutputFile& file) {
   const Dataset existing = try_open_dataset(file.path(), GDAL_OF_VECTOR | GDAL_OF_RASTER);
   if (!existing) return;
-  const std::string first = existing->GetLayerCount() == 1 ? existing->GetLayer(0)->GetName() : "";
-  if (existing->GetRasterCount() == 0 &&
-      (first == "routes" || first == "areas" || first == "walls"))
-    return;
+  std::string names;
+  for (OGRLayer* layer : existing->GetLayers()) names += fmt::format("{} ", layer->GetName());
+  constexpr std::array ours{"routes ", "areas ", "walls ", "centre_line footprint curves stakes "};
+  if (existing->GetRasterCount() == 0 && std::ranges::count(ours, names) > 0) return;
   throw InputError(
       fmt::format("{}: holds other layers, which would be lost; choose another name", file.path()));
 }

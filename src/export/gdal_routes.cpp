@@ -12,17 +12,6 @@
 namespace switchback {
 namespace {
 
-std::unique_ptr<OGRGeometry> lines_from(const std::vector<Path>& paths, bool as_multi) {
-  auto lines = std::make_unique<OGRMultiLineString>();
-  for (const Path& path : paths) {
-    auto line = std::make_unique<OGRLineString>();
-    for (const Position& at : path) line->addPoint(at[0], at[1], at[2]);
-    if (!as_multi) return line;
-    lines->addGeometry(line.get());
-  }
-  return lines;
-}
-
 void add_stops(VectorWriter& writer, const Georeference& dem, std::span<const Plan> plans,
                const std::string& layer) {
   bool begun = false;
@@ -39,26 +28,6 @@ void add_stops(VectorWriter& writer, const Georeference& dem, std::span<const Pl
       writer.add(&point, properties);
     }
   }
-}
-
-/// Many devices cut a track off at 10,000 points, so a longer one loses cuts, which keeps its line.
-std::vector<Path> gpx_paths_of(const Georeference& dem, const Route& route) {
-  constexpr std::ptrdiff_t most_points = 9'900;
-  Route thinned{.points = route.points};
-  if (std::ssize(route.points) > most_points) {
-    const std::ptrdiff_t cuts = std::ranges::count_if(route.points, &RoutePoint::is_cut);
-    const std::ptrdiff_t room =
-        std::max<std::ptrdiff_t>(1, most_points - (std::ssize(route.points) - cuts));
-    std::ptrdiff_t seen = 0;
-    std::erase_if(thinned.points, [&](const RoutePoint& point) {
-      return point.is_cut && ++seen % (cuts / room + 1) != 0;
-    });
-  }
-  std::vector<Path> paths = paths_of(dem, thinned);
-  for (Path& path : paths) {
-    for (Position& at : path) at[0] = std::min(at[0], 180 - 1e-10);  // GPX has no longitude of 180.
-  }
-  return paths;
 }
 
 void add_route(VectorWriter& writer, const std::vector<Path>& paths, bool as_multi,

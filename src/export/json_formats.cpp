@@ -51,19 +51,23 @@ class Rounding {
 };
 
 /// Formatted directly: a JSON value for each number would take most of a batch's time.
-void append_geometry(std::string& text, const std::vector<Path>& paths, const Rounding& round) {
+void append_paths(std::string& text, const std::vector<Path>& paths, const Rounding& round) {
   fmt::memory_buffer buffer;
   for (const Path& path : paths) {
-    buffer.push_back(&path == paths.data() ? ' ' : ',');
+    if (&path != paths.data()) buffer.push_back(',');
     for (const Position& at : path) {
       fmt::format_to(fmt::appender(buffer), "{}[{},{},{}]", &at == path.data() ? '[' : ',',
                      round.across(at[0]), round.across(at[1]), round.up(at[2]));
     }
     buffer.push_back(']');
   }
+  text.append(buffer.data(), buffer.size());
+}
+
+void append_geometry(std::string& text, const std::vector<Path>& paths, const Rounding& round) {
   text += paths.size() == 1 ? R"({"type":"LineString","coordinates":)"
                             : R"({"type":"MultiLineString","coordinates":[)";
-  text.append(buffer.data() + 1, buffer.size() - 1);
+  append_paths(text, paths, round);
   text += paths.size() == 1 ? "}" : "]}";
 }
 
@@ -231,6 +235,25 @@ std::string to_geojson(const Georeference& dem, std::span<const Plan> plans) {
   stream.add(plans);
   stream.finish();
   return text;
+}
+
+std::string to_geojson(const Georeference& dem, std::span<const PlainFeature> features) {
+  const Rounding round(dem);
+  std::string text = R"({"type":"FeatureCollection","features":[)";
+  for (const PlainFeature& feature : features) {
+    text +=
+        fmt::format(R"({}{{"type":"Feature","properties":{},"geometry":)",
+                    &feature == features.data() ? "\n" : ",\n", dump(to_json(feature.properties)));
+    if (!feature.paths.empty()) append_geometry(text, feature.paths, round);
+    for (const std::vector<Path>& rings : feature.polygons) {
+      text +=
+          &rings == feature.polygons.data() ? R"({"type":"MultiPolygon","coordinates":[[)" : ",[";
+      append_paths(text, rings, round);
+      text += &rings == &feature.polygons.back() ? "]]}" : "]";
+    }
+    text += "}";
+  }
+  return text + "\n]}\n";
 }
 
 std::string to_czml(const Georeference& dem, std::span<const Plan> plans) {

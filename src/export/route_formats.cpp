@@ -116,4 +116,23 @@ std::vector<Path> paths_of(const Georeference& dem, const Route& route, Coordina
   return paths.empty() ? std::vector<Path>{{positions.front(), positions.front()}} : paths;
 }
 
+std::vector<Path> gpx_paths_of(const Georeference& dem, const Route& route) {
+  constexpr std::ptrdiff_t most_points = 9'900;
+  Route thinned{.points = route.points};
+  if (std::ssize(route.points) > most_points) {
+    const std::ptrdiff_t cuts = std::ranges::count_if(route.points, &RoutePoint::is_cut);
+    const std::ptrdiff_t room =
+        std::max<std::ptrdiff_t>(1, most_points - (std::ssize(route.points) - cuts));
+    std::ptrdiff_t seen = 0;
+    std::erase_if(thinned.points, [&](const RoutePoint& point) {
+      return point.is_cut && ++seen % (cuts / room + 1) != 0;
+    });
+  }
+  std::vector<Path> paths = paths_of(dem, thinned);
+  for (Path& path : paths) {
+    for (Position& at : path) at[0] = std::min(at[0], 180 - 1e-10);  // GPX has no longitude of 180.
+  }
+  return paths;
+}
+
 }  // namespace switchback

@@ -49,9 +49,20 @@ Path positions_of(const Georeference& dem, const Route& route,
 std::vector<Path> paths_of(const Georeference& dem, const Route& route,
                            Coordinates coordinates = Coordinates::user);
 
+/// Many devices cut a track off at 10,000 points, so a longer one loses cuts, which keeps its line.
+std::vector<Path> gpx_paths_of(const Georeference& dem, const Route& route);
+
 /// Written coordinates resolve this share of a cell, so that even the shortest piece keeps its
 /// grade.
 inline constexpr double written_precision = 1e-6;
+
+/// A line in one or more parts, or else polygons, each a list of rings.
+struct PlainFeature {
+  std::vector<Property> properties;
+  std::vector<Path> paths{};
+  std::vector<std::vector<Path>> polygons{};
+};
+std::string to_geojson(const Georeference& dem, std::span<const PlainFeature> features);
 
 std::string to_czml(const Georeference& dem, std::span<const Plan> plans);
 std::string to_profile_svg(std::span<const Plan> plans);

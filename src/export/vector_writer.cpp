@@ -7,7 +7,19 @@
 
 namespace switchback {
 
-VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem, bool on_disk)
+std::unique_ptr<OGRGeometry> lines_from(const std::vector<Path>& paths, bool as_multi) {
+  auto lines = std::make_unique<OGRMultiLineString>();
+  for (const Path& path : paths) {
+    auto line = std::make_unique<OGRLineString>();
+    for (const Position& at : path) line->addPoint(at[0], at[1], at[2]);
+    if (!as_multi) return line;
+    lines->addGeometry(line.get());
+  }
+  return lines;
+}
+
+VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem, bool on_disk,
+                           const std::vector<std::string>& creation_options)
     : file_(&file),
       dem_(&dem),
       driver_(format_of(file).driver),
@@ -18,6 +30,7 @@ VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem, bool
   if (driver == nullptr)
     throw InputError(fmt::format("{}: this build of GDAL has no {} driver", file.path(), driver_));
   CPLStringList options;
+  for (const std::string& option : creation_options) options.AddString(option.c_str());
   if (driver_ == "GPX") options.SetNameValue("CREATOR", "Switchback");
   const std::string path =
       on_disk ? file.temporary_path() : fmt::format("{}/Switchback{}", folder_, file.extension());
@@ -40,9 +53,9 @@ void VectorWriter::begin_layer(const std::string& name, OGRwkbGeometryType type,
     options.SetNameValue("COORDINATE_PRECISION",
                          std::to_string(dem_->user_decimals(written_precision)).c_str());
   }
-  const Crs crs = coordinates_ == Coordinates::map ? dem_->crs()
-                  : dem_->is_earth()               ? wgs84()
-                                                   : nullptr;
+  const Crs crs = coordinates_ == Coordinates::map                          ? dem_->crs()
+                  : dem_->is_earth() && coordinates_ != Coordinates::survey ? wgs84()
+                                                                            : nullptr;
   layer_ = dataset_->CreateLayer(name.c_str(), const_cast<OGRSpatialReference*>(crs.get()), type,
                                  options.List());
   errors_.check_write(file_->path(), layer_ != nullptr);
@@ -79,11 +92,9 @@ void VectorWriter::add(const OGRGeometry* geometry, const std::vector<Property>&
       feature.SetField(fields_[i], std::get<int>(properties[i].value));
     }
   }
-  if (driver_ == "LIBKML") {
-    feature.SetField("tessellate",
-                     1);  // With KML's default clamping, this lays a line on the ground.
-    if (!style.empty()) feature.SetStyleString(style.c_str());
-  }
+  // With KML's default clamping, this lays a line on the ground.
+  if (driver_ == "LIBKML") feature.SetField("tessellate", 1);
+  if (!style.empty()) feature.SetStyleString(style.c_str());
   feature.SetGeometry(geometry);
   errors_.check_write(file_->path(), layer_->CreateFeature(&feature) == OGRERR_NONE);
 }

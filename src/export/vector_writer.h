@@ -8,11 +8,14 @@ class OGRLayer;
 
 namespace switchback {
 
+std::unique_ptr<OGRGeometry> lines_from(const std::vector<Path>& paths, bool as_multi);
+
 /// Writes features through GDAL. Unless `on_disk`, the file is built in memory, since some drivers
 /// do not report a full disk.
 class VectorWriter {
  public:
-  VectorWriter(const OutputFile& file, const Georeference& dem, bool on_disk = false);
+  VectorWriter(const OutputFile& file, const Georeference& dem, bool on_disk = false,
+               const std::vector<std::string>& creation_options = {});
   ~VectorWriter();
 
   /// GeoPackage and Shapefile are in the DEM's CRS, and the rest in the user's coordinates.
@@ -21,7 +24,7 @@ class VectorWriter {
   /// `like` gives the fields.
   void begin_layer(const std::string& name, OGRwkbGeometryType type,
                    const std::vector<Property>& like);
-  /// `style` is an OGR style string, for KML.
+  /// `style` is an OGR style string, for KML and DXF.
   void add(const OGRGeometry* geometry, const std::vector<Property>& properties,
            const std::string& style = {});
   void finish();

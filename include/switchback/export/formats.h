@@ -11,15 +11,16 @@
 
 namespace switchback {
 
-enum class Content : std::uint8_t { routes, raster, areas, matrix, map };
+enum class Content : std::uint8_t { routes, raster, areas, matrix, map, designs, curves };
 
 /// What writes a format.
-enum class Writer : std::uint8_t { geojson, czml, csv, svg, png, gdal };
+enum class Writer : std::uint8_t { geojson, czml, csv, svg, png, pdf, landxml, gdal };
 
 enum class Coordinates : std::uint8_t {
   user,     ///< Longitude and latitude on Earth, else the DEM's own.
   lon_lat,  ///< Only on Earth.
   map,      ///< The DEM's own.
+  survey,   ///< A design's SurveySystem.
 };
 
 struct Format {
