@@ -1,6 +1,8 @@
 #include "switchback/io/writers.h"
 
 #include "export/route_formats.h"
+#include "switchback/map/sheets.h"
+#include "switchback/text/design_summary.h"
 
 namespace switchback {
 
@@ -57,6 +59,22 @@ void save_route(const std::string& path, const Dem& dem, const Plan& plan) {
   OutputFile file(path);
   write_routes(file, *dem.georeference, dem.terrain, {&plan, 1});
   file.commit();
+}
+
+void write_designs(const OutputFile& file, const DesignSet& set, const Terrain& terrain,
+                   const Control& control) {
+  check_format(file, set.dem, {Content::designs});
+  const Writer writer = format_of(file).writer;
+  if (writer == Writer::geojson) return file.write(to_geojson(set));
+  if (writer == Writer::landxml) return file.write(to_landxml(set));
+  if (writer == Writer::csv) return file.write(to_stakes_csv(set));
+  if (writer == Writer::pdf) return file.write(to_sheets(set, terrain, control));
+  if (writer == Writer::gdal) return write_designs_through_gdal(file, set);
+  std::vector<Plan> plans;
+  for (const Design& design : set.designs) plans.push_back({design.as_route(), {}, design.name});
+  write_map(file, set.dem, terrain,
+            {.plans = plans, .title = plans.size() == 1 ? headline(set.designs.front()) : ""},
+            control);
 }
 
 void write_costs(const OutputFile& file, const Georeference& dem, const Terrain& terrain,

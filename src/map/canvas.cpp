@@ -34,9 +34,14 @@ Canvas::Canvas(const Picture& picture, int footer, Color background)
                          CAIRO_FONT_WEIGHT_NORMAL);
 }
 
-void Canvas::use(Color color) {
-  cairo_set_source_rgba(cairo_.get(), color.red / 255.0, color.green / 255.0, color.blue / 255.0,
+void set_color(cairo_t* cairo, Color color) {
+  cairo_set_source_rgba(cairo, color.red / 255.0, color.green / 255.0, color.blue / 255.0,
                         color.alpha / 255.0);
+}
+
+cairo_status_t append_to_string(void* string, const unsigned char* data, unsigned length) {
+  static_cast<std::string*>(string)->append(data, data + length);
+  return CAIRO_STATUS_SUCCESS;
 }
 
 void Canvas::line(std::span<const Pixel> points, Color color, double width) {
@@ -78,11 +83,8 @@ void Canvas::text(Pixel baseline, const std::string& words, double size, double 
 
 std::string Canvas::to_png() const {
   std::string bytes;
-  const auto append = [](void* to, const unsigned char* data, unsigned length) {
-    static_cast<std::string*>(to)->append(data, data + length);
-    return CAIRO_STATUS_SUCCESS;
-  };
-  if (cairo_surface_write_to_png_stream(surface_.get(), append, &bytes) != CAIRO_STATUS_SUCCESS) {
+  if (cairo_surface_write_to_png_stream(surface_.get(), append_to_string, &bytes) !=
+      CAIRO_STATUS_SUCCESS) {
     throw ResourceError("the map picture could not be encoded");
   }
   return bytes;

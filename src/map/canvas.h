@@ -16,6 +16,10 @@ struct Pixel {
   double y = 0;
 };
 
+void set_color(cairo_t* cairo, Color color);
+/// A Cairo stream whose closure is a std::string.
+cairo_status_t append_to_string(void* string, const unsigned char* data, unsigned length);
+
 /// Smooth lines and text over a picture, drawn by Cairo.
 class Canvas {
  public:
@@ -32,7 +36,7 @@ class Canvas {
   [[nodiscard]] std::string to_png() const;
 
  private:
-  void use(Color color);
+  void use(Color color) { set_color(cairo_.get(), color); }
 
   std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface_;
   std::unique_ptr<cairo_t, void (*)(cairo_t*)> cairo_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "switchback/dem/dem.h"
+#include "switchback/export/design_writers.h"
 #include "switchback/export/writers.h"
 #include "switchback/map/map.h"
 
@@ -38,6 +39,10 @@ void write_routes(const OutputFile& file, const Georeference& dem, const Terrain
                   std::span<const Plan> plans, const Control& control = {});
 /// Writes one route and commits the file.
 void save_route(const std::string& path, const Dem& dem, const Plan& plan);
+
+/// In any format that holds designs. A .csv is their stakes, a .pdf their sheets, and a .png a map.
+void write_designs(const OutputFile& file, const DesignSet& set, const Terrain& terrain,
+                   const Control& control = {});
 
 /// `content.costs` as a raster, as the areas within `content.isolines`, or as a map.
 void write_costs(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
