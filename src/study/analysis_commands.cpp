@@ -38,23 +38,13 @@ std::string describe(const SearchSpace& space) {
   return fmt::format("{}, {} neighbours", space.traveller().model.name(), space.moves().size());
 }
 
-/// The outputs, and then the file of `other` if that was given.
-std::vector<OutputFile> reserve_with(const Job& job, std::string_view other, Content kind) {
-  std::vector<std::string> paths = job.options.all("output");
-  const std::optional<std::string> last = job.options.text(other);
-  if (last) paths.push_back(*last);
-  std::vector<OutputFile> files = job.reserve(paths);
-  if (last) check_format(files.back(), job.study.georeference(), {kind});
-  return files;
-}
-
 }  // namespace
 
 Outcome run_surface(const Job& job) {
   const bool with_nearest = job.options.has("nearest");
   if (job.options.has("from") && !job.options.has("output") && !with_nearest)
     throw OptionError("give an output: `output` cost.tif");
-  std::vector<OutputFile> files = reserve_with(job, "nearest", Content::raster);
+  std::vector<OutputFile> files = job.reserve_with("nearest", Content::raster);
   const std::span<const OutputFile> outputs(files.data(), job.options.all("output").size());
   const std::string_view unit = job.study.options().traveller.model.unit();
   const std::ptrdiff_t rasters = count_of(Content::raster, outputs, job);
@@ -140,7 +130,7 @@ Outcome run_corridor(const Job& job) {
 }
 
 Outcome run_matrix(const Job& job) {
-  std::vector<OutputFile> files = reserve_with(job, "routes", Content::routes);
+  std::vector<OutputFile> files = job.reserve_with("routes", Content::routes);
   const std::span<const OutputFile> outputs(files.data(), job.options.all("output").size());
   for (const OutputFile& file : outputs)
     check_format(file, job.study.georeference(), {Content::matrix});

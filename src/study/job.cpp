@@ -44,6 +44,15 @@ std::vector<OutputFile> Job::reserve(const std::vector<std::string>& paths) cons
   return files;
 }
 
+std::vector<OutputFile> Job::reserve_with(std::string_view other, Content kind) const {
+  std::vector<std::string> paths = options.all("output");
+  const std::optional<std::string> last = options.text(other);
+  if (last) paths.push_back(*last);
+  std::vector<OutputFile> files = reserve(paths);
+  if (last) check_format(files.back(), study.georeference(), {kind});
+  return files;
+}
+
 void Job::commit(std::vector<OutputFile>& files) const {
   control.check();
   for (OutputFile& file : files) {

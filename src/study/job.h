@@ -16,6 +16,8 @@ struct Job {
 
   /// Throws InputError for a path that is given twice, cannot be written or is an input.
   [[nodiscard]] std::vector<OutputFile> reserve(const std::vector<std::string>& paths) const;
+  /// The outputs, and then the file of the option `other` if that was given, which holds `kind`.
+  [[nodiscard]] std::vector<OutputFile> reserve_with(std::string_view other, Content kind) const;
   /// Puts the files in place, once all are written, and names them.
   void commit(std::vector<OutputFile>& files) const;
   void say_notes(const std::vector<std::string>& notes) const;
@@ -27,5 +29,6 @@ Outcome run_info(const Job& job);
 Outcome run_surface(const Job& job);
 Outcome run_corridor(const Job& job);
 Outcome run_matrix(const Job& job);
+Outcome run_design(const Job& job);
 
 }  // namespace switchback

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "study/job.h"
+#include "switchback/layers/standards.h"
 
 namespace switchback {
 namespace {
@@ -99,6 +100,30 @@ OptionInfo outputs(std::initializer_list<Content> kinds, const std::string& othe
   return {"output", output, "FILE", extensions_for(kinds) + otherwise, "", repeats};
 }
 
+OptionTable design_options() {
+  OptionTable stops = stop_options();
+  std::erase_if(stops, [](const OptionInfo& row) { return row.name == "round_trip"; });
+  return stops +
+         OptionTable{
+             {"to_nearest", input, "FILE",
+              "Join the cheapest place on a file's features, such as roads"},
+             {"track", input, "FILE", "In place of stops: a drawn line to design along"},
+             {"track_offset", value, "DISTANCE",
+              "How far it may leave that line; by default twice the radius or more"},
+             {"standard", input, "NAME|FILE",
+              fmt::format("{}, or a TOML file", fmt::join(standard_names(), ", "))},
+             {"width", value, "DISTANCE",
+              "Of the formation. This, the next three and `max_grade` override the standard"},
+             {"min_radius", value, "DISTANCE", "Of the centre line"},
+             {"max_cut", value, "HEIGHT", "On the centre line"},
+             {"max_fill", value, "HEIGHT", "On the centre line"},
+             {"alternatives", value, "N", "Up to N designs that really differ"},
+             {"stake_spacing", value, "DISTANCE",
+              "Between stakes: 20m, or 50ft with imperial `units`"},
+             {"curves", output, "FILE", "A .csv that lists the curves"},
+             outputs({Content::designs}, "; with none, it is printed")};
+}
+
 std::vector<Command> make_commands() {
   const std::string printed = "; with none, it is printed";
   const OptionInfo start_cost{"start_cost", value, "NAME",
@@ -157,6 +182,15 @@ std::vector<Command> make_commands() {
         outputs({Content::matrix}, printed)},
        {{"points", "huts.csv"}, {"output", "matrix.csv"}},
        run_matrix},
+      {"design",
+       "Design a road or trail that can be built",
+       design_options(),
+       {{"from", "-84.39,36.70"},
+        {"to", "-84.37,36.68"},
+        {"standard", "forest-road"},
+        {"output", "road.geojson"},
+        {"output", "road.pdf"}},
+       run_design},
       {"info", "Describe a DEM and suggest a route on it", {}, {}, run_info},
   };
 }

@@ -57,29 +57,33 @@ void Study::check_start_cost(const Options& options) {
     throw OptionError("`start_cost` names an attribute of a file after `from`, and there is none");
 }
 
-std::vector<Stop> Study::stops(const Options& options, PlaceReader::Notes* notes,
-                               const Control& control) const {
+std::vector<StopChoices> Study::stop_choices(const Options& options,
+                                             std::vector<std::string>& notes) const {
   constexpr std::size_t most_stops = 10'000;
   const std::optional<std::string> path = options.text("points");
   if (path && (options.has("from") || options.has("via") || options.has("to")))
     throw OptionError("`points` gives all the stops; leave out `from`, `via` and `to`");
   check_start_cost(options);
+  std::vector<StopChoices> choices;
+  for (Source& source : path ? points_in("points", options, false, notes) : StopChoices{})
+    choices.push_back({std::move(source)});
+  for (const std::string name : {"from", "via", "to", "to_nearest"}) {
+    for (const std::string& text : options.all(name))
+      choices.push_back(sources_in(text, name, options, name == "from", notes));
+  }
+  if (choices.size() > most_stops) {
+    throw InputError(fmt::format("{} gives {} stops, and a route can have {}",
+                                 path.value_or("`via`"), choices.size(), most_stops));
+  }
+  return choices;
+}
+
+std::vector<Stop> Study::stops(const Options& options, PlaceReader::Notes* notes,
+                               const Control& control) const {
   std::vector<std::string> unheard;
   std::vector<std::string>& said = notes != nullptr ? *notes : unheard;
-  std::vector<Stop> list = resources_.run([&] {
-    std::vector<StopChoices> choices;
-    for (Source& source : path ? points_in("points", options, false, said) : StopChoices{})
-      choices.push_back({std::move(source)});
-    for (const std::string name : {"from", "via", "to", "to_nearest"}) {
-      for (const std::string& text : options.all(name))
-        choices.push_back(sources_in(text, name, options, name == "from", said));
-    }
-    if (choices.size() > most_stops) {
-      throw InputError(fmt::format("{} gives {} stops, and a route can have {}",
-                                   path.value_or("`via`"), choices.size(), most_stops));
-    }
-    return choose_among(std::move(choices), said, control);
-  });
+  std::vector<Stop> list =
+      resources_.run([&] { return choose_among(stop_choices(options, said), said, control); });
   if (options.is_on("round_trip") && list.size() > 1) list.push_back(list.front());
   return list;
 }

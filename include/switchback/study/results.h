@@ -9,6 +9,8 @@
 
 #include "switchback/analysis/matrix.h"
 #include "switchback/analysis/surface.h"
+#include "switchback/design/design.h"
+#include "switchback/gis/survey_system.h"
 #include "switchback/render/height_grid.h"
 
 namespace switchback {
@@ -45,6 +47,11 @@ struct MatrixResult {
   SearchSpace space;
   CostMatrix matrix;
   std::vector<std::string> notes{};
+};
+
+struct DesignResult : Designs {
+  /// Of the designs' plane.
+  SurveySystem system;
 };
 
 struct DemInfo {

@@ -38,6 +38,7 @@ class Study {
   [[nodiscard]] SurfaceResult surface(const Options& options, const Control& control = {}) const;
   [[nodiscard]] CorridorResult corridor(const Options& options, const Control& control = {}) const;
   [[nodiscard]] MatrixResult matrix(const Options& options, const Control& control = {}) const;
+  [[nodiscard]] DesignResult design(const Options& options, const Control& control = {}) const;
   [[nodiscard]] DemInfo info(const Control& control = {}) const;
 
   /// route() with `pairs`, for more of them than memory holds: `take` gets the plans in order, some
@@ -96,6 +97,9 @@ class Study {
   [[nodiscard]] SearchSpace space_for(std::vector<Source>& sources,
                                       const std::function<std::string(std::size_t)>& role,
                                       std::vector<std::string>& notes) const;
+  /// What each stop of stop_options() may be, in order.
+  [[nodiscard]] std::vector<std::vector<Source>> stop_choices(
+      const Options& options, std::vector<std::string>& notes) const;
   static void check_start_cost(const Options& options);
   [[nodiscard]] SearchSpace space_on(const Terrain& terrain) const;
   [[nodiscard]] std::vector<Stop> choose_among(std::vector<std::vector<Source>> choices,
@@ -109,6 +113,7 @@ class Study {
   Dem dem_;
   Terrain terrain_;
   RouteOptions options_;
+  Options given_;
   bool names_neighbors_;
   std::shared_ptr<const PlaceReader> places_;
   std::vector<std::string> notes_;
