@@ -6,7 +6,6 @@ namespace {
 struct Run {
   double from_m = 0;
   double to_m = 0;
-  double sign = 1;
 };
 
 /// The stretches between natural rests.
@@ -15,26 +14,27 @@ std::vector<Run> steep_runs(const Breaks& landings, const Profile& profile, doub
   const double end = profile.back().station_m;
   for (int i = 0; (i - 1) * step < end; ++i) {
     const double at = std::min(i * step, end);
-    const double grade = knot_at(profile, at).grade;
-    if (std::abs(grade) <= landings.above) continue;
+    if (std::abs(knot_at(profile, at).grade) <= landings.above) continue;
     if (runs.empty() || at - runs.back().to_m > 1.5 * landings.length_m)
-      runs.push_back({std::max(0.0, at - step), 0, std::copysign(1, grade)});
+      runs.push_back({std::max(0.0, at - step), 0});
     runs.back().to_m = std::min(end, at + step);
   }
   return runs;
 }
 
-/// The stretches between natural reversals, which must be half as steep as a built one.
+/// The stretches between natural reversals, which must be as long as a built one and half as steep.
 std::vector<Run> one_way_runs(const Breaks& reversals, const Profile& profile, double step) {
   const double end = profile.back().station_m;
-  std::vector<Run> runs{{0, end, std::copysign(1, profile.front().grade)}};
+  std::vector<Run> runs{{0, end}};
+  double sign = std::copysign(1, profile.front().grade);
   double last_onward = 0;
   for (int i = 0; i * step < end; ++i) {
-    const double onward = knot_at(profile, i * step).grade * runs.back().sign;
+    const double onward = knot_at(profile, i * step).grade * sign;
     if (onward >= 0) last_onward = i * step;
-    if (onward >= reversals.grade / 2) continue;
+    if (onward >= reversals.grade / 2 || i * step - last_onward < reversals.length_m) continue;
     runs.back().to_m = last_onward;
-    runs.push_back({last_onward, end, -runs.back().sign});
+    runs.push_back({last_onward, end});
+    sign = -sign;
   }
   return runs;
 }
@@ -79,7 +79,7 @@ void join(const Profile& smooth, const Anchor& from, const Anchor& to, double tr
 
 int cut_in(const Breaks& breaks, Profile& profile) {
   const double step = breaks.length_m / 4;
-  const double spacing = breaks.spacing_m - 2 * step;
+  const double spacing = breaks.spacing_m - breaks.length_m;
   Profile knots;
   int count = 0;
   double done_m = 0;
@@ -91,8 +91,7 @@ int cut_in(const Breaks& breaks, Profile& profile) {
     for (int i = 0; i < needed; ++i) {
       const double station = (run.from_m + run.to_m) / 2 + (i - (needed - 1) / 2.0) * spacing;
       Anchor next{knot_at(profile, station), breaks.length_m / 2};
-      next.knot.grade =
-          breaks.grade * (breaks.grade < 0 ? run.sign : std::copysign(1, next.knot.grade));
+      next.knot.grade = breaks.grade * std::copysign(1, next.knot.grade);
       join(profile, last, next, breaks.transition_m, knots);
       last = next;
     }
