@@ -10,6 +10,7 @@ option(SWITCHBACK_VIEWER "Build the 3D viewer (needs OpenSceneGraph and Dear ImG
 option(SWITCHBACK_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_WERROR "Treat compiler warnings as errors" OFF)
+option(SWITCHBACK_PRECOMPILE "Precompile the standard headers: faster from cold, but without ccache" OFF)
 
 include(GNUInstallDirs)
 
