@@ -22,7 +22,7 @@ std::vector<Run> steep_runs(const Breaks& landings, const Profile& profile, doub
   return runs;
 }
 
-/// The stretches between natural reversals, which must be as long as a built one and half as steep.
+/// The stretches between reversals that are at least `length_m` long and half as steep as `grade`.
 std::vector<Run> one_way_runs(const Breaks& reversals, const Profile& profile, double step) {
   const double end = profile.back().station_m;
   std::vector<Run> runs{{0, end}};
@@ -75,15 +75,12 @@ void join(const Profile& smooth, const Anchor& from, const Anchor& to, double tr
   knots.insert(knots.end(), part.begin() + 1, part.end() - 1);
 }
 
-}  // namespace
-
-int cut_in(const Breaks& breaks, Profile& profile) {
-  const double step = breaks.length_m / 4;
+int cut_into(const std::vector<Run>& runs, const Breaks& breaks, Profile& profile) {
   const double spacing = breaks.spacing_m - breaks.length_m;
   Profile knots;
   int count = 0;
   double done_m = 0;
-  for (const Run& run : (breaks.grade < 0 ? one_way_runs : steep_runs)(breaks, profile, step)) {
+  for (const Run& run : runs) {
     const int needed = static_cast<int>(std::ceil((run.to_m - run.from_m) / spacing)) - 1;
     if (needed <= 0) continue;
     append_between(profile, done_m, run.from_m, knots);
@@ -104,6 +101,22 @@ int cut_in(const Breaks& breaks, Profile& profile) {
       knots, [](const Knot& a, const Knot& b) { return b.station_m - a.station_m < 1e-6; });
   knots.erase(repeats.begin(), repeats.end());
   profile = std::move(knots);
+  return count;
+}
+
+}  // namespace
+
+int cut_in(const Breaks& breaks, Profile& profile) {
+  const double step = breaks.length_m / 4;
+  if (breaks.grade >= 0) return cut_into(steep_runs(breaks, profile, step), breaks, profile);
+  int count = cut_into(one_way_runs(breaks, profile, step), breaks, profile);
+  // Where the line is nearly level, a built one can fall in with the grade on both sides of it.
+  for (int pass = 0, more = 1; pass < 4 && more > 0; ++pass) {
+    std::vector<Run> runs = one_way_runs({}, profile, step);
+    std::erase_if(runs,
+                  [&](const Run& run) { return run.to_m - run.from_m < breaks.spacing_m - step; });
+    count += more = cut_into(runs, breaks, profile);
+  }
   return count;
 }
 
