@@ -51,6 +51,9 @@ class Chart {
     return plot_.left +
            plot_.width * std::clamp((station_m - shown_.front().station_m) / span_m(), 0.0, 1.0);
   }
+  [[nodiscard]] double station_at(double x) const {
+    return shown_.front().station_m + span_m() * (x - plot_.left) / plot_.width;
+  }
   [[nodiscard]] double y(double value) const {
     return plot_.bottom() - plot_.height * (value - low_) / (high_ - low_);
   }
@@ -101,7 +104,7 @@ void label_grades(Pages& pages, const Chart& chart, const Profile& knots) {
     if (to - from < 4 || std::abs(knots[i].grade - knots[i - 1].grade) > 1e-9 ||
         (from + to) / 2 < free_from)
       continue;
-    const double station = knots[i - 1].station_m / 2 + knots[i].station_m / 2;
+    const double station = chart.station_at((from + to) / 2);
     const double top = chart.y(knot_at(knots, station).height_m) - 13;
     if (!chart.plot().contains({chart.x(station), top}, 5)) continue;
     pages.text({chart.x(station), top}, fmt::format("{:+.1f}%", 100 * knots[i].grade),

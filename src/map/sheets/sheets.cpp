@@ -105,7 +105,7 @@ class SheetSet {
       const Stations shown = all.first(station_near(to_m) + 1).subspan(station_near(i * part_m));
       draw_plan(pages_, {body.left, body.top, body.width - column, 470}, *design_, shown, ground_,
                 true);
-      draw_profile(pages_, {body.left, body.top + 478, body.width - column + 18, body.height - 478},
+      draw_profile(pages_, {body.left, body.top + 478, body.width - column + 8, body.height - 478},
                    *design_, shown);
       std::array<const Station*, sections> cut{};
       double half_m = 1.5 * design_->standard.width_m;
