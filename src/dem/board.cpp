@@ -9,20 +9,6 @@
 namespace switchback {
 namespace {
 
-class LevelGround final : public HeightSource {
- public:
-  explicit LevelGround(GridSize size) : size_(size) {}
-
-  [[nodiscard]] GridSize size() const override { return size_; }
-  void read(Window window, float* heights, std::ptrdiff_t stride) const override {
-    for (int row = 0; row < window.rows; ++row)
-      std::fill_n(heights + row * stride, window.cols, 0.0F);
-  }
-
- private:
-  GridSize size_;
-};
-
 class BoardWalls final : public Layer {
  public:
   BoardWalls(GridSize size, std::vector<Obstacle> cells)
@@ -117,7 +103,8 @@ Dem parse_board(std::string_view text, const std::string& path) {
     lines.fail(fmt::format("the map has more than its {} rows", size.rows));
 
   const auto grid = std::make_shared<const Georeference>(size, std::nullopt, nullptr);
-  const Terrain level(std::make_shared<const Elevation>(std::make_shared<LevelGround>(size), grid));
+  const Terrain level(
+      std::make_shared<const Elevation>(std::make_shared<LevelGround>(size, false), grid));
   return {level.with_layer(std::make_shared<BoardWalls>(size, std::move(cells))), grid, {}, true};
 }
 

@@ -73,7 +73,7 @@ Dem with_cell_size(Dem dem, double metres) {
   const auto grid = std::make_shared<const Georeference>(
       GridSize{static_cast<int>(cells.col), static_cast<int>(cells.row)}, t, crs.get());
   const bool has_heights = dem.terrain.elevation().source().has_heights();
-  std::shared_ptr<const HeightSource> heights = std::make_shared<NoHeights>(grid->size());
+  std::shared_ptr<const HeightSource> heights = std::make_shared<LevelGround>(grid->size());
   if (has_heights) heights = std::make_shared<RegriddedHeights>(dem, grid);
   dem.terrain = Terrain(std::make_shared<const Elevation>(heights, grid));
   dem.georeference = grid;

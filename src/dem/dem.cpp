@@ -142,7 +142,7 @@ Dem open_level_dem(const std::string& raster, const DemOptions& options) {
                     " has no georeferencing: its cells are taken as 1 m, and points as column,row");
   note_datum_shift(*grid, notes);
   Dem dem{
-      Terrain(std::make_shared<const Elevation>(std::make_shared<NoHeights>(grid->size()), grid)),
+      Terrain(std::make_shared<const Elevation>(std::make_shared<LevelGround>(grid->size()), grid)),
       grid,
       {},
       false,

@@ -112,7 +112,7 @@ Trails read_trails(const LayerFiles& files, const std::shared_ptr<const Georefer
     if (others > 0) notes.push_back(fmt::format("{}: only its lines are used for `trails`", path));
   }
   trails.network = std::make_shared<TrailNetwork>(
-      Elevation(std::make_shared<NoHeights>(dem->size()), dem), std::move(ways));
+      Elevation(std::make_shared<LevelGround>(dem->size()), dem), std::move(ways));
   return trails;
 }
 

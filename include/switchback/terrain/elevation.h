@@ -59,12 +59,13 @@ class HeightArray final : public HeightSource {
   std::vector<float> heights_;
 };
 
-class NoHeights final : public HeightSource {
+/// At 0 m: a board's, or with `stands_in` that of a grid which has no heights.
+class LevelGround final : public HeightSource {
  public:
-  explicit NoHeights(GridSize size) : size_(size) {}
+  explicit LevelGround(GridSize size, bool stands_in = true) : size_(size), stands_in_(stands_in) {}
 
   [[nodiscard]] GridSize size() const override { return size_; }
-  [[nodiscard]] bool has_heights() const override { return false; }
+  [[nodiscard]] bool has_heights() const override { return !stands_in_; }
   void read(Window window, float* heights, std::ptrdiff_t stride) const override {
     for (int row = 0; row < window.rows; ++row)
       std::fill_n(heights + row * stride, window.cols, 0.0F);
@@ -72,6 +73,7 @@ class NoHeights final : public HeightSource {
 
  private:
   GridSize size_;
+  bool stands_in_;
 };
 
 /// Whole tiles of heights, with NaN beyond the raster.
