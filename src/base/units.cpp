@@ -56,7 +56,8 @@ std::string format_height(double metres) {
 std::string format_station(double metres, int decimals) {
   const int digits = is_imperial() ? 2 : 3;
   const int width = digits + (decimals > 0 ? decimals + 1 : 0);
-  std::string text = fmt::format("{:0{}.{}f}", metres / length_unit().size, width + 1, decimals);
+  std::string text =
+      fmt::format("{:0{}.{}f}", std::abs(metres) / length_unit().size, width + 1, decimals);
   return text.insert(text.size() - width, "+");
 }
 
