@@ -30,6 +30,7 @@ constexpr std::array keys{
     Key{"cut_slope", &Standard::cut_slope, 0, 20},
     Key{"fill_slope", &Standard::fill_slope, 0, 20},
     Key{"reach_m", &Standard::reach_m},
+    Key{"full_bench_above_pct", &Standard::full_bench_slope, 1},
     Key{"max_cut_m", &Standard::max_cut_m, 0.05},
     Key{"max_fill_m", &Standard::max_fill_m, 0.05},
     Key{"min_radius_m", &Standard::min_radius_m},

@@ -24,6 +24,8 @@ struct Standard {
   double fill_slope = 0;
   /// A slope that has not met the ground this far from the centre line ends in a wall.
   double reach_m = infinity;
+  /// On steeper ground the line keeps out of fill wherever it can. This alone is no hard limit.
+  double full_bench_slope = infinity;
   /// Between the design and the ground, on the centre line.
   double max_cut_m = infinity;
   double max_fill_m = infinity;

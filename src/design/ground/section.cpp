@@ -132,13 +132,16 @@ void SectionEstimate::add_slope(const Five& depths, int edge, int probe, bool is
   }
   // On ground steeper than the slope, the thinnest sliver runs on to a wall. That jump is spread
   // out before it, which leads the line onto a full bench.
-  if (closing < 0) {
+  const double spare =
+      is_cut ? closing
+             : closing - std::max(0.0, steepness(standard.fill_slope) - standard.full_bench_slope);
+  if (spare < 0) {
     const double share = std::min(1 + nearest_gap / onset, 1.0);
-    priced.cost -= per_closing * closing * share * share;
+    priced.cost -= per_closing * spare * share * share;
     by_closing -= per_closing * share * share;
     if (share < 1) {
-      by_gap -= per_closing * closing * 2 * share / onset;
-      priced.stiffness -= per_closing * closing * 2 / (onset * onset);
+      by_gap -= per_closing * spare * 2 * share / onset;
+      priced.stiffness -= per_closing * spare * 2 / (onset * onset);
     }
   }
   priced.by_depth[edge] += sign * by_gap + by_closing * per_probe;
