@@ -43,14 +43,16 @@ Sketch sketch_for(const Terrain& terrain, const Task& task, int effort, const Co
 }
 
 Attempt best_attempt(const Terrain& terrain, const Task& task, const Control& control) {
-  constexpr int efforts = 3;
+  constexpr int most_effort = 2;
+  const int tries = task.track.empty() ? 3 : 6;  // Along a track, they are quick.
   const auto rank = [](const Attempt& one) {
     return std::tuple(one.cost(), one.line ? one.line->breaches.size() : SIZE_MAX,
                       !one.sketch.has_way);
   };
   std::optional<Attempt> best;
   Task searched = task;
-  for (int effort = 0; effort < efforts && !(best && best->cost() < infinity); ++effort) {
+  for (int tried = 0; tried < tries && !(best && best->cost() < infinity); ++tried) {
+    const int effort = std::min(tried, most_effort);
     std::array<Attempt, 2> both;
     share_out(both.size(), [&](std::size_t i) {
       const bool reports = i == 0 && effort == 0;
@@ -58,8 +60,13 @@ Attempt best_attempt(const Terrain& terrain, const Task& task, const Control& co
           attempt(terrain, task, searched, i == 1, effort, reports ? control : control.silent());
     });
     Attempt& better = both[rank(both[1]) < rank(both[0]) ? 1 : 0];
-    if (better.line) searched.rules = searched.rules.cautious();
+    if (better.line) {
+      searched.rules = searched.rules.cautious();
+      searched.track_offset_m *= 0.92;
+    }
+    const bool is_hopeless = !better.line && effort == most_effort;
     if (!best || rank(better) <= rank(*best)) best = std::move(better);
+    if (is_hopeless) break;
   }
   return std::move(*best);
 }

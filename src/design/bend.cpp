@@ -17,7 +17,12 @@ std::vector<Crest> lay_out_plan(const std::vector<Bend>& bends, const Rules& rul
                                 std::vector<Element>& elements) {
   std::vector<std::size_t> corners;
   for (std::size_t i = 0; i < bends.size(); ++i) {
-    if (!bends[i].is_straight || i == 0 || i + 1 == bends.size()) corners.push_back(i);
+    const auto is_in_line = [&] {
+      const PlanePoint at = bends[i].at;
+      return length(at - nearest_on_segment(at, bends[corners.back()].at, bends[i + 1].at)) < 0.005;
+    };
+    if (i == 0 || i + 1 == bends.size() || !(bends[i].is_straight || is_in_line()))
+      corners.push_back(i);
   }
   const auto edge_into = [&](std::size_t k) {
     return bends[corners[k]].at - bends[corners[k - 1]].at;

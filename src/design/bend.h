@@ -25,8 +25,8 @@ struct Layout {
   std::vector<double> stations_m;
   /// The profile before landings and reversals were cut in.
   Profile smooth;
-  int landings = 0;
-  int reversals = 0;
+  /// Their stations.
+  std::vector<double> landings, reversals;
 };
 
 /// Shortens any curves that overlap, and cuts in the landings and reversals that the rules ask for.

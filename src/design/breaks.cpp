@@ -75,10 +75,10 @@ void join(const Profile& smooth, const Anchor& from, const Anchor& to, double tr
   knots.insert(knots.end(), part.begin() + 1, part.end() - 1);
 }
 
-int cut_into(const std::vector<Run>& runs, const Breaks& breaks, Profile& profile) {
+void cut_into(const std::vector<Run>& runs, const Breaks& breaks, Profile& profile,
+              std::vector<double>& stations) {
   const double spacing = breaks.spacing_m - breaks.length_m;
   Profile knots;
-  int count = 0;
   double done_m = 0;
   for (const Run& run : runs) {
     const int needed = static_cast<int>(std::ceil((run.to_m - run.from_m) / spacing)) - 1;
@@ -91,33 +91,38 @@ int cut_into(const std::vector<Run>& runs, const Breaks& breaks, Profile& profil
       next.knot.grade = breaks.grade * std::copysign(1, next.knot.grade);
       join(profile, last, next, breaks.transition_m, knots);
       last = next;
+      stations.push_back(station);
     }
     join(profile, last, {knot_at(profile, run.to_m)}, breaks.transition_m, knots);
     done_m = run.to_m;
-    count += needed;
   }
   append_between(profile, done_m, profile.back().station_m, knots);
-  const auto repeats = std::ranges::unique(
-      knots, [](const Knot& a, const Knot& b) { return b.station_m - a.station_m < 1e-6; });
-  knots.erase(repeats.begin(), repeats.end());
+  const auto is_repeat = [](const Knot& a, const Knot& b) {
+    return b.station_m - a.station_m < 1e-6;
+  };
+  knots.erase(std::unique(knots.begin(), knots.end(), is_repeat), knots.end());
   profile = std::move(knots);
-  return count;
 }
 
 }  // namespace
 
-int cut_in(const Breaks& breaks, Profile& profile) {
+std::vector<double> cut_in(const Breaks& breaks, Profile& profile) {
   const double step = breaks.length_m / 4;
-  if (breaks.grade >= 0) return cut_into(steep_runs(breaks, profile, step), breaks, profile);
-  int count = cut_into(one_way_runs(breaks, profile, step), breaks, profile);
-  // Where the line is nearly level, a built one can fall in with the grade on both sides of it.
-  for (int pass = 0, more = 1; pass < 4 && more > 0; ++pass) {
-    std::vector<Run> runs = one_way_runs({}, profile, step);
+  const bool reverses = breaks.grade < 0;
+  std::vector<double> stations;
+  cut_into((reverses ? one_way_runs : steep_runs)(breaks, profile, step), breaks, profile,
+           stations);
+  // Where the line is nearly level, a reversal can fall in with the grade on both sides of it.
+  for (int pass = 0; reverses && pass < 4; ++pass) {
+    const Breaks any_change_of_sign;
+    std::vector<Run> runs = one_way_runs(any_change_of_sign, profile, step);
     std::erase_if(runs,
                   [&](const Run& run) { return run.to_m - run.from_m < breaks.spacing_m - step; });
-    count += more = cut_into(runs, breaks, profile);
+    if (runs.empty()) break;
+    cut_into(runs, breaks, profile, stations);
   }
-  return count;
+  std::ranges::sort(stations);
+  return stations;
 }
 
 }  // namespace switchback

@@ -49,6 +49,7 @@ Task task_for(Site& site, const Brief& brief, const std::vector<std::vector<Stop
   Task task{brief.plane,
             Rules(brief.standard, site.cell_m(), scale_error(site.terrain(), brief.plane, stops))};
   std::vector<Stop> firsts;
+  firsts.reserve(stops.size());
   for (const std::vector<Stop>& choices : stops) firsts.push_back(choices.front());
   for (std::size_t i = 0; i < stops.size(); ++i) {
     Places& places = task.stops.emplace_back();
@@ -64,15 +65,18 @@ Task task_for(Site& site, const Brief& brief, const std::vector<std::vector<Stop
                                   geography.describe(brief.plane.to_grid(*place))));
     }
     if (places.empty()) {
-      throw StopError(
-          fmt::format("{} has no room for a formation {:g} m wide between blocked cells",
-                      role_of(firsts, i), brief.standard.width_m),
-          ErrorCode::stop_blocked);
+      throw StopError(fmt::format("{} has no room for a formation {} wide between blocked cells",
+                                  role_of(firsts, i), format_distance(brief.standard.width_m)),
+                      ErrorCode::stop_blocked);
     }
   }
   for (const GridPoint point : brief.track) task.track.push_back(brief.plane.to_plane(point));
   task.track_offset_m = brief.track_offset_m.value_or(
       std::max({2 * brief.standard.min_radius_m, 4 * brief.standard.width_m, site.cell_m() / 2}));
+  if (!task.track.empty() &&
+      length(task.track.back() - task.track.front()) < brief.standard.width_m)
+    throw InputError(
+        "the track ends within the formation's width of its start; a design never meets itself");
   if (!task.track.empty())
     std::tie(task.track.front(), task.track.back()) = std::pair(task.stops[0][0], task.stops[1][0]);
 
@@ -126,12 +130,24 @@ Designs design(const Terrain& terrain, const Brief& brief, const Control& contro
   if (!brief.track.empty()) stops = {{{brief.track.front()}}, {{brief.track.back()}}};
   if (stops.size() < 2 || std::ranges::any_of(stops, &std::vector<Stop>::empty))
     throw InputError("a design needs two stops or more, or a track");
+  if (brief.count < 1 || !(brief.stake_spacing_m >= 0.5) ||
+      !(brief.track_offset_m.value_or(1) >= 0.5))
+    throw InputError(
+        "a brief needs a count of 1 or more, and 0.5 m or more between stakes and beside a track");
   Designs result;
   Site site(terrain, brief.plane);
   const Task task = task_for(site, brief, stops, result.notes);
 
   result.failure = why_parted(terrain, stops, control.silent());
-  if (!result.failure.empty()) return result;
+  if (!result.failure.empty()) {
+    if (terrain.has_layers() && site.cell_m() > brief.standard.width_m)
+      result.notes.emplace_back(
+          "a layer blocks every cell that it touches; a narrow way needs a finer `cell_size`");
+    return result;
+  }
+  if (brief.standard.cost_per_m3_cut + brief.standard.cost_per_m3_fill == 0)
+    result.notes.emplace_back(
+        "the standard has no price for cut or fill, so earthwork does not steer the line");
   const Control first = control.part(0, 1.0 / brief.count);
   const Attempt best = best_attempt(terrain, task, first);
   if (best.cost() == infinity) {
@@ -140,7 +156,7 @@ Designs design(const Terrain& terrain, const Brief& brief, const Control& contro
   }
   MemoryCharge charge;
   const auto finish = [&](const Attempt& attempt) {
-    charge.add(attempt.line.value().layout.alignment.length_m() / task.rules.station_m * 2 *
+    charge.add(attempt.line.value().layout.alignment.length_m() / task.rules.station_spacing_m * 2 *
                sizeof(Station));
     Design made = design_of(site, task.rules, brief, attempt.line.value().layout);
     made.stops = stops_used(brief.plane, stops, attempt.sketch);

@@ -7,7 +7,7 @@ namespace {
 /// A lower one is a stone at the toe of the slope.
 constexpr double least_wall_m = 0.01;
 
-std::vector<Wall> walls_of(std::span<const Station> stations) {
+std::vector<Wall> walls_along(std::span<const Station> stations) {
   const double step = stations[1].station_m;
   std::vector<Wall> walls;
   for (const auto side : {&Station::left, &Station::right}) {
@@ -33,7 +33,6 @@ std::vector<Wall> walls_of(std::span<const Station> stations) {
   return walls;
 }
 
-/// A hairpin turns back on itself, one way and on arcs of under three times the least radius.
 void count_curves(const Alignment& alignment, const Rules& rules, DesignFigures& total) {
   constexpr double least_turn = 135 / degrees_per_radian;
   double turned = 0;
@@ -61,7 +60,8 @@ DesignFigures figures_of(const Design& design, const Rules& rules) {
     total.max_fill_m = std::max(total.max_fill_m, at->height_m - at->ground_m);
     total.max_side_slope = std::max(total.max_side_slope, std::abs(at->side_slope));
     total.mean_side_slope += std::abs(at->side_slope) * metres / end.station_m;
-    if (at->fill_m2 == 0 && std::abs(at->side_slope) * rules.standard.fill_slope >= 1)
+    if (at->fill_m2 == 0 && std::abs(at->side_slope) >= std::min(1 / rules.standard.fill_slope,
+                                                                 rules.standard.full_bench_slope))
       total.full_bench_m += metres;
   }
   for (const Knot& knot : design.alignment.profile)
@@ -90,12 +90,14 @@ std::vector<Station> stakes_of(Site& site, const Rules& rules, const Design& des
 
 Design design_of(Site& site, const Rules& rules, const Brief& brief, const Layout& layout) {
   Design design{{}, brief.standard, brief.plane, layout.alignment};
-  design.stations = survey(site, rules, layout.alignment, rules.station_m);
+  design.stations = survey(site, rules, layout.alignment, rules.station_spacing_m);
   design.stakes = stakes_of(site, rules, design, brief.stake_spacing_m);
-  design.walls = walls_of(design.stations);
+  design.walls = walls_along(design.stations);
   design.total = figures_of(design, rules);
-  design.total.landings = layout.landings;
-  design.total.reversals = layout.reversals;
+  for (const double station_m : layout.landings)
+    design.landings.push_back(station_at(site, rules, layout.alignment, station_m));
+  for (const double station_m : layout.reversals)
+    design.reversals.push_back(station_at(site, rules, layout.alignment, station_m));
   return design;
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "base/parallel.h"
+#include "switchback/base/units.h"
 
 namespace switchback {
 namespace {
@@ -12,27 +13,31 @@ std::string name_of(Limit limit, const Task& task) {
   const Standard& standard = task.rules.standard;
   switch (limit) {
     case Limit::grade:
-      return fmt::format("the grade of {:.2g}% (`max_grade`)",
-                         100 * std::min(standard.max_climb, standard.max_descent));
+      return fmt::format("the grade of {:g}% (`max_grade`){}",
+                         std::round(1000 * std::min(standard.max_climb, standard.max_descent)) / 10,
+                         standard.hairpin_grade < infinity || task.rules.has_half_rule() ||
+                                 task.rules.landings || task.rules.reversals
+                             ? " with the standard's other rules on grade"
+                             : "");
     case Limit::half_rule:
       return "the grade's share of the side slope";
     case Limit::vertical_curve:
       return "the length of vertical curves";
     case Limit::cut:
-      return fmt::format("the cut of {:g} m (`max_cut`)", standard.max_cut_m);
+      return fmt::format("the cut of {} (`max_cut`)", format_distance(standard.max_cut_m));
     case Limit::fill:
-      return fmt::format("the fill of {:g} m (`max_fill`)", standard.max_fill_m);
+      return fmt::format("the fill of {} (`max_fill`)", format_distance(standard.max_fill_m));
     case Limit::barrier:
       return "the formation's clearance of blocked ground";
     case Limit::other_leg:
       return "the room between two legs";
     case Limit::track:
-      return fmt::format("the {:.3g} m that it may leave the track by (`track_offset`)",
-                         task.track_offset_m);
+      return fmt::format("the {} that it may leave the track by (`track_offset`)",
+                         format_distance(task.track_offset_m));
     case Limit::via:
       return "a via";
     default:
-      return fmt::format("the radius of {:.3g} m (`min_radius`)", standard.min_radius_m);
+      return fmt::format("the radius of {} (`min_radius`)", format_distance(standard.min_radius_m));
   }
 }
 
@@ -48,15 +53,17 @@ std::vector<std::string> binding_limits(const Terrain& terrain, const Standard& 
     eased.back().second.rules = Rules(other, Site(terrain, task.plane).cell_m(), 0);
   };
   ease(name_of(Limit::grade, task), [&](Standard& other) {
-    other = {other.name,    other.width_m,   other.cut_slope,  other.fill_slope,
-             other.reach_m, other.max_cut_m, other.max_fill_m, other.min_radius_m};
+    other.max_climb = other.max_descent = other.hairpin_grade = infinity;
+    other.side_slope_share = other.reversal_spacing_m = infinity;
+    other.grade_lengths.clear();
   });
-  ease(name_of(Limit::cut, task) + " with " + name_of(Limit::fill, task), [&](Standard& other) {
-    other.max_cut_m *= much;
-    other.max_fill_m *= much;
-  });
+  if (std::max(standard.max_cut_m, standard.max_fill_m) < infinity)
+    ease(name_of(Limit::cut, task) + " with " + name_of(Limit::fill, task), [&](Standard& other) {
+      other.max_cut_m *= much;
+      other.max_fill_m *= much;
+    });
   ease(name_of(Limit::radius, task), [&](Standard& other) { other.min_radius_m /= much; });
-  ease(fmt::format("the width of {:g} m (`width`)", standard.width_m),
+  ease(fmt::format("the width of {} (`width`)", format_distance(standard.width_m)),
        [&](Standard& other) { other.width_m /= much; });
   if (!task.track.empty()) {
     ease(name_of(Limit::track, task), [](Standard& /*other*/) {});
@@ -80,16 +87,16 @@ std::string why_no_design(const Terrain& terrain, const Standard& standard, cons
   };
   if (best.line) {
     const Breach& breach = best.line->breaches.front();
-    return fmt::format("no design was found; the best line cannot keep to {} at {}",
+    return fmt::format("no design was found; the best line cannot keep to {} at {}{}",
                        name_of(breach.limit, task),
-                       place(best.line->layout.alignment.point_at(breach.station_m)));
+                       place(best.line->layout.alignment.point_at(breach.station_m)),
+                       task.track.empty() ? "" : "; a wider `track_offset` may give it room");
   }
   if (!best.sketch.has_way) {
     return fmt::format(
-        "no design exists; blocked ground leaves no way {:g} m wide, and the nearest that one "
-        "comes "
-        "is {}",
-        standard.width_m, place(best.sketch.nearest));
+        "no design was found; the open ground near {1} is too narrow for a line {0} wide to be led "
+        "through; a `track` drawn along it may help",
+        format_distance(standard.width_m), place(best.sketch.nearest));
   }
   const std::vector<std::string> limits = binding_limits(terrain, standard, task, control);
   return fmt::format(

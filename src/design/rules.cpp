@@ -41,6 +41,9 @@ std::optional<Breaks> choose_landings(Standard& standard) {
 
 std::optional<Breaks> reversals_of(const Standard& standard) {
   if (standard.reversal_spacing_m == infinity) return std::nullopt;
+  if (standard.reversal_grade >= std::min(standard.max_climb, standard.max_descent))
+    throw InputError(
+        "the standard's reversals are steeper than the line may be; lower reversal_grade_pct");
   const double change =
       std::max(standard.max_climb, standard.max_descent) + standard.reversal_grade;
   const Breaks reversals{0, standard.reversal_spacing_m, standard.reversal_length_m,
@@ -68,16 +71,17 @@ Rules::Rules(const Standard& given, double cell_m, double scale_error) : standar
   reversals = reversals_of(standard);
   half_width_m = given.width_m / 2;
   standard.min_radius_m = std::max(given.min_radius_m, 1.2 * half_width_m) * (1 + scale_error);
-  station_m = std::min({1.99, standard.min_radius_m / 5, std::max(cell_m, 0.5)});
+  station_spacing_m = std::min({1.99, standard.min_radius_m / 5, std::max(cell_m, 0.5)});
   // A chord between two stations is a little shorter than its arc, and so steeper.
-  const double shortening = scale_error + std::pow(station_m / standard.min_radius_m, 2) / 24;
+  const double shortening =
+      scale_error + std::pow(station_spacing_m / standard.min_radius_m, 2) / 24;
   for (double* grade : {&standard.max_climb, &standard.max_descent, &standard.hairpin_grade,
                         &standard.side_slope_share, &standard.side_slope_free_grade})
     *grade *= 1 - shortening - 2e-4;
   for (std::optional<Breaks>* breaks : {&landings, &reversals}) {
     if (!*breaks) continue;
     (*breaks)->above *= 1 - shortening - 2e-4;
-    station_m = std::min(station_m, (*breaks)->length_m / 6);
+    station_spacing_m = std::min(station_spacing_m, (*breaks)->length_m / 6);
   }
 
   climb = smooth_grade(standard.max_climb);
@@ -89,7 +93,7 @@ Rules::Rules(const Standard& given, double cell_m, double scale_error) : standar
   cut_m = std::max(0.98 * given.max_cut_m - swing_m, given.max_cut_m / 4);
   fill_m = std::max(0.98 * given.max_fill_m - swing_m, given.max_fill_m / 4);
   reach_m = std::min(given.reach_m, half_width_m + farthest_reach_m);
-  clearance_m = std::hypot(half_width_m, station_m / 2) * 1.05;
+  clearance_m = std::hypot(half_width_m, station_spacing_m / 2) * 1.05;
   apart_m = 3 * given.width_m;
   side_base_m = std::max(given.width_m, 2.0);
   hillside_base_m = std::max({side_base_m, 5.0, cell_m / 2});

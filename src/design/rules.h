@@ -85,6 +85,7 @@ struct Rules {
   /// With its limits tightened for the plane's scale, and no steeper than its landings allow.
   Standard standard;
   std::optional<Breaks> landings, reversals;
+  // What the smooth line aims at. The hard limits are those of `standard`.
   double climb, descent, hairpin_grade;
   double radius_m, cut_m, fill_m;
   double swing_m = 0;  ///< What breaks may add to the smooth profile.
@@ -96,9 +97,9 @@ struct Rules {
   double hillside_base_m;  ///< The same for the half rule, whose slope is that of the wider ground.
   double cost_per_m;       ///< Above 0, so that a line never wanders for nothing.
 
-  double step_m;     ///< Of the search.
-  double sample_m;   ///< Between the sections that the polish prices.
-  double station_m;  ///< Between those of the result.
+  double step_m;             ///< Of the search.
+  double sample_m;           ///< Between the sections that the polish prices.
+  double station_spacing_m;  ///< Between those of the result.
 };
 
 }  // namespace switchback

@@ -57,8 +57,10 @@ SurveySystem SurveySystem::around(const Georeference& dem, std::span<const GridP
   const Box box = Box::around(places);
   const GridPoint middle = (box.low + box.high) * 0.5;
   Crs crs = dem.crs();
-  const bool is_own = dem.is_flat() || (crs->IsProjected() != 0 &&
-                                        is_true_to_scale(dem, crs->GetLinearUnits(), middle));
+  const bool is_own =
+      dem.is_flat() || (crs->IsProjected() != 0 &&
+                        (crs->GetLinearUnits() == 1 || is_a_foot(crs->GetLinearUnits())) &&
+                        is_true_to_scale(dem, crs->GetLinearUnits(), middle));
   if (!is_own) crs = projection_at(dem, dem.to_map(middle));
   const Transformation outward = is_own ? nullptr : transformation_between(dem.crs(), crs);
   const Transformation inward = is_own ? nullptr : transformation_between(crs, dem.crs());

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include <cpl_string.h>
 #include "gis/text_file.h"
 #include "layers/built_in.h"
 #include "switchback/base/error.h"
@@ -34,7 +35,7 @@ constexpr std::array keys{
     Key{"max_cut_m", &Standard::max_cut_m, 0.05},
     Key{"max_fill_m", &Standard::max_fill_m, 0.05},
     Key{"min_radius_m", &Standard::min_radius_m},
-    Key{"max_grade_pct", &Standard::max_climb, 0.1},
+    Key{"max_grade_pct", &Standard::max_climb, 0.1, 200},
     Key{"hairpin_grade_pct", &Standard::hairpin_grade, 0.1, 1e4, "hairpin_radius_m"},
     Key{"hairpin_radius_m", &Standard::hairpin_radius_m, 0, 1e4, "hairpin_grade_pct"},
     Key{"side_slope_share", &Standard::side_slope_share, 0.01, 100, "side_slope_free_grade_pct"},
@@ -60,7 +61,8 @@ class StandardReader {
   explicit StandardReader(std::string path) : path_(std::move(path)) {}
 
   Standard read(const toml::table& table) {
-    Standard standard{std::filesystem::path(path_).stem().string()};
+    const std::string stem = std::filesystem::path(path_).stem().string();
+    Standard standard{CPLIsUTF8(stem.c_str(), -1) == FALSE ? "standard" : stem};
     std::set<std::string, std::less<>> given;
     for (const auto& [typed, node] : table) {
       const std::string name = lower_case(typed.str());
@@ -70,7 +72,8 @@ class StandardReader {
         standard.*key->member = number(node, *key);
       } else if (name == "grade_lengths") {
         standard.grade_lengths = grade_lengths(node);
-      } else if (name == "name" && node.is_string()) {
+      } else if (name == "name") {
+        if (!node.is_string()) refuse(node, "name must be text in quotes");
         standard.name = node.value_or(std::string());
       } else if (node.is_table()) {
         refuse(node,
@@ -137,6 +140,7 @@ class StandardReader {
 
 std::vector<std::string> standard_names() {
   std::vector<std::string> names;
+  names.reserve(standard_files.size());
   for (const auto& file : standard_files) names.emplace_back(file.first);
   return names;
 }

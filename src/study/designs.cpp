@@ -61,7 +61,7 @@ Standard standard_from(const Options& options, const Traveller& traveller) {
   if (traveller.max_climb < infinity) standard.max_climb = traveller.max_climb;
   if (traveller.max_descent < infinity) standard.max_descent = traveller.max_descent;
   if (std::min(standard.max_climb, standard.max_descent) < 0.001)
-    throw OptionError("a design needs a `max_grade` of 0.1% or more");
+    throw OptionError("a design needs to climb and descend at 0.1% or more");
   if (standard.width_m == 0)
     throw OptionError(fmt::format("{} has no width_m; add one, or give `width`", *name));
   if (standard.reach_m < standard.width_m / 2)

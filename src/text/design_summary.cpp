@@ -17,7 +17,8 @@ Figures quantities_of(const Design& design) {
   const DesignFigures& total = design.total;
   Figures figures{
       {"Cost", fmt::format("{} ({})", with_thousands(total.cost), design.standard.name)},
-      {"Length", format_distance(total.length_m)},
+      {"Length", fmt::format("{}, {} wide", format_distance(total.length_m),
+                             metres(design.standard.width_m))},
       {"Cut", fmt::format("{}, {} at the deepest", volume_unit().format(total.cut_m3),
                           metres(total.max_cut_m))},
       {"Fill", fmt::format("{}, {} at the highest", volume_unit().format(total.fill_m3),
@@ -32,13 +33,14 @@ Figures quantities_of(const Design& design) {
       {"Side slope", fmt::format("{:.0f}% on average, {:.0f}% at most", total.mean_side_slope * 100,
                                  total.max_side_slope * 100)},
       {"Full bench", total.full_bench_m == 0 ? "none" : format_distance(total.full_bench_m)},
-      {"Walls", design.walls.empty() ? "none"
-                                     : fmt::format("{}, of {}", design.walls.size(),
-                                                   area_unit().format(total.wall_m2, 1))}};
+      {"Walls", design.walls.empty()
+                    ? "none"
+                    : fmt::format("{}, of {}", design.walls.size(),
+                                  area_unit().format(total.wall_m2, total.wall_m2 < 1 ? 2 : 1))}};
   if (design.standard.reversal_spacing_m < infinity)
-    figures.emplace_back("Built reversals", std::to_string(total.reversals));
+    figures.emplace_back("Built reversals", std::to_string(design.reversals.size()));
   if (!design.standard.grade_lengths.empty())
-    figures.emplace_back("Built landings", std::to_string(total.landings));
+    figures.emplace_back("Built landings", std::to_string(design.landings.size()));
   return figures;
 }
 
@@ -65,6 +67,8 @@ Figures limits_of(const Standard& standard) {
       length_unit().format(standard.vertical_curve_k, 2) + " for each 1%");
   add("Deepest cut", standard.max_cut_m, metres(standard.max_cut_m));
   add("Highest fill", standard.max_fill_m, metres(standard.max_fill_m));
+  add("Full bench above", standard.full_bench_slope,
+      percent(standard.full_bench_slope) + ", where it can be");
   add("Walls beyond", standard.reach_m, metres(standard.reach_m));
   return figures;
 }

@@ -70,9 +70,7 @@ struct DesignFigures {
   double max_side_slope = 0;
   double full_bench_m = 0;  ///< The length that is all in cut, on ground too steep for fill.
   int curves = 0;
-  int hairpins = 0;
-  int reversals = 0;  ///< Built ones.
-  int landings = 0;
+  int hairpins = 0;  ///< Turns of over 135 degrees on arcs of under three times the least radius.
 };
 
 struct Design {
@@ -84,6 +82,8 @@ struct Design {
   std::vector<Station> stations{};
   /// At round stations and at the end, for setting out.
   std::vector<Station> stakes{};
+  /// The middle of each one that is built.
+  std::vector<Station> landings{}, reversals{};
   std::vector<Wall> walls{};
   std::vector<Stop> stops{};
   DesignFigures total{};

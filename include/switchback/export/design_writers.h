@@ -26,7 +26,7 @@ std::string to_curves_csv(const DesignSet& set);
 /// GeoPackage, KML, GPX or DXF.
 void write_designs_through_gdal(const OutputFile& file, const DesignSet& set);
 
-/// "WGS 84 / UTM zone 11N (EPSG:32611)".
+/// "WGS 84 / UTM zone 11N (EPSG:32611), in metres".
 std::string describe(const SurveySystem& system);
 
 }  // namespace switchback

@@ -54,6 +54,28 @@ void for_each_depth(Site& site, const Station& from, const Station& to, const Vi
   visit(to.station_m, to.ground_m - to.height_m);
 }
 
+/// The first station at which a run has gone on too long without a reversal or a rest.
+std::optional<double> overlong_run(const Standard& standard, std::span<const Station> stations) {
+  const double step = stations[1].station_m;
+  const std::vector<GradeLength>& rows = standard.grade_lengths;
+  std::vector<double> steep_m(rows.size());
+  double one_way_m = 0;
+  double rest_m = 0;
+  for (std::size_t i = 1; i < stations.size(); ++i) {
+    const double grade = stations[i].grade;
+    one_way_m = grade * stations[i - 1].grade < 0 ? 0 : one_way_m + step;
+    if (one_way_m > standard.reversal_spacing_m) return stations[i].station_m;
+    rest_m += step;
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      if (std::abs(grade) <= rows[k].above) continue;
+      rest_m = 0;
+      if ((steep_m[k] += step) > rows[k].max_length_m) return stations[i].station_m;
+    }
+    if (rest_m > standard.landing_length_m - step) std::ranges::fill(steep_m, 0);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Station station_at(Site& site, const Rules& rules, const Alignment& alignment, double station_m) {
@@ -170,7 +192,7 @@ std::vector<Breach> find_breaches(Site& site, const Rules& rules, const Alignmen
           100 * standard.vertical_curve_k * std::abs(knot->grade - knot[-1].grade) - run);
   }
 
-  const double clearance = std::hypot(rules.half_width_m, rules.station_m / 2);
+  const double clearance = std::hypot(rules.half_width_m, rules.station_spacing_m / 2);
   for (std::size_t i = 0; i < stations.size(); ++i) {
     const Station& station = stations[i];
     const Station& last = stations[std::max<std::size_t>(i, 1) - 1];
@@ -189,6 +211,8 @@ std::vector<Breach> find_breaches(Site& site, const Rules& rules, const Alignmen
             std::min(drawn->nearest(station.at).away_m / drawn->offset_m() - 1, 1.0) *
                 drawn->offset_m());
   }
+  if (const auto station_m = overlong_run(standard, stations))
+    check(Limit::grade, *station_m, 1e-4);
   for (const Neighbours& pair : find_neighbours(stations, 0))
     check(Limit::other_leg, pair.station->station_m, -pair.gap_m / 2);
   return breaches;

@@ -40,7 +40,7 @@ class Polisher {
     for (const auto& [place, bend] : sketch.vias) joints_[bend].via = place;
   }
 
-  Polished run() {
+  std::optional<Polished> run() {
     relax(first_rounds);
     for (const double share : {0.3, 1.0}) {
       thin_out(pricer_, joints_, share);
@@ -69,7 +69,7 @@ class Polisher {
     for (int round = 0; round < rounds; ++round) {
       control_->check();
       const Layout laid = layout();
-      if (!(laid.alignment.length_m() < infinity)) return;
+      if (laid.alignment.elements.empty() || !(laid.alignment.length_m() < infinity)) return;
       const auto stations = survey(*site_, *rules_, laid.alignment, rules_->sample_m / 2);
       raise_fences(laid, stations);
       place_vias(laid);
@@ -143,7 +143,7 @@ class Polisher {
       const double to = laid.stations_m[std::min<std::size_t>(i + 2, joints_.size() - 1)];
       Breach miss{Limit::via, from, infinity};
       PlanePoint last;
-      const int count = 1 + static_cast<int>(2 * (to - from) / rules_->station_m);
+      const int count = 1 + static_cast<int>(2 * (to - from) / rules_->station_spacing_m);
       for (int k = 0; k <= count; ++k) {
         const double station = std::lerp(from, to, 1.0 * k / count);
         const PlanePoint at = laid.alignment.point_at(station);
@@ -161,16 +161,19 @@ class Polisher {
   }
 
   /// Tightens each limit where it is broken, and moves only the bends near there.
-  Polished mend() {
+  std::optional<Polished> mend() {
     constexpr int most_rounds = 40;
     constexpr int patience = 12;
     std::pair<std::size_t, int> fewest{SIZE_MAX, 0};  // Breaches, and in which round.
     for (int round = 0;; ++round) {
       control_->check();
       Polished line{layout()};
-      const MemoryCharge charge(line.layout.alignment.length_m() / rules_->station_m *
+      if (line.layout.alignment.elements.empty() || !(line.layout.alignment.length_m() < infinity))
+        return std::nullopt;
+      const MemoryCharge charge(line.layout.alignment.length_m() / rules_->station_spacing_m *
                                 sizeof(Station));
-      const auto stations = survey(*site_, *rules_, line.layout.alignment, rules_->station_m);
+      const auto stations =
+          survey(*site_, *rules_, line.layout.alignment, rules_->station_spacing_m);
       line.cost = stations.back().cost;
       line.breaches = find_breaches(*site_, *rules_, line.layout.alignment, stations, drawn_);
       std::ranges::copy(place_vias(line.layout), std::back_inserter(line.breaches));
@@ -243,8 +246,8 @@ class Polisher {
 
 }  // namespace
 
-Polished polish(Site& site, const Rules& rules, const Sketch& sketch, DrawnLine* drawn,
-                const Control& control) {
+std::optional<Polished> polish(Site& site, const Rules& rules, const Sketch& sketch,
+                               DrawnLine* drawn, const Control& control) {
   return Polisher(site, rules, sketch, drawn, control).run();
 }
 

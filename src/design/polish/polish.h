@@ -14,7 +14,8 @@ struct Polished {
 
 /// Moves every bend of a sketch in plan and height to the least cost, drops those that are not
 /// worth having, and then mends whatever an exact survey finds. `drawn` may be null.
-Polished polish(Site& site, const Rules& rules, const Sketch& sketch, DrawnLine* drawn,
-                const Control& control);
+/// Gives nothing if the line falls apart.
+std::optional<Polished> polish(Site& site, const Rules& rules, const Sketch& sketch,
+                               DrawnLine* drawn, const Control& control);
 
 }  // namespace switchback

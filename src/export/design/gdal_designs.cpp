@@ -41,6 +41,12 @@ const char* color_of(const PlainFeature& feature) {
                                : "#FF0000";
 }
 
+std::string stake_name(const Station& stake) {
+  const double in_units = stake.station_m / length_unit().size;
+  const bool is_round = std::abs(in_units - std::round(in_units)) < 1e-6;
+  return format_station(stake.station_m, is_round ? 0 : 2);
+}
+
 void add_lines_and_footprint(VectorWriter& writer, const DesignSet& set) {
   const Coordinates coordinates = writer.coordinates();
   for (const Design& design : set.designs) {
@@ -51,11 +57,18 @@ void add_lines_and_footprint(VectorWriter& writer, const DesignSet& set) {
                fmt::format("PEN(c:{},w:2px)", color_of(line)));
   }
   writer.begin_layer("footprint", wkbMultiPolygon25D,
-                     {{"kind", ""}, {"name", ""}, {"area_m2", 0.0}});
+                     {{"kind", ""},
+                      {"name", ""},
+                      {"area_m2", 0.0},
+                      {"face_m2", 0.0},
+                      {"station_m", 0.0},
+                      {"length_m", 0.0},
+                      {"height_m", 0.0},
+                      {"side", ""},
+                      {"holds", ""}});
   for (const Design& design : set.designs) {
     for (const auto parts_of : {footprint_of, walls_of}) {
-      for (PlainFeature& area : parts_of(set, design, coordinates)) {
-        area.properties.resize(3);
+      for (const PlainFeature& area : parts_of(set, design, coordinates)) {
         writer.add(geometry_of(area).get(), area.properties,
                    fmt::format("PEN(c:{0},w:1px);BRUSH(fc:{0}A0)", color_of(area)));
       }
@@ -90,7 +103,8 @@ void add_curves_and_stakes(VectorWriter& writer, const DesignSet& set) {
   }
 }
 
-/// A waypoint for each stake, and a track of under the 10,000 points that many devices allow.
+/// A waypoint for each stake, landing and reversal, and a track of under the 10,000 points that
+/// many devices allow.
 void add_flagging(VectorWriter& writer, const DesignSet& set) {
   writer.begin_layer("waypoints", wkbPoint25D, {{"ele", 0.0}, {"name", ""}, {"desc", ""}});
   for (const Design& design : set.designs) {
@@ -101,16 +115,23 @@ void add_flagging(VectorWriter& writer, const DesignSet& set) {
           set.designs.size() > 1
               ? fmt::format("{:c} ", static_cast<char>('A' + (&design - set.designs.data())))
               : "";
-      writer.add(
-          &point,
-          {{"ele", stake.height_m},
-           {"name", prefix + format_station(stake.station_m, &stake == &design.stakes.back() ||
-                                                                     design.stakes[1].station_m < 2
-                                                                 ? 1
-                                                                 : 0)},
-           {"desc", fmt::format("{} {}, grade {:+.1f}%, bearing {:.0f}", depth < 0 ? "fill" : "cut",
-                                length_unit().format(std::abs(depth), 2), stake.grade * 100,
-                                bearing_of(stake.heading))}});
+      writer.add(&point, {{"ele", stake.height_m},
+                          {"name", prefix + stake_name(stake)},
+                          {"desc", fmt::format("{} {}, grade {:+.1f}%, bearing {:.0f}",
+                                               depth < 0 ? "fill" : "cut",
+                                               length_unit().format(std::abs(depth), 2),
+                                               stake.grade * 100, bearing_of(stake.heading))}});
+    }
+  }
+  for (const Design& design : set.designs) {
+    for (const auto& [kind, places] :
+         {std::pair("Landing", &design.landings), {"Reversal", &design.reversals}}) {
+      for (const Station& place : *places) {
+        const OGRPoint point = point_of(set, place, writer.coordinates());
+        writer.add(&point, {{"ele", place.height_m},
+                            {"name", fmt::format("{} {}", kind, format_station(place.station_m))},
+                            {"desc", name_of(design)}});
+      }
     }
   }
   writer.begin_layer("tracks", wkbMultiLineString25D, {{"name", ""}, {"desc", ""}});
@@ -147,12 +168,11 @@ void add_drawing(VectorWriter& writer, const DesignSet& set) {
       Station aside = stake;
       aside.at = stake.beside(-design.standard.width_m);
       const OGRPoint label = point_of(set, aside, Coordinates::survey);
-      writer.add(
-          &label, {{"Layer", "STATIONS" + suffix}},
-          fmt::format(R"(LABEL(t:"{}",s:{:.2f}g,a:{:.1f},p:4))", format_station(stake.station_m),
-                      std::min(design.standard.width_m / 3, design.stakes[1].station_m / 2) /
-                          set.system.unit_m,
-                      360 - bearing_of(stake.heading)));
+      writer.add(&label, {{"Layer", "STATIONS" + suffix}},
+                 fmt::format(R"(LABEL(t:"{}",s:{:.2f}g,a:{:.1f},p:4))", stake_name(stake),
+                             std::min(design.standard.width_m / 3, design.stakes[1].station_m / 2) /
+                                 set.system.unit_m,
+                             360 - bearing_of(stake.heading)));
     }
   }
 }
@@ -167,7 +187,7 @@ class DrawingHeader {
     if (original == nullptr)
       throw ResourceError("GDAL's header.dxf is missing; check GDAL_DATA", ErrorCode::unavailable);
     text_ = read_whole_file(original);
-    const char code = unit_m == 1 ? '6' : std::abs(unit_m - 0.3048) < 1e-5 ? '2' : '0';
+    const char code = unit_m == 1 ? '6' : is_a_foot(unit_m) ? '2' : '0';
     if (const std::size_t name = text_.find("$INSUNITS"); name != std::string::npos)
       text_.at(text_.find_first_of("0123456789", text_.find("70", name) + 2)) = code;
     VSIFCloseL(VSIFileFromMemBuffer(path_.c_str(), reinterpret_cast<GByte*>(text_.data()),

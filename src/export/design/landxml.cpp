@@ -38,8 +38,7 @@ class Children {
 /// Writes lengths in the unit of the coordinates, which is metres unless it is a foot.
 class AlignmentWriter {
  public:
-  explicit AlignmentWriter(double unit_m)
-      : unit_m_(std::abs(unit_m - 0.3048) < 1e-5 ? unit_m : 1) {}
+  explicit AlignmentWriter(double unit_m) : unit_m_(is_a_foot(unit_m) ? unit_m : 1) {}
 
   void add_units(CPLXMLNode* units) const {
     if (unit_m_ == 1) {

@@ -102,8 +102,11 @@ std::string name_of(const Design& design) { return design.name.empty() ? "design
 double bearing_of(double heading) { return 180 + std::remainder(-90 - heading * degrees, 360); }
 
 std::string describe(const SurveySystem& system) {
-  return system.epsg_code.empty() ? system.name
-                                  : fmt::format("{} (EPSG:{})", system.name, system.epsg_code);
+  return fmt::format("{}{}, in {}", system.name,
+                     system.epsg_code.empty() ? "" : " (EPSG:" + system.epsg_code + ")",
+                     system.unit_m == 1         ? "metres"
+                     : is_a_foot(system.unit_m) ? "feet"
+                                                : "its own unit");
 }
 
 Path written(const DesignSet& set, Path on_plane, Coordinates coordinates) {
@@ -146,8 +149,8 @@ PlainFeature centre_line_of(const DesignSet& set, const Design& design, Coordina
                         {"full_bench_m", rounded(total.full_bench_m)},
                         {"curves", total.curves},
                         {"hairpins", total.hairpins},
-                        {"reversals", total.reversals},
-                        {"landings", total.landings}}};
+                        {"reversals", static_cast<int>(design.reversals.size())},
+                        {"landings", static_cast<int>(design.landings.size())}}};
   if (design.comparison) {
     feature.properties.push_back({"extra_cost_pct", rounded(design.comparison->extra_cost * 100)});
     feature.properties.push_back({"shared_pct", rounded(design.comparison->shared * 100)});
@@ -218,16 +221,14 @@ std::vector<PlainFeature> walls_of(const DesignSet& set, const Design& design,
     faces[0].insert(faces[0].end(), faces[1].rbegin(), faces[1].rend());
     OGRMultiPolygon strip;
     add_ring(strip, faces[0]);
-    features.push_back({{{"kind", "wall"},
-                         {"name", name_of(design)},
-                         {"area_m2", rounded(wall.area_m2)},
-                         {"station_m", rounded(wall.station_m)},
-                         {"length_m", rounded(wall.length_m)},
-                         {"height_m", rounded(wall.height_m)},
-                         {"side", wall.is_left ? "left" : "right"},
-                         {"holds", wall.holds_cut ? "cut" : "fill"}},
-                        {},
-                        area_from(set, design, "wall", strip, coordinates).polygons});
+    std::vector<Property>& properties =
+        features.emplace_back(area_from(set, design, "wall", strip, coordinates)).properties;
+    properties.insert(properties.end(), {{"face_m2", rounded(wall.area_m2)},
+                                         {"station_m", rounded(wall.station_m)},
+                                         {"length_m", rounded(wall.length_m)},
+                                         {"height_m", rounded(wall.height_m)},
+                                         {"side", wall.is_left ? "left" : "right"},
+                                         {"holds", wall.holds_cut ? "cut" : "fill"}});
   }
   std::erase_if(features, [](const PlainFeature& feature) { return feature.polygons.empty(); });
   return features;

@@ -19,7 +19,7 @@ PlainFeature centre_line_of(const DesignSet& set, const Design& design, Coordina
 /// The formation, the cut slopes and the fill slopes, as valid polygons; none that is empty.
 std::vector<PlainFeature> footprint_of(const DesignSet& set, const Design& design,
                                        Coordinates coordinates);
-/// Thin polygons. Their first properties are those of a footprint, with the area of the face.
+/// Thin polygons. Their first properties are those of a footprint.
 std::vector<PlainFeature> walls_of(const DesignSet& set, const Design& design,
                                    Coordinates coordinates);
 

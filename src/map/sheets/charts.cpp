@@ -229,6 +229,14 @@ void draw_section(Pages& pages, const Area& area, const Design& design, const St
                          with_thousands(scale), area_unit().format(station.cut_m2, 1),
                          area_unit().format(station.fill_m2, 1)),
              {.size = 6.5, .has_halo = true});
+  const Pixel middle = pixel(0, station.height_m);
+  pages.line({{{middle.x, middle.y - 9}, {middle.x, middle.y + 9}}}, ink::black, 0.3, true);
+  pages.text({area.left + 5, area.bottom() - 8},
+             fmt::format("Design {}; slopes end {} left, {} right",
+                         length_unit().format(station.height_m, 2),
+                         length_unit().format(station.left.offset_m, 1),
+                         length_unit().format(station.right.offset_m, 1)),
+             {.size = 6.5, .has_halo = true});
   pages.unclip();
   pages.frame(area, ink::black, 0.5);
 }

@@ -140,11 +140,15 @@ class PlanDrawing {
       const Pixel at = pixel_of(design_->plane.to_plane(stop.point));
       pages_->disc(at, 3.6, ink::paper);
       pages_->disc(at, 2.6, stop_color(i, design_->stops.size()));
-      for (int x = -15; x <= 15; x += 5) lettered_.push_back(place_of({at.x + x, at.y - 10}));
+      const auto is_above = [&](const Station& one) {
+        return Area{at.x - 15, at.y - 16, 30, 11}.contains(pixel_of(one.at));
+      };
+      const double y = at.y + (std::ranges::any_of(shown_, is_above) ? 10 : -10);
+      for (int x = -15; x <= 15; x += 5) lettered_.push_back(place_of({at.x + x, y}));
       const std::string role = i == 0                           ? "Start"
                                : i + 1 == design_->stops.size() ? "End"
                                                                 : fmt::format("Via {}", i);
-      pages_->text({at.x, at.y - 10}, stop.name.empty() ? role : stop.name,
+      pages_->text({at.x, y}, stop.name.empty() ? role : stop.name,
                    {.size = 8, .align = 0.5, .is_bold = true, .has_halo = true});
     }
   }

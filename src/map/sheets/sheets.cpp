@@ -40,7 +40,28 @@ std::vector<Listing> listings_of(const Design& design) {
                           wall.holds_cut ? "cut" : "fill", number(wall.height_m, 2),
                           number(wall.length_m, 1)});
   }
-  return {curves, walls};
+  const auto percent = [](double grade) { return fmt::format("{:+.2f}%", 100 * grade); };
+  Listing vertical{{"Vertical", "PVI", "Height", "Length", "In", "Out"}};
+  const Profile& knots = design.alignment.profile;
+  for (const Knot* from = knots.data(); from < &knots.back(); ++from) {
+    const double run = from[1].station_m - from->station_m;
+    if (std::abs(from[1].grade - from->grade) < 1e-10) continue;
+    vertical.rows.push_back({fmt::format("V{}", vertical.rows.size() + 1),
+                             format_station(from->station_m + run / 2, 1),
+                             number(from->height_m + from->grade * run / 2, 2), number(run, 1),
+                             percent(from->grade), percent(from[1].grade)});
+  }
+  const auto breaks = [&](const std::string& kind, const std::vector<Station>& places) {
+    Listing listing{{kind, "Middle", "Height", "Grade"}};
+    for (const Station& at : places) {
+      listing.rows.push_back({fmt::format("{}{}", kind[0], listing.rows.size() + 1),
+                              format_station(at.station_m, 1), number(at.height_m, 2),
+                              percent(at.grade)});
+    }
+    return listing;
+  };
+  return {curves, walls, breaks("Landing", design.landings), breaks("Reversal", design.reversals),
+          vertical};
 }
 
 class SheetSet {
@@ -79,7 +100,8 @@ class SheetSet {
     list("Standard", limits_of(design_->standard));
     const auto place = [&](const Station& station) {
       const PlanePoint in_units = station.at * (1 / set_->system.unit_m);
-      return fmt::format("E {:.2f}  N {:.2f}", in_units.x, in_units.y);
+      return fmt::format("E {:.2f}  N {:.2f}{}", in_units.x, in_units.y,
+                         set_->system.unit_m == 1 ? " (m)" : "");
     };
     list("Setting out", {{"Start", place(design_->stations.front())},
                          {"End", place(design_->stations.back())},
@@ -131,7 +153,7 @@ class SheetSet {
   void add_listings() {
     constexpr int columns = 4;
     constexpr std::size_t rows = 68;
-    const std::string title = fmt::format("Curves and walls, in {}", length_unit().symbol);
+    const std::string title = fmt::format("Curves and structures, in {}", length_unit().symbol);
     int column = 0;
     for (const Listing& listing : listings_of(*design_)) {
       for (std::size_t first = 0; first < listing.rows.size(); first += rows, ++column) {

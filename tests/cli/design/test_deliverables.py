@@ -168,7 +168,7 @@ def test_the_footprint_is_valid_and_as_wide_as_the_sections(delivery):
 
 def test_gpx_has_a_waypoint_for_each_stake(delivery):
     stakes, points = columns_of(delivery["csv"]), read_features(delivery["gpx"], "waypoints")
-    assert len(points) == len(stakes["lon"])
+    assert len(points) == len(stakes["lon"]) + delivery.figures["reversals"]
     fields, point = points[5]
     assert fields["name"] == "0+100" and fields["ele"] == pytest.approx(
         stakes["design_m"][5], abs=0.001
@@ -188,6 +188,8 @@ def text_of(path):
 def test_the_sheets_hold_the_quantities_and_every_curve(delivery):
     text = text_of(delivery["pdf"])
     assert f"{delivery.figures['cost']:,.0f} ({NAME})" in text
+    assert "0+000" in text and "-+" not in text
+    assert len(re.findall(r"R\d+ +\d+\+\d+\.\d ", text)) >= delivery.figures["reversals"]
     for title in "Plan and quantities", "Mass haul", "largest sections", "EPSG:32616":
         assert title in text
     assert len(re.findall(r"C\d+ +\d+\+\d+\.\d +(left|right)", text)) == delivery.figures["curves"]

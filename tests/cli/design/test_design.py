@@ -342,7 +342,17 @@ def test_a_standard_as_people_save_it_gives_the_same_design():
     assert run(*words, saved).stdout == run(*words, "Forest-Road").stdout
 
 
+def test_a_bench_is_cut_where_the_standard_distrusts_fill():
+    line = inspected(slope(north=0.6), "forest-road", *ACROSS)
+    assert line.claimed["full_bench_m"] > 740 and line.fill < 0.02 * line.cut
+
+
+def test_a_track_that_ends_at_its_start_is_refused():
+    track = shapes("t.geojson", "LINESTRING(100 -500,100.003 -500)")
+    assert "never meets itself" in refusal("design", slope(), "--track", track, *ROAD)
+
+
 def test_a_missing_key_is_no_limit():
     feature = designed(slope(east=0.5), *ACROSS, "--standard", text_file("s.toml", "width_m = 3"))
-    assert feature["properties"]["cost"] == 0
+    assert feature["properties"]["cost"] == feature["properties"]["curves"] == 0
     assert feature["properties"]["length_m"] == near(800, 1e-3)
