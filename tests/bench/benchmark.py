@@ -562,7 +562,7 @@ class Benchmark:
             for start, goal, trial in REFERENCE_ROADS:
                 words = ["--from", start, "--to", goal, "--standard", standard]
                 run = switchback("design", dem, *words, runs=3)
-                work = f"{length_km(run):.1f} km on Big Tujunga, at {run.cost() / trial:.3f} of its reference cost"
+                work = f"{length_km(run):.1f} km, at {run.cost() / trial:.3f} of its reference cost"
                 at_most(work, run.seconds, "one GDAL read", read, 10)
         for name in ("forest-road", "hiking-trail"):
             short, long = (
