@@ -24,6 +24,9 @@ constexpr double bin_in_steps = 0.9;
 constexpr double guide_weight = 0.95;
 /// The levels that are given more room when the search dies out.
 constexpr int first_reopened = 40;
+/// The polish takes much off the cost of a long leg and little off a hairpin, so those pay more
+/// here.
+constexpr double tight_turn_surcharge = 5;
 
 class LineSearch {
  public:
@@ -259,8 +262,10 @@ class LineSearch {
     const Standard& standard = rules_->standard;
     // The polish will straighten the slightest turns, and even out most changes of grade.
     const double turn = std::max(0.0, std::abs(arc.turn) - arcs_[1].turn / 2);
+    const double sharpness = arc.turn / arc.length_m * rules_->radius_m;
     return (rates - to.rate / 2) * arc.length_m / arc.samples +
-           standard.cost_per_turn_deg * turn * degrees_per_radian +
+           standard.cost_per_turn_deg * turn * degrees_per_radian *
+               (1 + tight_turn_surcharge * sharpness * sharpness) +
            standard.cost_per_grade_change_pct * 30 * std::abs(to.grade - from.grade);
   }
 
