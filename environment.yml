@@ -42,6 +42,7 @@ dependencies:
   - python
   - gdal
   - numpy
+  - scipy
   - pillow
   - ezdxf
   - pytest
