@@ -10,7 +10,6 @@ option(SWITCHBACK_VIEWER "Build the 3D viewer (needs OpenSceneGraph and Dear ImG
 option(SWITCHBACK_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_WERROR "Treat compiler warnings as errors" OFF)
-option(SWITCHBACK_PRECOMPILE "Precompile the standard headers: faster from cold, but without ccache" OFF)
 
 include(GNUInstallDirs)
 
@@ -31,6 +30,20 @@ function(switchback_target target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict) # It misfires on "text" + std::string.
   endif()
+  if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${target} PRIVATE -Wno-subobject-linkage) # It takes sources for headers.
+  endif()
+  # With CMAKE_UNITY_BUILD, each folder is one file.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    if(IS_ABSOLUTE ${source} AND NOT source MATCHES "_kernel")
+      cmake_path(RELATIVE_PATH folder)
+      string(MAKE_C_IDENTIFIER ${folder} group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
 endfunction()
 
 add_subdirectory(src)

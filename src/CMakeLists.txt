@@ -13,11 +13,6 @@ function(switchback_library name)
   set_target_properties(switchback_${name} PROPERTIES EXPORT_NAME ${name}
                                                       POSITION_INDEPENDENT_CODE ON)
   target_compile_options(switchback_${name} PRIVATE -fno-semantic-interposition)
-  if(SWITCHBACK_PRECOMPILE)
-    target_precompile_headers(
-      switchback_${name} PRIVATE <algorithm> <cmath> <functional> <map> <memory> <mutex> <optional>
-      <span> <stop_token> <unordered_map> <unordered_set> <vector> <fmt/format.h>)
-  endif()
   target_include_directories(
     switchback_${name}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -32,8 +27,7 @@ set_source_files_properties(
   cost/price_kernel.cpp search/sweep_kernel.cpp
   PROPERTIES COMPILE_DEFINITIONS
              "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
-             COMPILE_OPTIONS -ffp-contract=fast
-             SKIP_PRECOMPILE_HEADERS ON)
+             COMPILE_OPTIONS -ffp-contract=fast)
 # Some sanitizers keep each of this file's thousands of temporaries, which takes minutes to compile.
 set_property(SOURCE cost/price_kernel.cpp APPEND PROPERTY COMPILE_OPTIONS ${SWITCHBACK_KERNEL_FLAGS})
 

@@ -2,6 +2,7 @@
 #include <hwy/targets.h>
 #include <rapidcheck/gtest.h>
 
+#include "any_of.h"
 #include "reference.h"
 #include "switchback/base/resources.h"
 #include "switchback/search/cell_search.h"
@@ -18,8 +19,6 @@ struct Problem {
   Direction direction = Direction::from_seeds;
   Cell seed, target;
 };
-
-int any_of(int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high + 1)); }
 
 CostModel any_model() {
   const std::vector<std::string> names = CostModel::names();

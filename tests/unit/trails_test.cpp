@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "any_of.h"
 #include "reference.h"
 #include "switchback/analysis/matrix.h"
 #include "switchback/analysis/surface.h"
@@ -11,8 +12,6 @@
 
 namespace switchback::test {
 namespace {
-
-int any_of(int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high + 1)); }
 
 /// Wandering lines, some of which leave the grid; every fourth is a bridge or a tunnel if `mixed`.
 std::vector<Way> random_ways(unsigned seed, GridSize size, int count, bool mixed = true) {

@@ -8,8 +8,6 @@
 namespace switchback {
 namespace {
 
-constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
-
 bool seeks_cheaply(const std::string& driver) {
   constexpr std::array drivers{"GTiff", "VRT",  "SRTMHGT", "EHdr", "ENVI",
                                "HFA",   "GPKG", "AIG",     "DTED"};

@@ -8,7 +8,6 @@
 namespace switchback {
 namespace {
 
-constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
 /// In cells of the finer grid: the error allowed in a position, and an overlap too thin to count.
 constexpr double tolerance = 0.01;
 

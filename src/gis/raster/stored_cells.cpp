@@ -5,8 +5,6 @@
 namespace switchback {
 namespace {
 
-constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
-
 /// With no branch, so that a loop over it vectorises.
 int is_filler(float value) {
   return static_cast<int>(value == -9999) | static_cast<int>(value <= -32767) |

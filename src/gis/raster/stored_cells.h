@@ -3,11 +3,14 @@
 #include <functional>
 #include <span>
 
+#include <limits>
 #include "gis/raster/raster_file.h"
 
 class GDALRasterBand;
 
 namespace switchback {
+
+inline constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
 
 /// What a raster's numbers stand for.
 struct Decoding {
