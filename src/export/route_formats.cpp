@@ -33,6 +33,7 @@ RouteColumns::RouteColumns(std::span<const Plan> plans, bool more_follow, bool h
     : named(more_follow), failed(more_follow), has_trails(has_trails) {
   for (const Plan& plan : plans) {
     named |= !plan.name.empty();
+    has_ends |= !plan.from.empty();
     failed |= !plan.route;
     compared |= plan.route && plan.route->comparison;
     this->has_trails |= plan.route && !plan.route->stretches.empty();
@@ -54,6 +55,8 @@ std::vector<Property> properties_of(const Plan& plan, const RouteColumns& column
     properties.push_back({"moving_time_s", rounded(recording.moving_s.value_or(null))});
     properties.push_back({"elapsed_time_s", rounded(recording.elapsed_s.value_or(null))});
   }
+  if (columns.has_ends)
+    properties.insert(properties.begin(), {{"from", plan.from}, {"to", plan.to}});
   if (columns.named) properties.insert(properties.begin(), {"name", plan.name});
   if (columns.failed) properties.push_back({"reason", plan.failure.reason});
   if (columns.compared) {

@@ -21,6 +21,7 @@ struct Property {
 /// Which of the optional properties the plans of a file all have.
 struct RouteColumns {
   bool named = false;
+  bool has_ends = false;
   bool failed = false;
   bool compared = false;
   bool in_parts = false;

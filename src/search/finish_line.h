@@ -14,6 +14,7 @@ class FinishLine {
   [[nodiscard]] double key() const { return key_; }
 
   void after_visit(const TileState& tile, const CostField& field) {
+    if (until_->needed_up_to) key_ = std::min(key_, until_->needed_up_to(tile.index, field));
     const std::vector<Terminal>& here = targets_.in_tile(tile.index);
     if (here.empty()) return;
     if (!until_->all_targets) {

@@ -11,18 +11,15 @@
 #include "switchback/text/quantities.h"
 
 namespace switchback {
-namespace {
 
-bool has_times(const SearchSpace& space) {
-  return space.terrain().has_penalties() && space.traveller().model.is_time();
+double Study::max_cost_in(const Options& options) const {
+  const std::optional<std::string> most = options.text("max_cost");
+  return most ? parse_cost(*most, options_.traveller.model.unit(), "`max_cost`") : infinity;
 }
 
-void note_ground_below_sea(const Study& study, const Terrain& searched,
-                           std::vector<std::string>& notes) {
-  if (searched.has_met_ground_below_sea()) notes.push_back(study.spell(below_sea_note));
+void Study::note_ground_below_sea(const Terrain& searched, std::vector<std::string>& notes) const {
+  if (searched.has_met_ground_below_sea()) notes.push_back(spell(below_sea_note));
 }
-
-}  // namespace
 
 SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& options,
                             const Control& control) const {
@@ -34,8 +31,8 @@ SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& o
     std::vector<std::string> notes;
     SearchSpace space = space_for(sources, role, notes);
     CostValues costs = cost_surface(space, sources, options, control);
-    note_ground_below_sea(*this, space.terrain(), notes);
-    auto times = has_times(space)
+    note_ground_below_sea(space.terrain(), notes);
+    auto times = space.has_times()
                      ? std::optional(without_penalties(space, costs, {sources}, control.silent()))
                      : std::nullopt;
     return SurfaceResult{std::move(space), std::move(sources), std::move(costs), {},
@@ -48,9 +45,9 @@ SurfaceResult Study::surface(const Options& options, const Control& control) con
   if (!options.has("from"))
     throw OptionError("give one or more sources with `from`: points, or files of features");
   const std::string_view unit = options_.traveller.model.unit();
-  SurfaceOptions chosen{options.is_on("reverse") ? Direction::toward_seeds : Direction::from_seeds};
-  if (const auto most = options.text("max_cost"))
-    chosen.max_cost = parse_cost(*most, unit, "`max_cost`");
+  const SurfaceOptions chosen{
+      options.is_on("reverse") ? Direction::toward_seeds : Direction::from_seeds,
+      max_cost_in(options)};
   std::vector<double> levels;
   if (const auto costs = options.text("isochrones"))
     levels = parse_costs(*costs, unit, "`isochrones`");
@@ -108,11 +105,11 @@ CorridorResult Study::corridor(const Options& options, const Control& control) c
                           find_corridor_between(space, sides[0], sides[1], within, control),
                           {},
                           std::move(notes)};
-    note_ground_below_sea(*this, space.terrain(), result.notes);
+    note_ground_below_sea(space.terrain(), result.notes);
     const Corridor& corridor = result.corridor;
     const std::vector<Stop> stops =
         choose_stops(space, sides, space.free_traveller().has_value(), control.silent());
-    if (corridor.best_cost < infinity && has_times(space))
+    if (corridor.best_cost < infinity && space.has_times())
       result.times = without_penalties(space, corridor.costs, sides, control.silent());
     if (corridor.best_cost < infinity && !space.free_traveller()) {
       const CellPath path =
@@ -135,26 +132,16 @@ MatrixResult Study::matrix(const Options& options, const Control& control) const
     std::vector<Source> places;
     std::vector<std::string> roles;
     std::vector<std::string> notes;
-    // Those with no name take their number.
-    const auto read = [&](const std::string& option) {
-      int number = 0;
-      for (Source& place : points_in(option, options, option == "points", notes)) {
-        ++number;
-        if (place.name.empty()) place.name = std::to_string(number);
-        roles.push_back(fmt::format("{}: point '{}'", options.text(option).value(), place.name));
-        places.push_back(std::move(place));
-      }
-    };
-    read("points");
+    add_sites("points", options, places, roles, notes);
     const std::ptrdiff_t origins = std::ssize(places);
-    if (options.has("to_points")) read("to_points");
+    if (options.has("to_points")) add_sites("to_points", options, places, roles, notes);
     const SearchSpace space = space_for(
         places, [&](std::size_t i) { return roles[i]; }, notes);
     const auto first_destination = places.begin() + (options.has("to_points") ? origins : 0);
-    CostMatrix matrix =
-        cost_matrix_between(space.on(terrain_), {places.begin(), places.begin() + origins},
-                            {first_destination, places.end()}, options.has("routes"), control);
-    note_ground_below_sea(*this, terrain_, notes);
+    CostMatrix matrix = cost_matrix_between(
+        space.on(terrain_), {places.begin(), places.begin() + origins},
+        {first_destination, places.end()}, options.has("routes"), control, max_cost_in(options));
+    note_ground_below_sea(terrain_, notes);
     return MatrixResult{space, std::move(matrix), std::move(notes)};
   });
 }

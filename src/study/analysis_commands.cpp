@@ -146,10 +146,11 @@ Outcome run_matrix(const Job& job) {
                  job.control.silent());
   }
   if (outputs.empty()) job.console.result(table);
-  job.console.message(fmt::format("{} x {} costs in {} ({}); {} pairs have no route\n",
-                                  matrix.from.size(), matrix.to.size(),
-                                  result.space.traveller().model.unit(), describe(result.space),
-                                  std::ranges::count(matrix.costs, infinity)));
+  job.console.message(
+      fmt::format("{} x {} costs in {} ({}); {} pairs have no route{}\n", matrix.from.size(),
+                  matrix.to.size(), result.space.traveller().model.unit(), describe(result.space),
+                  std::ranges::count(matrix.costs, infinity),
+                  job.options.has("max_cost") ? job.study.spell(" within `max_cost`") : ""));
   job.commit(files);
   return {};
 }

@@ -178,6 +178,7 @@ std::vector<Command> make_commands() {
        {{"points", input, "FILE", "CSV, GeoJSON, GPX, KML or GeoPackage"},
         {"to_points", input, "FILE", "Destinations, if they differ from `points`"},
         start_cost,
+        {"max_cost", value, "COST", "Leave dearer pairs empty, and search no further"},
         {"routes", output, "FILE", "Write the routes too"},
         outputs({Content::matrix}, printed)},
        {{"points", "huts.csv"}, {"output", "matrix.csv"}},

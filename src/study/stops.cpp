@@ -52,6 +52,17 @@ std::vector<Source> Study::points_in(const std::string& option, const Options& o
   });
 }
 
+void Study::add_sites(const std::string& option, const Options& options, std::vector<Source>& sites,
+                      std::vector<std::string>& roles, std::vector<std::string>& notes) const {
+  int number = 0;
+  for (Source& site : points_in(option, options, option == "points", notes)) {
+    ++number;
+    if (site.name.empty()) site.name = std::to_string(number);
+    roles.push_back(fmt::format("{}: point '{}'", options.text(option).value(), site.name));
+    sites.push_back(std::move(site));
+  }
+}
+
 void Study::check_start_cost(const Options& options) {
   if (options.has("start_cost") && std::ranges::none_of(options.all("from"), names_file))
     throw OptionError("`start_cost` names an attribute of a file after `from`, and there is none");

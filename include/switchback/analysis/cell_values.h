@@ -16,6 +16,8 @@ class CellValues {
   [[nodiscard]] virtual Window extent() const = 0;
   /// Fills `values` row by row, with NaN where there is none. The window may lie anywhere.
   virtual void read(Window window, std::span<float> values) const = 0;
+  /// True if a cell outside the extent is 0, and no cell is NaN.
+  [[nodiscard]] virtual bool is_count() const { return false; }
 
   [[nodiscard]] float at(Cell cell) const {
     float value = 0;

@@ -28,9 +28,10 @@ CostMatrix cost_matrix(const SearchSpace& space, const std::vector<Stop>& from,
                        const std::vector<Stop>& to, bool with_routes = false,
                        const Control& control = {});
 
-/// The same between points and regions. An origin's own cost is added.
+/// The same between points and regions. An origin's own cost is added. A pair that costs over
+/// `max_cost` has no route.
 CostMatrix cost_matrix_between(const SearchSpace& space, const std::vector<Source>& from,
                                const std::vector<Source>& to, bool with_routes = false,
-                               const Control& control = {});
+                               const Control& control = {}, double max_cost = infinity);
 
 }  // namespace switchback

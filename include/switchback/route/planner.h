@@ -53,6 +53,9 @@ struct Plan {
   NoRoute failure{};
   /// For outputs. May be empty.
   std::string name{};
+  /// In a matrix or a network: the names of its ends.
+  std::string from{};
+  std::string to{};
 };
 
 /// Plans routes for one traveller on one terrain. Safe to share between threads.

@@ -9,6 +9,8 @@
 
 namespace switchback {
 
+class CostField;
+
 /// The centre of a cell, or a node of the trails that lies in it.
 struct Place {
   static constexpr int centre = -1;
@@ -40,6 +42,8 @@ struct StopCondition {
   /// Asked now and then with the number of tiles reached. If it says so, the tile search ends with
   /// costs that may be too high.
   std::function<bool(std::int64_t)> gives_up{};
+  /// Asked after each visit of the tile search to a tile: the cost past which nothing is needed.
+  std::function<double(TileIndex, const CostField&)> needed_up_to{};
 };
 
 using TileSet = std::unordered_set<TileIndex, GridHash>;

@@ -34,6 +34,10 @@ class SearchSpace {
     return free_traveller_ ? *free_traveller_ : traveller_;
   }
   [[nodiscard]] GridPoint point_of(Place place) const;
+  /// True if the cost is a time with penalties, so that the time itself differs.
+  [[nodiscard]] bool has_times() const {
+    return terrain_.has_penalties() && traveller_.model.is_time();
+  }
 
  private:
   SearchSpace(Terrain terrain, Traveller traveller, MoveSet moves,

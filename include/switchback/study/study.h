@@ -92,6 +92,11 @@ class Study {
   /// The points of a file in order, or else its regions.
   [[nodiscard]] std::vector<Source> points_in(const std::string& option, const Options& options,
                                               bool is_start, std::vector<std::string>& notes) const;
+  /// Appends those, and what messages call them. One with no name takes its number.
+  void add_sites(const std::string& option, const Options& options, std::vector<Source>& sites,
+                 std::vector<std::string>& roles, std::vector<std::string>& notes) const;
+  [[nodiscard]] double max_cost_in(const Options& options) const;
+  void note_ground_below_sea(const Terrain& searched, std::vector<std::string>& notes) const;
   /// Checks the points among them as a route's stops are, and gives the graph that they make of the
   /// terrain. `role` names one by its position.
   [[nodiscard]] SearchSpace space_for(std::vector<Source>& sources,

@@ -243,3 +243,19 @@ def test_to_nearest_names_or_snaps_a_point_on_blocked_ground():
     words = [raster("d.tif", heights), "--from", "0,-40", "--to-nearest", huts]
     assert "point 'near' (100,-40) is on a cell with no height" in run("route", *words).stderr
     assert route(*words, "--snap", "20m")["properties"]["name"] == "To near"
+
+
+@pytest.mark.parametrize("more", [[], ["--neighbors", "any"]])
+def test_max_cost_empties_the_dearer_pairs_and_routes_name_their_ends(more):
+    words = ["matrix", SAMPLE, "--points", SAMPLE.parent / "huts.csv", *more]
+
+    def table(*limit):
+        text = run(*words, *limit, "--routes", "r.gpkg").stdout
+        return {(row["from"], row["to"]): row["cost"] for row in csv.DictReader(io.StringIO(text))}
+
+    whole = table()
+    limit = np.median([float(value) for value in whole.values()]) + 1
+    bounded = table("--max-cost", limit)
+    assert bounded == {pair: value if float(value) <= limit else "" for pair, value in whole.items()}
+    routes = {(own["from"], own["to"]): own["cost"] for own, _ in read_features("r.gpkg")}
+    assert routes == {p: near(float(v)) for p, v in bounded.items() if v and p[0] != p[1]}
