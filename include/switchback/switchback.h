@@ -4,6 +4,7 @@
 
 #include "switchback/analysis/alternatives.h"
 #include "switchback/analysis/matrix.h"
+#include "switchback/analysis/network.h"
 #include "switchback/analysis/regions.h"
 #include "switchback/analysis/surface.h"
 #include "switchback/base/resources.h"

@@ -2,6 +2,7 @@
 
 #include <iterator>
 
+#include <utility>
 #include "export/escaping.h"
 #include "export/route_formats.h"
 #include "text/strings.h"
@@ -59,6 +60,42 @@ class VertexCsv final : public RouteStream {
   std::size_t count_ = 0;
 };
 
+/// Costs between named places, a pair to a row.
+class PairTable {
+ public:
+  PairTable(const std::vector<Stop>& from, const std::vector<Stop>& to, bool with_times)
+      : from_(names_of(from)),
+        to_(names_of(to)),
+        with_times_(with_times),
+        text_(with_times ? "from,to,cost,time_s\n" : "from,to,cost\n") {}
+
+  void add(std::size_t from, std::size_t to, double cost, double time) {
+    fmt::format_to(std::back_inserter(text_), "{},{},{}{}\n", from_[from], to_[to], number(cost),
+                   with_times_ ? "," + number(time) : "");
+    if (text_.capacity() > charged_)
+      charge_.add(text_.capacity() - std::exchange(charged_, text_.capacity()));
+  }
+  std::string take() { return std::move(text_); }
+
+ private:
+  static std::vector<std::string> names_of(const std::vector<Stop>& stops) {
+    std::vector<std::string> names;
+    names.reserve(stops.size());
+    for (const Stop& stop : stops) names.push_back(csv_text(stop.name));
+    return names;
+  }
+  static std::string number(double value) {
+    return value < infinity ? fmt::format("{:.8g}", value) : "";
+  }
+
+  std::vector<std::string> from_;
+  std::vector<std::string> to_;
+  bool with_times_;
+  std::string text_;
+  std::size_t charged_ = 0;
+  MemoryCharge charge_;
+};
+
 }  // namespace
 
 std::unique_ptr<RouteStream> stream_vertex_csv(const Georeference& dem, RouteColumns columns,
@@ -67,30 +104,18 @@ std::unique_ptr<RouteStream> stream_vertex_csv(const Georeference& dem, RouteCol
 }
 
 std::string to_csv(const CostMatrix& matrix) {
-  const auto names_of = [](const std::vector<Stop>& stops) {
-    std::vector<std::string> names;
-    names.reserve(stops.size());
-    for (const Stop& stop : stops) names.push_back(csv_text(stop.name));
-    return names;
-  };
-  const std::vector<std::string> destinations = names_of(matrix.to);
-  std::string text = matrix.times.empty() ? "from,to,cost\n" : "from,to,cost,time_s\n";
-  const auto number = [](double value) {
-    return value < infinity ? fmt::format("{:.8g}", value) : "";
-  };
-  MemoryCharge charge;
-  auto cost = matrix.costs.begin();
-  for (const std::string& origin : names_of(matrix.from)) {
-    const std::size_t before = text.size();
-    for (const std::string& destination : destinations) {
-      fmt::format_to(
-          std::back_inserter(text), "{},{},{}{}\n", origin, destination, number(*cost),
-          matrix.times.empty() ? "" : "," + number(matrix.times[cost - matrix.costs.begin()]));
-      ++cost;
-    }
-    charge.add(2 * (text.size() - before));
+  PairTable table(matrix.from, matrix.to, !matrix.times.empty());
+  for (std::size_t i = 0; i < matrix.costs.size(); ++i) {
+    table.add(i / matrix.to.size(), i % matrix.to.size(), matrix.costs[i],
+              matrix.times.empty() ? infinity : matrix.times[i]);
   }
-  return text;
+  return table.take();
+}
+
+std::string to_csv(const Network& network, bool with_times) {
+  PairTable table(network.sites, network.sites, with_times);
+  for (const Link& link : network.links) table.add(link.from, link.to, link.cost, link.time);
+  return table.take();
 }
 
 }  // namespace switchback

@@ -31,7 +31,7 @@ void write_raster(const OutputFile& file, const Georeference& dem, const CellVal
   if (const Crs crs = dem.crs()) dataset->SetSpatialRef(crs.get());
   dataset->SetMetadataItem(result_tag, "YES");
   for (GDALRasterBand* band : dataset->GetBands()) {
-    band->SetNoDataValue(nodata);
+    if (!values.is_count()) band->SetNoDataValue(nodata);
     band->SetUnitType(std::string(unit).c_str());
     if (times != nullptr) band->SetDescription(band->GetBand() == 1 ? "cost" : "time_s");
   }

@@ -36,6 +36,11 @@ class Frame {
       for (const GridPoint corner : outline_of(content.costs->extent().grown(-tile_side / 2), 1))
         add(wanted, corner);
     }
+    if (content.counts != nullptr) {
+      for (const GridPoint corner : outline_of(content.counts->extent().grown(-tile_side / 2), 1))
+        add(wanted, corner);
+    }
+    for (const Stop& site : content.sites) add(wanted, site.point);
     if (wanted.min_x > wanted.max_x) wanted = whole;
     const double span = std::max(
         {wanted.max_x - wanted.min_x, wanted.max_y - wanted.min_y, 24 * metric_.cell_size()});
@@ -123,6 +128,24 @@ void draw_marks(Canvas& canvas, const Frame& frame, const Route& route) {
   }
 }
 
+void draw_network(Canvas& canvas, const Frame& frame, const MapContent& content) {
+  const bool is_sparse = content.sites.size() <= 40;
+  for (const auto& [color, width] : {std::pair(white, 4.4), {route_color(0), 2.2}}) {
+    for (const Plan& plan : content.plans) {
+      if (!plan.route) continue;
+      std::vector<Pixel> line;
+      for (const RoutePoint& point : plan.route->points) line.push_back(frame.pixel_of(point.at));
+      canvas.line(line, color, is_sparse ? width : 0.7 * width);
+    }
+  }
+  for (const Stop& site : content.sites) {
+    const Pixel at = frame.pixel_of(site.point);
+    canvas.disc(at, is_sparse ? 7 : 3.5, white);
+    canvas.disc(at, is_sparse ? 5 : 2.3, ink);
+    if (is_sparse) canvas.text({at.x, at.y - 12}, site.name, 14, 0.5);
+  }
+}
+
 void draw_ramp(Canvas& canvas, Pixel corner, const Ramp& ramp, const std::string& low,
                const std::string& high) {
   constexpr int width = 220;
@@ -174,9 +197,9 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
       terrain.elevation(), picture.cells().grown(3 * picture.step()), picture.step(), control);
   ReliefStyle style = ReliefStyle::fitted(heights, frame.compass(), dem);
   style.has_sea = style.has_sea && terrain.elevation().source().has_heights();
-  if (content.costs != nullptr || style.range.lowest == style.range.highest)
-    style.tint = Tint::plain;
-  if (content.costs == nullptr)
+  const bool has_wash = content.costs != nullptr || content.counts != nullptr;
+  if (has_wash || style.range.lowest == style.range.highest) style.tint = Tint::plain;
+  if (!has_wash)
     style.contour_interval_m =
         length_unit().size *
         round_step((style.range.highest - style.range.lowest) / length_unit().size, 16);
@@ -192,31 +215,36 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
     paint_isolines(picture, content.costs->with_fringe(), content.isolines);
   }
 
+  if (content.counts != nullptr) paint_counts(picture, *content.counts, content.counts->most());
+
   Canvas canvas(picture, footer, no_ground);
-  const Route* only =
-      content.plans.size() == 1 && content.plans[0].route ? &*content.plans[0].route : nullptr;
-  const bool by_grade = only != nullptr && content.costs == nullptr && only->total.max_grade > 0;
-  for (std::size_t i = content.plans.size(); i-- > 0;) {
-    if (const auto& route = content.plans[i].route)
+  const auto plans = content.sites.empty() ? content.plans : std::span<const Plan>{};
+  const Route* only = plans.size() == 1 && plans[0].route ? &*plans[0].route : nullptr;
+  const bool by_grade = only != nullptr && !has_wash && only->total.max_grade > 0;
+  if (!content.sites.empty()) draw_network(canvas, frame, content);
+  for (std::size_t i = plans.size(); i-- > 0;) {
+    if (const auto& route = plans[i].route)
       draw_route(canvas, frame, *route, by_grade ? std::nullopt : std::optional(route_color(i)));
   }
-  for (const Plan& plan : content.plans) {
+  for (const Plan& plan : plans) {
     if (plan.route) draw_marks(canvas, frame, *plan.route);
   }
   const double below = picture.height;
   canvas.box({0, below}, picture.width, footer, white);
-  const Pixel legend{picture.width - 330.0, below + 46};
+  const Pixel legend{picture.width - 350.0, below + 46};
   if (by_grade)
     draw_ramp(canvas, legend, grade_ramp, "grade 0%",
               fmt::format("{:.0f}% or more", grade_ramp.steps.back().value * 100));
   if (!costs.empty())
     draw_ramp(canvas, legend, cost_ramp, format_cost(costs.lowest, content.cost_unit),
               format_cost(costs.highest, content.cost_unit));
+  if (content.counts != nullptr)
+    draw_ramp(canvas, legend, count_ramp, "1 (log scale)",
+              fmt::format("{} {}", content.counts->most(), content.count_unit));
   if (!content.title.empty() || only != nullptr)
     canvas.text({16, below + 26}, content.title.empty() ? headline(*only) : content.title, 15);
-  for (std::size_t i = 0;
-       content.plans.size() > 1 && content.plans.size() <= 4 && i < content.plans.size(); ++i) {
-    const Plan& plan = content.plans[i];
+  for (std::size_t i = 0; plans.size() > 1 && plans.size() <= 4 && i < plans.size(); ++i) {
+    const Plan& plan = plans[i];
     const std::string name = plan.name.empty() ? fmt::format("route {}", i + 1) : plan.name;
     canvas.text({16 + 220 * static_cast<double>(i), below + 26},
                 fmt::format("{}: {}", name,
@@ -226,8 +254,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
   auto keys = has_legend(terrain) && style.range.lowest < style.range.highest
                   ? cover_legend()
                   : decltype(cover_legend()){};
-  if (terrain.has_trails() && !content.plans.empty())
-    keys.emplace_back("off trail", off_trail_color);
+  if (terrain.has_trails() && !plans.empty()) keys.emplace_back("off trail", off_trail_color);
   if (only != nullptr && !only->violations.empty())
     keys.emplace_back("breaks a rule", violation_color);
   draw_keys(canvas, {picture.width - 16.0, below + 26}, keys);

@@ -91,6 +91,31 @@ void paint_costs(Picture& picture, const CellValues& values, HeightRange range) 
   });
 }
 
+void paint_counts(Picture& picture, const CellValues& counts, double most) {
+  const Window cells = picture.cells().clipped_to(counts.extent());
+  if (cells.empty()) return;
+  // A sample takes the greatest count among its cells, so that thin lines survive a wide view.
+  const int step = picture.step() * (grid_length(picture.per_x) > 1.2 * picture.step() ? 2 : 1);
+  const Window samples = samples_covering(cells, step);
+  std::vector<float> greatest(samples.cells());
+  std::vector<float> values(tile_cells);
+  for_each_tile(cells, [&](TileIndex tile) {
+    counts.read(tile.window(), values);
+    for_each_cell(tile.window().clipped_to(cells), [&](Cell cell) {
+      float& held = greatest[samples.index_of({cell.col / step, cell.row / step})];
+      held = std::max(held, values[index_in_tile(cell)]);
+    });
+  });
+  picture.for_each_pixel([&](Color& pixel, GridPoint place) {
+    const Cell cell = cell_at(place);
+    if (!cells.contains(cell)) return;
+    const float count = greatest[samples.index_of({cell.col / step, cell.row / step})];
+    if (count == 0) return;
+    const double share = most > 1 ? std::log(count) / std::log(most) : 1;
+    pixel = mix(pixel, count_ramp(share), static_cast<float>(std::min(0.45 + 0.7 * share, 1.0)));
+  });
+}
+
 void paint_isolines(Picture& picture, const CellValues& values, const std::vector<double>& levels) {
   const HeightGrid grid = sample_values(picture, values);
   picture.for_each_pixel([&](Color& pixel, GridPoint place) {

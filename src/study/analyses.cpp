@@ -1,4 +1,4 @@
-// A study's surfaces, corridors and matrices.
+// A study's surfaces, corridors, matrices and networks.
 
 #include <fmt/format.h>
 
@@ -9,8 +9,23 @@
 #include "switchback/search/tile_search.h"
 #include "switchback/study/commands.h"
 #include "switchback/text/quantities.h"
+#include "text/strings.h"
 
 namespace switchback {
+
+namespace {
+
+/// As NetworkOptions::nearest.
+std::optional<std::size_t> parse_links(std::string_view text) {
+  const std::string word = lower_case(std::string(text));
+  if (word == "tree") return std::nullopt;
+  if (word == "all") return most_network_sites;
+  if (word.find_first_not_of("0123456789") != std::string::npos)
+    throw OptionError(fmt::format("`links` is {}; give tree, all or a number", excerpt(text)));
+  return parse_count(text, "`links`", 1, most_network_sites);
+}
+
+}  // namespace
 
 double Study::max_cost_in(const Options& options) const {
   const std::optional<std::string> most = options.text("max_cost");
@@ -143,6 +158,39 @@ MatrixResult Study::matrix(const Options& options, const Control& control) const
         {first_destination, places.end()}, options.has("routes"), control, max_cost_in(options));
     note_ground_below_sea(terrain_, notes);
     return MatrixResult{space, std::move(matrix), std::move(notes)};
+  });
+}
+
+NetworkOptions Study::network_options(const Options& options) const {
+  return {parse_links(options.text("links").value_or(options.has("grid") ? "all" : "tree")),
+          max_cost_in(options)};
+}
+
+NetworkResult Study::network(const Options& options, const NetworkParts& parts,
+                             const Control& control) const {
+  options.check(command_named("network").options);
+  const std::optional<double> spacing = options.parsed("grid", parse_distance);
+  if (options.has("points") == spacing.has_value())
+    throw OptionError("give the sites with either `points` FILE or `grid` DISTANCE");
+  const NetworkOptions chosen = network_options(options);
+  return resources_.run([&] {
+    std::vector<Source> sites;
+    std::vector<std::string> roles;
+    std::vector<std::string> notes;
+    if (spacing) {
+      sites = sites_on_lattice(terrain_, *spacing);
+    } else {
+      add_sites("points", options, sites, roles, notes);
+    }
+    const SearchSpace space = spacing ? space_on(terrain_)
+                                      : space_for(
+                                            sites, [&](std::size_t i) { return roles[i]; }, notes);
+    Network network = find_network(space.on(terrain_), sites, chosen, parts, control);
+    note_ground_below_sea(terrain_, notes);
+    if (network.groups > 1 && network.link_count > 0)
+      notes.push_back(
+          fmt::format("the sites form {} groups with no link between them", network.groups));
+    return NetworkResult{space, chosen, std::move(network), std::move(notes)};
   });
 }
 

@@ -32,12 +32,6 @@ void write_each(std::span<const OutputFile> files, const Job& job, const SearchS
   }
 }
 
-/// "tobler, 32 neighbours".
-std::string describe(const SearchSpace& space) {
-  if (space.free_traveller()) return space.traveller().model.name() + ", any direction";
-  return fmt::format("{}, {} neighbours", space.traveller().model.name(), space.moves().size());
-}
-
 }  // namespace
 
 Outcome run_surface(const Job& job) {

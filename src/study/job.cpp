@@ -69,4 +69,9 @@ void Job::say_notes(const std::vector<std::string>& notes) const {
     console.message(fmt::format("And {} more notes.\n", notes.size() - most_shown));
 }
 
+std::string describe(const SearchSpace& space) {
+  if (space.free_traveller()) return space.traveller().model.name() + ", any direction";
+  return fmt::format("{}, {} neighbours", space.traveller().model.name(), space.moves().size());
+}
+
 }  // namespace switchback

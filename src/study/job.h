@@ -23,12 +23,16 @@ struct Job {
   void say_notes(const std::vector<std::string>& notes) const;
 };
 
+/// "tobler, 32 neighbours".
+std::string describe(const SearchSpace& space);
+
 Outcome run_route(const Job& job);
 Outcome run_measure(const Job& job);
 Outcome run_info(const Job& job);
 Outcome run_surface(const Job& job);
 Outcome run_corridor(const Job& job);
 Outcome run_matrix(const Job& job);
+Outcome run_network(const Job& job);
 Outcome run_design(const Job& job);
 
 }  // namespace switchback

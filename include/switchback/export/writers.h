@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "switchback/analysis/matrix.h"
+#include "switchback/analysis/network.h"
 #include "switchback/export/formats.h"
 #include "switchback/gis/areas.h"
 #include "switchback/route/planner.h"
@@ -17,7 +18,8 @@ namespace switchback {
 /// An RFC 7946 FeatureCollection, with a Feature for each plan.
 std::string to_geojson(const Georeference& dem, std::span<const Plan> plans);
 
-/// A tiled, compressed Float32 GeoTIFF on the DEM's grid, with any `times` as a second band.
+/// A tiled, compressed Float32 GeoTIFF on the DEM's grid, with any `times` as a second band. Counts
+/// have no nodata value.
 void write_raster(const OutputFile& file, const Georeference& dem, const CellValues& values,
                   std::string_view unit, const Control& control = {},
                   const CellValues* times = nullptr);
@@ -31,5 +33,7 @@ void write_walls(const OutputFile& file, const Georeference& dem, const CellSet&
 
 /// The columns from, to and cost; and time_s if it has times.
 std::string to_csv(const CostMatrix& matrix);
+/// The same, for its links.
+std::string to_csv(const Network& network, bool with_times);
 
 }  // namespace switchback

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "switchback/analysis/route_counts.h"
 #include "switchback/analysis/surface.h"
 #include "switchback/export/output_file.h"
 #include "switchback/gis/georeference.h"
@@ -19,6 +20,11 @@ struct MapContent {
   std::string title{};
   /// Where the costs have penalties: a raster's second band.
   const CostValues* times = nullptr;
+  /// Shown on a logarithmic scale.
+  const RouteCounts* counts = nullptr;
+  std::string_view count_unit{};
+  /// With these, the plans are a network between them.
+  std::span<const Stop> sites{};
 };
 
 /// A shaded PNG map, framed on its content, with a scale bar and a legend.

@@ -57,6 +57,8 @@ extern const Ramp slope_ramp;
 extern const Ramp grade_ramp;
 /// By share of the cost range, from 0 to 1.
 extern const Ramp cost_ramp;
+/// By share of the logarithm of the greatest count, from 0 to 1.
+extern const Ramp count_ramp;
 
 inline constexpr Color water_color{140, 184, 214};
 Color trail_color(Passage passage);

@@ -91,6 +91,9 @@ HeightRange value_range(const Picture& picture, const CellValues& values);
 /// Washes over each cell that has a value, in the colours of cost_ramp spread over `range`.
 void paint_costs(Picture& picture, const CellValues& values, HeightRange range);
 
+/// Washes over each cell whose count is above 0, in the colours of count_ramp up to `most`.
+void paint_counts(Picture& picture, const CellValues& counts, double most);
+
 /// Draws a line where the values cross each level, in isoline_color() of its position.
 void paint_isolines(Picture& picture, const CellValues& values, const std::vector<double>& levels);
 

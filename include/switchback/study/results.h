@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "switchback/analysis/matrix.h"
+#include "switchback/analysis/network.h"
 #include "switchback/analysis/surface.h"
 #include "switchback/design/design.h"
 #include "switchback/gis/survey_system.h"
@@ -46,6 +47,13 @@ struct CorridorResult {
 struct MatrixResult {
   SearchSpace space;
   CostMatrix matrix;
+  std::vector<std::string> notes{};
+};
+
+struct NetworkResult {
+  SearchSpace space;
+  NetworkOptions options;
+  Network network;
   std::vector<std::string> notes{};
 };
 

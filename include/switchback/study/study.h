@@ -38,6 +38,8 @@ class Study {
   [[nodiscard]] SurfaceResult surface(const Options& options, const Control& control = {}) const;
   [[nodiscard]] CorridorResult corridor(const Options& options, const Control& control = {}) const;
   [[nodiscard]] MatrixResult matrix(const Options& options, const Control& control = {}) const;
+  [[nodiscard]] NetworkResult network(const Options& options, const NetworkParts& parts = {},
+                                      const Control& control = {}) const;
   [[nodiscard]] DesignResult design(const Options& options, const Control& control = {}) const;
   [[nodiscard]] DemInfo info(const Control& control = {}) const;
 
@@ -51,6 +53,8 @@ class Study {
   /// features that makes the journey cheapest.
   [[nodiscard]] std::vector<Stop> stops(const Options& options, PlaceReader::Notes* notes = nullptr,
                                         const Control& control = {}) const;
+  /// What the options of network() ask for.
+  [[nodiscard]] NetworkOptions network_options(const Options& options) const;
   /// route() and surface(), for places that are on the grid already.
   [[nodiscard]] Plan plan(std::vector<Stop> stops, const Control& control = {}) const;
   [[nodiscard]] SurfaceResult spread(std::vector<Source> sources, const SurfaceOptions& options,
