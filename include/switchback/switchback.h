@@ -3,6 +3,7 @@
 // Everything in switchback::io and switchback::core that a program is likely to need.
 
 #include "switchback/analysis/alternatives.h"
+#include "switchback/analysis/best_order.h"
 #include "switchback/analysis/matrix.h"
 #include "switchback/analysis/network.h"
 #include "switchback/analysis/regions.h"

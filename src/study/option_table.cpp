@@ -102,7 +102,9 @@ OptionInfo outputs(std::initializer_list<Content> kinds, const std::string& othe
 
 OptionTable design_options() {
   OptionTable stops = stop_options();
-  std::erase_if(stops, [](const OptionInfo& row) { return row.name == "round_trip"; });
+  std::erase_if(stops, [](const OptionInfo& row) {
+    return row.name == "round_trip" || row.name == "best_order";
+  });
   return stops +
          OptionTable{
              {"to_nearest", input, "FILE",
@@ -224,6 +226,7 @@ const OptionTable& stop_options() {
       {"to", input, "P|FILE", "The goal"},
       {"points", input, "FILE", "The stops in order: CSV, GeoJSON, GPX, KML, GeoPackage"},
       {"round_trip", flag, "", "Plan the way back to the start too"},
+      {"best_order", flag, "", "Visit the stops after the first in the cheapest order"},
   };
   return table;
 }

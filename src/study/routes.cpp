@@ -27,8 +27,10 @@ void require_both_ends(const Options& options, const std::vector<Stop>& stops) {
   if (const auto path = options.text("points")) {
     if (stops.size() < 2)
       throw InputError(fmt::format("{}: a route needs two points or more", *path));
-  } else if (!options.has("from") || !(has_any(options, {"to", "to_nearest"}) ||
-                                       (options.is_on("round_trip") && options.has("via")))) {
+  } else if (!options.has("from") ||
+             !(has_any(options, {"to", "to_nearest"}) ||
+               ((options.is_on("round_trip") || options.is_on("best_order")) &&
+                options.has("via")))) {
     throw OptionError(
         "give `from` and `to`, or `points`, or `pairs`; the info command suggests two stops");
   }
@@ -68,14 +70,17 @@ RouteResult Study::route(const Options& options, const Control& control) const {
   RouteResult result = resources_.run([&] {
     const int count =
         parse_count(options.text("alternatives").value_or("1"), "`alternatives`", 1, 20);
+    const double ordering = options.is_on("best_order") ? 0.8 : 0;
     const Control first = control.part(0, 1.0 / count);
     const Planner planner = planner_for(options);
     RouteResult found;
-    if (options.has("to_nearest") && (!options.has("from") || has_any(options, {"to", "points"})))
+    if (options.has("to_nearest") && (!options.has("from") || options.has("to") ||
+                                      (options.has("points") && !options.is_on("best_order"))))
       throw OptionError("`to_nearest` takes a `from`, and no `to` or `points`");
-    const std::vector<Stop> list = stops(options, &found.notes, first.silent());
+    const std::vector<Stop> list =
+        stops(options, &found.notes, ordering > 0 ? first.part(0, ordering) : first.silent());
     require_both_ends(options, list);
-    Plan& plan = found.plans.emplace_back(planner.plan(list, first));
+    Plan& plan = found.plans.emplace_back(planner.plan(list, first.part(ordering, 1)));
     if (plan.name.empty() && options.has("to_nearest") && !list.back().name.empty())
       plan.name = "To " + list.back().name;
     std::optional<Route>& best = found.plans.front().route;
@@ -96,10 +101,11 @@ void Study::route_pairs(const Options& options, const TakePlans& take,
                         const Control& control) const {
   constexpr std::size_t held_bytes = 8 << 20;
   if (has_any(options,
-              {"from", "via", "to", "points", "to_nearest", "alternatives", "start_cost"})) {
+              {"from", "via", "to", "points", "to_nearest", "alternatives", "start_cost"}) ||
+      options.is_on("best_order")) {
     throw OptionError(
         "`pairs` gives all the stops; leave out `from`, `via`, `to`, `points`, "
-        "`to_nearest`, `start_cost` and `alternatives`");
+        "`to_nearest`, `start_cost`, `best_order` and `alternatives`");
   }
   const std::optional<std::string> path = options.text("pairs");
   if (!path) throw OptionError("give the pairs with `pairs` FILE");

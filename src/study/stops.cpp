@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "switchback/analysis/best_order.h"
 #include "switchback/analysis/regions.h"
 #include "switchback/route/stops.h"
 #include "switchback/study/study.h"
@@ -21,6 +22,14 @@ bool names_file(const std::string& text) {
          (std::filesystem::exists(text, error) || text.find(filter_mark) != std::string::npos ||
           (text.find(',') == std::string::npos && text.find_first_of("./") != std::string::npos &&
            std::isalpha(static_cast<unsigned char>(text[text.find_last_of("./") + 1])) != 0));
+}
+
+std::vector<Stop> single_points(const std::vector<StopChoices>& choices) {
+  std::vector<Stop> points;
+  for (const StopChoices& one : choices) {
+    if (is_one_point(one)) points.push_back({one.front().point(), one.front().name});
+  }
+  return points;
 }
 
 PlaceReader::StartCost start_cost_of(const Options& options, bool is_start,
@@ -72,16 +81,23 @@ std::vector<StopChoices> Study::stop_choices(const Options& options,
                                              std::vector<std::string>& notes) const {
   constexpr std::size_t most_stops = 10'000;
   const std::optional<std::string> path = options.text("points");
-  if (path && (options.has("from") || options.has("via") || options.has("to")))
+  const bool is_unordered = options.is_on("best_order");
+  if (path && !is_unordered && (options.has("from") || options.has("via") || options.has("to")))
     throw OptionError("`points` gives all the stops; leave out `from`, `via` and `to`");
   check_start_cost(options);
   std::vector<StopChoices> choices;
-  for (Source& source : path ? points_in("points", options, false, notes) : StopChoices{})
-    choices.push_back({std::move(source)});
-  for (const std::string name : {"from", "via", "to", "to_nearest"}) {
+  const auto add = [&](const std::string& name) {
     for (const std::string& text : options.all(name))
       choices.push_back(sources_in(text, name, options, name == "from", notes));
+  };
+  add("from");
+  int number = 0;
+  for (Source& source : path ? points_in("points", options, false, notes) : StopChoices{}) {
+    ++number;
+    if (is_unordered && source.name.empty()) source.name = std::to_string(number);
+    choices.push_back({std::move(source)});
   }
+  for (const char* name : {"via", "to", "to_nearest"}) add(name);
   if (choices.size() > most_stops) {
     throw InputError(fmt::format("{} gives {} stops, and a route can have {}",
                                  path.value_or("`via`"), choices.size(), most_stops));
@@ -93,31 +109,42 @@ std::vector<Stop> Study::stops(const Options& options, PlaceReader::Notes* notes
                                const Control& control) const {
   std::vector<std::string> unheard;
   std::vector<std::string>& said = notes != nullptr ? *notes : unheard;
-  std::vector<Stop> list =
-      resources_.run([&] { return choose_among(stop_choices(options, said), said, control); });
+  std::vector<Stop> list = resources_.run([&] {
+    std::vector<StopChoices> choices = stop_choices(options, said);
+    if (options.is_on("best_order")) reorder(choices, options, said, control);
+    return choose_among(std::move(choices), said, control.silent());
+  });
   if (options.is_on("round_trip") && list.size() > 1) list.push_back(list.front());
   return list;
 }
 
-std::vector<Stop> Study::choose_among(std::vector<StopChoices> choices,
-                                      std::vector<std::string>& notes,
-                                      const Control& control) const {
-  std::vector<Stop> given;
-  for (const StopChoices& one : choices) {
-    if (is_one_point(one)) given.push_back({one.front().point(), one.front().name});
-  }
-  if (given.size() == choices.size()) return given;
+void Study::reorder(std::vector<StopChoices>& choices, const Options& options,
+                    std::vector<std::string>& notes, const Control& control) const {
+  if (choices.size() < 3) return;
+  std::vector<StopChoices> placed = choices;
+  std::vector<std::string> said_later;
+  const SearchSpace space = place_choices(placed, said_later).on(terrain_);
+  const Finish finish = options.has("to") || options.has("to_nearest") ? Finish::at_last
+                        : options.is_on("round_trip")                  ? Finish::at_start
+                                                                       : Finish::anywhere;
+  const StopOrder order = best_order(space, Planner(terrain_, options_), placed, finish, control);
+  for (std::size_t i = 0; i < choices.size(); ++i)
+    placed[i] = std::move(choices[order.positions[i]]);
+  choices = std::move(placed);
+  if (!order.is_exact) notes.emplace_back("the order is a good one, but not proved the cheapest");
+}
 
-  std::vector<Stop> placed = given;
+SearchSpace Study::place_choices(std::vector<StopChoices>& choices,
+                                 std::vector<std::string>& notes) const {
+  std::vector<Stop> placed = single_points(choices);
   std::vector<std::string> said_by_planner;
   Ground ground(place_stops(terrain_, placed, options_.snap_m, said_by_planner));
-  std::vector<bool> is_given;
   auto next = placed.begin();
   for (StopChoices& one : choices) {
-    is_given.push_back(is_one_point(one));
+    const bool is_given = is_one_point(one);
     for (Source& source : one) {
       if (!source.is_point) continue;
-      Stop stop = is_given.back() ? *next++ : Stop{source.point()};
+      Stop stop = is_given ? *next++ : Stop{source.point()};
       try {
         place_stop(ground, stop, fmt::format("point '{}'", source.name), options_.snap_m, notes);
         source.cells = {cell_at(*(source.place = stop.point))};
@@ -128,11 +155,20 @@ std::vector<Stop> Study::choose_among(std::vector<StopChoices> choices,
     }
   }
   const Terrain& terrain = ground.terrain();
-  const SearchSpace space =
-      options_.neighbors
-          ? space_on(terrain)
-          : SearchSpace::free(terrain, options_.traveller,
-                              needs_wide_moves(options_.traveller, terrain.rules()) ? 80 : 32);
+  return options_.neighbors
+             ? space_on(terrain)
+             : SearchSpace::free(terrain, options_.traveller,
+                                 needs_wide_moves(options_.traveller, terrain.rules()) ? 80 : 32);
+}
+
+std::vector<Stop> Study::choose_among(std::vector<StopChoices> choices,
+                                      std::vector<std::string>& notes,
+                                      const Control& control) const {
+  std::vector<Stop> given = single_points(choices);
+  if (given.size() == choices.size()) return given;
+  std::vector<bool> is_given(choices.size());
+  std::transform(choices.begin(), choices.end(), is_given.begin(), is_one_point);
+  const SearchSpace space = place_choices(choices, notes);
   std::vector<Stop> chosen = choose_stops(space, choices, !options_.neighbors, control);
   for (std::size_t i = 0, point = 0; i < chosen.size(); ++i) {
     if (is_given[i]) {

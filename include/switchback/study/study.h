@@ -111,6 +111,11 @@ class Study {
       const Options& options, std::vector<std::string>& notes) const;
   static void check_start_cost(const Options& options);
   [[nodiscard]] SearchSpace space_on(const Terrain& terrain) const;
+  /// Moves the points among them onto open ground, and gives the graph for choosing between them.
+  [[nodiscard]] SearchSpace place_choices(std::vector<std::vector<Source>>& choices,
+                                          std::vector<std::string>& notes) const;
+  void reorder(std::vector<std::vector<Source>>& choices, const Options& options,
+               std::vector<std::string>& notes, const Control& control) const;
   [[nodiscard]] std::vector<Stop> choose_among(std::vector<std::vector<Source>> choices,
                                                std::vector<std::string>& notes,
                                                const Control& control) const;
