@@ -12,6 +12,7 @@
 #include "switchback/dem/dem.h"
 #include "switchback/gis/network.h"
 #include "switchback/io/writers.h"
+#include "switchback/layers/census.h"
 #include "switchback/layers/layers.h"
 #include "switchback/layers/overlays.h"
 #include "switchback/layers/standards.h"

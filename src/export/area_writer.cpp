@@ -1,4 +1,4 @@
-// Writes polygons: isochrones, corridors and painted walls.
+// Writes polygons: isochrones, catchments, corridors and painted walls.
 
 #include <ogrsf_frmts.h>
 
@@ -72,25 +72,60 @@ OGRMultiPolygon to_geometry(const std::vector<Polygon>& polygons) {
   return geometry;
 }
 
+/// For GPX, which has no polygons and no longitude of 180.
+std::unique_ptr<OGRGeometry> rings_of(const OGRMultiPolygon& polygons) {
+  auto lines = std::make_unique<OGRMultiLineString>();
+  for (const OGRPolygon* polygon : polygons) {
+    for (const OGRLinearRing* ring : *polygon) {
+      OGRLineString line;
+      for (const OGRPoint& at : *ring) line.addPoint(std::min(at.getX(), 180 - 1e-10), at.getY());
+      lines->addGeometry(&line);
+    }
+  }
+  return lines;
+}
+
+/// The name comes first.
+std::vector<Property> properties_of(const CostArea& area, std::string_view unit) {
+  const std::string source =
+      area.source_name.empty() ? std::to_string(area.source) : area.source_name;
+  std::vector<Property> properties{{"name", source}};
+  if (area.level < infinity) {
+    properties = {{"name", (area.source == 0 ? "" : source + ": ") + format_cost(area.level, unit)},
+                  {"cost", area.level},
+                  {"cost_unit", std::string(unit)}};
+  }
+  if (area.source != 0) properties.push_back({"source", area.source});
+  properties.push_back({"area_m2", area.area_m2});
+  return properties;
+}
+
 }  // namespace
 
 void write_areas(const OutputFile& file, const Georeference& dem, std::span<const CostArea> areas,
                  std::string_view unit) {
   check_format(file, dem, {Content::areas});
-  const auto properties = [&](double level) -> std::vector<Property> {
-    return {{"name", format_cost(level, unit)}, {"cost", level}, {"cost_unit", std::string(unit)}};
-  };
   VectorWriter writer(file, dem);
-  writer.begin_layer("areas", wkbMultiPolygon, properties(0));
+  const bool as_tracks = format_of(file).driver == "GPX";
+  const auto properties = [&](const CostArea& area) {
+    std::vector<Property> all = properties_of(area, unit);
+    if (as_tracks) all.resize(1);
+    return all;
+  };
+  writer.begin_layer(as_tracks ? "tracks" : "areas",
+                     as_tracks ? wkbMultiLineString : wkbMultiPolygon,
+                     properties(areas.empty() ? CostArea{} : areas.front()));
   for (const CostArea& area : areas) {
-    writer.add(placed(to_geometry(area.polygons), dem, writer.coordinates()).get(),
-               properties(area.level), "PEN(c:#5A2D82,w:2px);BRUSH(fc:#8C50B440)");
+    std::unique_ptr<OGRGeometry> shape =
+        placed(to_geometry(area.polygons), dem, writer.coordinates());
+    if (as_tracks) shape = rings_of(*shape->toMultiPolygon());
+    writer.add(shape.get(), properties(area), "PEN(c:#5A2D82,w:2px);BRUSH(fc:#8C50B440)");
   }
   writer.finish();
 }
 
 void write_walls(const OutputFile& file, const Georeference& dem, const CellSet& cells) {
-  check_format(file, dem, {Content::areas});
+  check_format(file, dem, {Content::walls});
   VectorWriter writer(file, dem);
   OGRMultiPolygon squares;
   for (const Cell cell : cells) {

@@ -5,6 +5,7 @@
 #include <utility>
 #include "export/escaping.h"
 #include "export/route_formats.h"
+#include "switchback/text/summary.h"
 #include "text/strings.h"
 
 namespace switchback {
@@ -116,6 +117,22 @@ std::string to_csv(const Network& network, bool with_times) {
   PairTable table(network.sites, network.sites, with_times);
   for (const Link& link : network.links) table.add(link.from, link.to, link.cost, link.time);
   return table.take();
+}
+
+std::string to_csv(const CoverageTable& table, std::string_view unit) {
+  std::string text = fmt::format("{}source,name,band,cost_from,cost_to,{}area_m2\n",
+                                 table.has_zones ? "zone," : "", table.has_people ? "people," : "");
+  for (const CoverageRow& row : table.rows) {
+    const auto number = [&](double value) {
+      return row.source != 0 && value < infinity ? fmt::format("{:.10g}", value) : "";
+    };
+    fmt::format_to(std::back_inserter(text), "{}{},{},{},{},{},{}{:.12g}\n",
+                   table.has_zones ? csv_text(row.zone) + "," : "", number(row.source),
+                   csv_text(row.source_name), csv_text(band_name(row, unit)), number(row.cost_from),
+                   number(row.cost_to), table.has_people ? fmt::format("{:.10g},", row.people) : "",
+                   row.area_m2);
+  }
+  return text;
 }
 
 }  // namespace switchback

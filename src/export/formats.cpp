@@ -13,13 +13,13 @@ namespace {
 const std::vector<Format>& formats() {
   using enum Content;
   static const std::vector<Format> table{
-      {".geojson", {routes, areas, designs}, Writer::geojson, Coordinates::user, "GeoJSON"},
-      {".json", {routes, areas, designs}, Writer::geojson, Coordinates::user, "GeoJSON"},
-      {".gpx", {routes, designs}, Writer::gdal, Coordinates::lon_lat, "GPX"},
-      {".kml", {routes, areas, designs}, Writer::gdal, Coordinates::lon_lat, "LIBKML"},
-      {".gpkg", {routes, areas, designs}, Writer::gdal, Coordinates::map, "GPKG"},
-      {".shp", {routes, areas}, Writer::gdal, Coordinates::map, "ESRI Shapefile"},
-      {".csv", {routes, matrix, designs, curves}, Writer::csv},
+      {".geojson", {routes, areas, walls, designs}, Writer::geojson, Coordinates::user, "GeoJSON"},
+      {".json", {routes, areas, walls, designs}, Writer::geojson, Coordinates::user, "GeoJSON"},
+      {".gpx", {routes, areas, designs}, Writer::gdal, Coordinates::lon_lat, "GPX"},
+      {".kml", {routes, areas, walls, designs}, Writer::gdal, Coordinates::lon_lat, "LIBKML"},
+      {".gpkg", {routes, areas, walls, designs}, Writer::gdal, Coordinates::map, "GPKG"},
+      {".shp", {routes, areas, walls}, Writer::gdal, Coordinates::map, "ESRI Shapefile"},
+      {".csv", {routes, matrix, coverage, designs, curves}, Writer::csv},
       {".czml", {routes}, Writer::czml, Coordinates::lon_lat},
       {".svg", {routes}, Writer::svg},
       {".png", {routes, map, designs}, Writer::png},

@@ -8,34 +8,59 @@
 namespace switchback {
 namespace {
 
+/// Values over a window, and a layer for the shapes that GDAL finds in them, with one number each.
+class Tracing {
+ public:
+  Tracing(std::vector<float>& values, Window window, Control control)
+      : control_(std::move(control)) {
+    register_gdal_drivers();
+    raster_.reset(GetGDALDriverManager()->GetDriverByName("MEM")->Create(
+        "", window.cols, window.rows, 1, GDT_Float32, nullptr));
+    vectors_ = vectors_in_memory();
+    check(raster_ && vectors_ ? CE_None : CE_Failure);
+    GeoTransform transform{window.col - 0.5, 1, 0, window.row - 0.5, 0, 1};
+    raster_->SetGeoTransform(transform.data());
+    check(band()->RasterIO(GF_Write, 0, 0, window.cols, window.rows, values.data(), window.cols,
+                           window.rows, GDT_Float32, 0, 0, nullptr));
+    layer_ = vectors_->CreateLayer("shapes", nullptr, wkbUnknown, nullptr);
+    add_field(*layer_, "value", OFTReal);
+  }
+
+  /// The ground between -1 and 1, and the rest, each with its upper bound.
+  OGRLayer& contours() {
+    const std::array<const char*, 4> options{"FIXED_LEVELS=-1,1", "POLYGONIZE=YES",
+                                             "ELEV_FIELD_MAX=0", nullptr};
+    check(GDALContourGenerateEx(band(), layer_, options.data(), go_on, &control_.stop));
+    return *layer_;
+  }
+  /// Each patch of one whole number.
+  OGRLayer& patches() {
+    check(GDALPolygonize(band(), nullptr, layer_, 0, nullptr, go_on, &control_.stop));
+    return *layer_;
+  }
+
+ private:
+  static int go_on(double /*done*/, const char* /*message*/, void* stop) {
+    return static_cast<int>(!static_cast<std::stop_token*>(stop)->stop_requested());
+  }
+  GDALRasterBand* band() { return raster_->GetRasterBand(1); }
+  void check(CPLErr result) const {
+    control_.check();
+    errors_.check_read("the cost surface", result);
+  }
+
+  GdalErrors errors_;
+  Control control_;
+  Dataset raster_;
+  Dataset vectors_;
+  OGRLayer* layer_ = nullptr;
+};
+
 /// The ground where `values` are below 1. `values` covers `window`, whose rim is all above 1.
 std::unique_ptr<OGRGeometry> below_one(std::vector<float>& values, Window window,
                                        const Control& control) {
-  register_gdal_drivers();
-  const GdalErrors errors;
-  GDALDriverManager& drivers = *GetGDALDriverManager();
-  const Dataset raster(drivers.GetDriverByName("MEM")->Create("", window.cols, window.rows, 1,
-                                                              GDT_Float32, nullptr));
-  const Dataset vectors = vectors_in_memory();
-  errors.check_read("the cost surface", raster && vectors ? CE_None : CE_Failure);
-  GeoTransform transform{window.col - 0.5, 1, 0, window.row - 0.5, 0, 1};
-  raster->SetGeoTransform(transform.data());
-  GDALRasterBand* band = raster->GetRasterBand(1);
-  errors.check_read("the cost surface",
-                    band->RasterIO(GF_Write, 0, 0, window.cols, window.rows, values.data(),
-                                   window.cols, window.rows, GDT_Float32, 0, 0, nullptr));
-  OGRLayer* layer = vectors->CreateLayer("bands", nullptr, wkbMultiPolygon, nullptr);
-  add_field(*layer, "top", OFTReal);
-  const std::array<const char*, 4> options{"FIXED_LEVELS=-1,1", "POLYGONIZE=YES",
-                                           "ELEV_FIELD_MAX=0", nullptr};
-  const auto go_on = [](double /*done*/, const char* /*message*/, void* stop) {
-    return static_cast<int>(!static_cast<std::stop_token*>(stop)->stop_requested());
-  };
-  std::stop_token stop = control.stop;
-  const CPLErr result = GDALContourGenerateEx(band, layer, options.data(), go_on, &stop);
-  control.check();
-  errors.check_read("the cost surface", result);
-  for (const auto& feature : *layer) {
+  Tracing tracing(values, window, control);
+  for (const auto& feature : tracing.contours()) {
     if (feature->GetFieldAsDouble(0) == 1 && feature->GetGeometryRef()->IsEmpty() == 0)
       return std::unique_ptr<OGRGeometry>(feature->StealGeometry());
   }
@@ -52,6 +77,20 @@ std::vector<Polygon> polygons_of(const OGRGeometry& geometry) {
     }
   });
   return polygons;
+}
+
+/// Each edge adds the strip between itself and the first corner's row, by two-point quadrature.
+double area_within(const Polyline& ring, MetricReader& metric) {
+  double twice = 0;
+  for (std::size_t i = 1; i < ring.size(); ++i) {
+    const GridPoint middle = (ring[i - 1] + ring[i]) * 0.5;
+    const double rows = middle.row - ring.front().row;
+    for (const double share : {0.21132486540519, 0.78867513459481}) {
+      twice += (ring[i].col - ring[i - 1].col) * rows *
+               std::sqrt(metric.at({middle.col, middle.row - share * rows}).determinant());
+    }
+  }
+  return std::abs(twice) / 2;
 }
 
 }  // namespace
@@ -78,6 +117,39 @@ std::vector<CostArea> cost_areas(const CostValues& costs, std::vector<double> le
     });
     areas.push_back({levels[i], polygons_of(*below_one(values, window, control))});
     window = inside.grown(1);
+  }
+  return areas;
+}
+
+std::vector<CostArea> catchment_areas(const CellValues& nearest, const std::vector<Source>& sources,
+                                      const Control& control) {
+  const Window window = nearest.extent();
+  const MemoryCharge charge(3 * window.cells() * sizeof(float));
+  std::vector<float> numbers(window.cells());
+  nearest.read(window, numbers);
+  for (float& number : numbers) number = std::isnan(number) ? 0 : number;
+  std::vector<CostArea> areas(sources.size());
+  Tracing tracing(numbers, window, control);
+  for (const auto& patch : tracing.patches()) {
+    const int source = patch->GetFieldAsInteger(0);
+    if (source == 0) continue;
+    CostArea& area = areas.at(source - 1);
+    if (area.source == 0)
+      area = {.level = infinity, .source = source, .source_name = sources[source - 1].name};
+    std::ranges::move(polygons_of(*patch->GetGeometryRef()), std::back_inserter(area.polygons));
+  }
+  std::erase_if(areas, [](const CostArea& area) { return area.source == 0; });
+  return areas;
+}
+
+std::vector<CostArea> measured(std::vector<CostArea> areas, const Elevation& elevation) {
+  MetricReader metric(elevation);
+  for (CostArea& area : areas) {
+    area.area_m2 = 0;
+    for (const Polygon& polygon : area.polygons) {
+      for (const Polyline& ring : polygon)
+        area.area_m2 += (&ring == polygon.data() ? 1 : -1) * area_within(ring, metric);
+    }
   }
   return areas;
 }

@@ -83,7 +83,9 @@ void write_costs(const OutputFile& file, const Georeference& dem, const Terrain&
   if (kind == Content::raster)
     return write_raster(file, dem, *content.costs, content.cost_unit, control, content.times);
   if (kind == Content::map) return write_map(file, dem, terrain, content, control);
-  write_areas(file, dem, cost_areas(*content.costs, content.isolines, control), content.cost_unit);
+  write_areas(file, dem,
+              measured(cost_areas(*content.costs, content.isolines, control), terrain.elevation()),
+              content.cost_unit);
 }
 
 }  // namespace switchback

@@ -32,12 +32,10 @@ class Frame {
       for (std::size_t i = 0; plan.route && i < plan.route->points.size(); ++i)
         add(wanted, plan.route->points[i].at);
     }
-    if (content.costs != nullptr) {
-      for (const GridPoint corner : outline_of(content.costs->extent().grown(-tile_side / 2), 1))
-        add(wanted, corner);
-    }
-    if (content.counts != nullptr) {
-      for (const GridPoint corner : outline_of(content.counts->extent().grown(-tile_side / 2), 1))
+    for (const CellValues* wash :
+         std::array<const CellValues*, 3>{content.costs, content.counts, content.catchments}) {
+      if (wash == nullptr) continue;
+      for (const GridPoint corner : outline_of(wash->extent().grown(-tile_side / 2), 1))
         add(wanted, corner);
     }
     for (const Stop& site : content.sites) add(wanted, site.point);
@@ -197,7 +195,8 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
       terrain.elevation(), picture.cells().grown(3 * picture.step()), picture.step(), control);
   ReliefStyle style = ReliefStyle::fitted(heights, frame.compass(), dem);
   style.has_sea = style.has_sea && terrain.elevation().source().has_heights();
-  const bool has_wash = content.costs != nullptr || content.counts != nullptr;
+  const bool has_wash =
+      content.costs != nullptr || content.counts != nullptr || content.catchments != nullptr;
   if (has_wash || style.range.lowest == style.range.highest) style.tint = Tint::plain;
   if (!has_wash)
     style.contour_interval_m =
@@ -215,6 +214,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
     paint_isolines(picture, content.costs->with_fringe(), content.isolines);
   }
 
+  if (content.catchments != nullptr) paint_patches(picture, *content.catchments);
   if (content.counts != nullptr) paint_counts(picture, *content.counts, content.counts->most());
 
   Canvas canvas(picture, footer, no_ground);

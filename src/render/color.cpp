@@ -1,6 +1,7 @@
 #include "switchback/render/color.h"
 
 #include <array>
+#include <cmath>
 
 namespace switchback {
 namespace {
@@ -55,6 +56,14 @@ Color route_color(std::size_t index) {
   constexpr std::array<Color, 6> colors{
       {{208, 28, 56}, {28, 92, 208}, {150, 48, 184}, {236, 128, 0}, {0, 140, 132}, {64, 64, 72}}};
   return colors[index % colors.size()];
+}
+
+Color patch_color(std::size_t index) {
+  const auto channel = [hue = 2.39996 *
+                              static_cast<double>(index)](double offset) {  // The golden angle.
+    return static_cast<std::uint8_t>(165 + 85 * std::cos(hue + offset));
+  };
+  return {channel(0), channel(2.094), channel(4.189)};
 }
 
 Color isoline_color(std::size_t index) {

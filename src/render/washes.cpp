@@ -116,6 +116,23 @@ void paint_counts(Picture& picture, const CellValues& counts, double most) {
   });
 }
 
+void paint_patches(Picture& picture, const CellValues& numbers) {
+  const HeightGrid grid = sample_values(picture, numbers);
+  const auto number_at = [&](GridPoint place) {
+    return grid.sample(cell_at(grid.to_samples(place)));
+  };
+  picture.for_each_pixel([&](Color& pixel, GridPoint place) {
+    const float number = number_at(place);
+    if (std::isnan(number)) return;
+    const auto differs = [&](GridPoint step) {
+      return std::abs(number_at(place + step) - number) > 0;
+    };
+    pixel = differs(picture.per_x) || differs(picture.per_y)
+                ? mix(pixel, {34, 34, 34}, 0.85F)
+                : mix(pixel, patch_color(static_cast<std::size_t>(number)), 0.5F);
+  });
+}
+
 void paint_isolines(Picture& picture, const CellValues& values, const std::vector<double>& levels) {
   const HeightGrid grid = sample_values(picture, values);
   picture.for_each_pixel([&](Color& pixel, GridPoint place) {

@@ -1,4 +1,4 @@
-// A study's surfaces, corridors, matrices and networks.
+// A study's corridors, matrices and networks.
 
 #include <fmt/format.h>
 
@@ -34,69 +34,6 @@ double Study::max_cost_in(const Options& options) const {
 
 void Study::note_ground_below_sea(const Terrain& searched, std::vector<std::string>& notes) const {
   if (searched.has_met_ground_below_sea()) notes.push_back(spell(below_sea_note));
-}
-
-SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& options,
-                            const Control& control) const {
-  return resources_.run([&] {
-    const auto role = [&](std::size_t i) {
-      return sources[i].name.empty() ? fmt::format("source {}", i + 1)
-                                     : fmt::format("source '{}'", sources[i].name);
-    };
-    std::vector<std::string> notes;
-    SearchSpace space = space_for(sources, role, notes);
-    CostValues costs = cost_surface(space, sources, options, control);
-    note_ground_below_sea(space.terrain(), notes);
-    auto times = space.has_times()
-                     ? std::optional(without_penalties(space, costs, {sources}, control.silent()))
-                     : std::nullopt;
-    return SurfaceResult{std::move(space), std::move(sources), std::move(costs), {},
-                         std::move(notes), std::move(times)};
-  });
-}
-
-SurfaceResult Study::surface(const Options& options, const Control& control) const {
-  options.check(command_named("surface").options);
-  if (!options.has("from"))
-    throw OptionError("give one or more sources with `from`: points, or files of features");
-  const std::string_view unit = options_.traveller.model.unit();
-  const SurfaceOptions chosen{
-      options.is_on("reverse") ? Direction::toward_seeds : Direction::from_seeds,
-      max_cost_in(options)};
-  std::vector<double> levels;
-  if (const auto costs = options.text("isochrones"))
-    levels = parse_costs(*costs, unit, "`isochrones`");
-  if (!levels.empty() && chosen.max_cost < infinity && terrain_.has_penalties() && unit == "s")
-    throw OptionError(
-        "with `penalty`, `isochrones` go by the time and `max_cost` by the cost; leave that out");
-  if (!levels.empty() && levels.back() > chosen.max_cost)
-    throw OptionError("`isochrones` goes beyond `max_cost`; raise that or leave it out");
-  std::vector<std::string> notes;
-  check_start_cost(options);
-  std::vector<Source> sources;
-  for (const std::string& text : options.all("from"))
-    std::ranges::move(
-        resources_.run([&] { return sources_in(text, "from", options, true, notes); }),
-        std::back_inserter(sources));
-  SurfaceResult result = spread(std::move(sources), chosen, control);
-  respell(notes);
-  result.notes.insert(result.notes.begin(), notes.begin(), notes.end());
-  result.levels = std::move(levels);
-  return result;
-}
-
-std::vector<CostArea> Study::isochrones(const SurfaceResult& surface,
-                                        const Control& control) const {
-  return resources_.run([&] {
-    return cost_areas(surface.times ? *surface.times : surface.costs, surface.levels, control);
-  });
-}
-
-std::unique_ptr<CellValues> Study::nearest_source(const SurfaceResult& surface,
-                                                  const Control& control) const {
-  return resources_.run([&] {
-    return switchback::nearest_source(surface.space, surface.sources, surface.costs, control);
-  });
 }
 
 CorridorResult Study::corridor(const Options& options, const Control& control) const {

@@ -53,6 +53,15 @@ std::vector<OutputFile> Job::reserve_with(std::string_view other, Content kind) 
   return files;
 }
 
+std::vector<Content> Job::kinds_of(std::span<const OutputFile> files,
+                                   std::initializer_list<Content> kinds) const {
+  std::vector<Content> held;
+  held.reserve(files.size());
+  for (const OutputFile& file : files)
+    held.push_back(check_format(file, study.georeference(), kinds));
+  return held;
+}
+
 void Job::commit(std::vector<OutputFile>& files) const {
   control.check();
   for (OutputFile& file : files) {

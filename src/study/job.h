@@ -18,6 +18,9 @@ struct Job {
   [[nodiscard]] std::vector<OutputFile> reserve(const std::vector<std::string>& paths) const;
   /// The outputs, and then the file of the option `other` if that was given, which holds `kind`.
   [[nodiscard]] std::vector<OutputFile> reserve_with(std::string_view other, Content kind) const;
+  /// For each file, the first of the kinds that it can hold. Throws InputError if there is none.
+  [[nodiscard]] std::vector<Content> kinds_of(std::span<const OutputFile> files,
+                                              std::initializer_list<Content> kinds) const;
   /// Puts the files in place, once all are written, and names them.
   void commit(std::vector<OutputFile>& files) const;
   void say_notes(const std::vector<std::string>& notes) const;

@@ -28,12 +28,11 @@ Outcome run_network(const Job& job) {
   const Terrain& terrain = job.study.terrain();
   std::vector<OutputFile> files = job.reserve(job.options.all("output"));
   const bool maps_counts = job.study.network_options(job.options).nearest == most_network_sites;
-  std::vector<Content> kinds;
+  const std::vector<Content> kinds =
+      job.kinds_of(files, {Content::matrix, Content::map, Content::routes, Content::raster});
   std::vector<RouteWriter> writers;
-  for (const OutputFile& file : files) {
-    kinds.push_back(
-        check_format(file, dem, {Content::matrix, Content::map, Content::routes, Content::raster}));
-    if (kinds.back() == Content::routes) writers.emplace_back(file, dem, terrain);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (kinds[i] == Content::routes) writers.emplace_back(files[i], dem, terrain);
   }
   const auto wants = [&](Content kind) { return std::ranges::count(kinds, kind) > 0; };
   const bool maps_routes = wants(Content::map) && !maps_counts;

@@ -18,7 +18,7 @@ const OptionInfo* row_named(const OptionTable& table, const std::string& name) {
 bool names_features(const Options::Entry& entry) {
   constexpr std::array options{"avoid", "within",     "friction", "trails", "penalty",
                                "from",  "via",        "to",       "points", "to_points",
-                               "pairs", "to_nearest", "track"};
+                               "pairs", "to_nearest", "track",    "zones",  "against"};
   return std::ranges::count(options, entry.first) > 0 && !parse_point(entry.second);
 }
 

@@ -11,7 +11,17 @@
 
 namespace switchback {
 
-enum class Content : std::uint8_t { routes, raster, areas, matrix, map, designs, curves };
+enum class Content : std::uint8_t {
+  routes,
+  raster,
+  areas,
+  matrix,
+  map,
+  designs,
+  curves,
+  walls,
+  coverage
+};
 
 /// What writes a format.
 enum class Writer : std::uint8_t { geojson, czml, csv, svg, png, pdf, landxml, gdal };

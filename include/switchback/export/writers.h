@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "switchback/analysis/coverage.h"
 #include "switchback/analysis/matrix.h"
 #include "switchback/analysis/network.h"
 #include "switchback/export/formats.h"
@@ -24,7 +25,7 @@ void write_raster(const OutputFile& file, const Georeference& dem, const CellVal
                   std::string_view unit, const Control& control = {},
                   const CellValues* times = nullptr);
 
-/// One valid multipolygon for each area.
+/// One valid multipolygon for each area; in GPX, a track of its rings.
 void write_areas(const OutputFile& file, const Georeference& dem, std::span<const CostArea> areas,
                  std::string_view unit);
 
@@ -35,5 +36,8 @@ void write_walls(const OutputFile& file, const Georeference& dem, const CellSet&
 std::string to_csv(const CostMatrix& matrix);
 /// The same, for its links.
 std::string to_csv(const Network& network, bool with_times);
+
+/// `unit` is that of its costs.
+std::string to_csv(const CoverageTable& table, std::string_view unit);
 
 }  // namespace switchback

@@ -23,8 +23,10 @@ struct MapContent {
   /// Shown on a logarithmic scale.
   const RouteCounts* counts = nullptr;
   std::string_view count_unit{};
-  /// With these, the plans are a network between them.
+  /// Places to mark. Any plans are then a network between them.
   std::span<const Stop> sites{};
+  /// The number of each cell's source.
+  const CellValues* catchments = nullptr;
 };
 
 /// A shaded PNG map, framed on its content, with a scale bar and a legend.

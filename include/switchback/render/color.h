@@ -68,6 +68,8 @@ Color stop_color(std::size_t index, std::size_t count);
 /// Tells routes apart when several are shown.
 Color route_color(std::size_t index);
 Color isoline_color(std::size_t index);
+/// Tells areas apart.
+Color patch_color(std::size_t index);
 /// A translucent wash.
 Color obstacle_color(Obstacle obstacle);
 /// What the washes of layers mean, for a legend.

@@ -94,6 +94,9 @@ void paint_costs(Picture& picture, const CellValues& values, HeightRange range);
 /// Washes over each cell whose count is above 0, in the colours of count_ramp up to `most`.
 void paint_counts(Picture& picture, const CellValues& counts, double most);
 
+/// Washes over each cell that has a number, in a colour for that number, and draws their borders.
+void paint_patches(Picture& picture, const CellValues& numbers);
+
 /// Draws a line where the values cross each level, in isoline_color() of its position.
 void paint_isolines(Picture& picture, const CellValues& values, const std::vector<double>& levels);
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "switchback/analysis/coverage.h"
 #include "switchback/analysis/matrix.h"
 #include "switchback/analysis/network.h"
 #include "switchback/analysis/surface.h"
@@ -32,6 +33,9 @@ struct SurfaceResult {
   std::vector<std::string> notes{};
   /// Where a time has penalties: the times of the same ways. Isochrones are of these.
   std::optional<CostValues> times{};
+  bool is_per_source = false;
+  /// From `population` and `zones`.
+  Census census{};
 };
 
 struct CorridorResult {

@@ -66,6 +66,14 @@ class Study {
   [[nodiscard]] std::unique_ptr<CellValues> nearest_source(const SurfaceResult& surface,
                                                            const Control& control = {}) const;
 
+  /// The ground, and the people and ground in each band, that each source is cheapest for.
+  /// `nearest` is the surface's nearest_source().
+  [[nodiscard]] std::vector<CostArea> catchments(const SurfaceResult& surface,
+                                                 const CellValues& nearest,
+                                                 const Control& control = {}) const;
+  [[nodiscard]] CoverageTable coverage(const SurfaceResult& surface, const CellValues& nearest,
+                                       const Control& control = {}) const;
+
   /// Variations share what was read. The terrain must be of the same DEM.
   [[nodiscard]] Study with(Terrain terrain) const;
   [[nodiscard]] Study with(const RouteOptions& options) const;

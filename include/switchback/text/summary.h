@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "switchback/analysis/coverage.h"
 #include "switchback/route/planner.h"
 
 namespace switchback {
@@ -15,5 +16,10 @@ std::string summarize(const Route& route, const Geography& geography);
 
 /// The cost in words; a time is told without its penalties.
 std::string main_cost(const RouteFigures& figures, const CostModel& model);
+
+/// "up to 30 min", "30 min to 1 h 00 min", "blocked".
+std::string band_name(const CoverageRow& row, std::string_view unit);
+/// A line for each band, over all sources and zones.
+std::string summarize(const CoverageTable& table, std::string_view unit);
 
 }  // namespace switchback

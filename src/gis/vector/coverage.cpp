@@ -45,8 +45,18 @@ void add_edge(Coverage& coverage, GridPoint from, GridPoint to, double sign) {
   }
 }
 
+/// Shares under `rounding` become 0.
+void sum_rows(Coverage& coverage, double rounding) {
+  double sum = 0;
+  for_each_cell(coverage.window, [&](Cell cell) {
+    double& share = coverage.shares[coverage.window.index_of(cell)];
+    sum = share + (cell.col == coverage.window.col ? 0 : sum);
+    share = std::abs(sum) < rounding ? 0 : std::min(std::abs(sum), 1.0);
+  });
+}
+
 /// For the cells of `within` that the polygon's bounds meet.
-Coverage coverage_of(const OGRPolygon& polygon, Window within) {
+Coverage covered_by(const OGRPolygon& polygon, Window within) {
   OGREnvelope box;
   polygon.getEnvelope(&box);
   const Window window = window_of(cell_at({box.MinX, box.MinY}))
@@ -62,12 +72,7 @@ Coverage coverage_of(const OGRPolygon& polygon, Window within) {
     for (int i = 1; i < ring->getNumPoints(); ++i)
       add_edge(coverage, corner(i - 1), corner(i), sign);
   }
-  double sum = 0;
-  for_each_cell(window, [&](Cell cell) {
-    double& share = coverage.shares[window.index_of(cell)];
-    sum = share + (cell.col == window.col ? 0 : sum);
-    share = std::abs(sum) < 1e-7 ? 0 : std::min(std::abs(sum), 1.0);
-  });
+  sum_rows(coverage, 1e-7);
   return coverage;
 }
 
@@ -115,8 +120,21 @@ class Scanlines {
 
 }  // namespace
 
+Coverage coverage_of(std::span<const GridPoint> ring, Window within) {
+  Window window;
+  for (const GridPoint corner : ring) window = window.joined_with(window_of(cell_at(corner)));
+  window = window.clipped_to(within);
+  if (window.empty()) return {};
+  Coverage coverage{window, std::vector<double>(window.cells())};
+  const GridPoint origin{window.col - 0.5, window.row - 0.5};
+  for (std::size_t i = 0; i < ring.size(); ++i)
+    add_edge(coverage, ring[i] - origin, ring[(i + 1) % ring.size()] - origin, 1);
+  sum_rows(coverage, 1e-13);
+  return coverage;
+}
+
 Coverage Patchwork::lay(const OGRPolygon& polygon) {
-  Coverage coverage = coverage_of(polygon, window_);
+  Coverage coverage = covered_by(polygon, window_);
   if (coverage.window.empty()) return coverage;
   const Scanlines scanlines(polygon, coverage.window);
   for_each_cell(coverage.window, [&](Cell cell) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <span>
 #include "switchback/terrain/coordinates.h"
 
 class OGRPolygon;
@@ -16,6 +17,9 @@ struct Coverage {
   Window window;
   std::vector<double> shares;
 };
+
+/// For the cells of `within` that the bounds of a ring meet. It need not repeat its first corner.
+Coverage coverage_of(std::span<const GridPoint> ring, Window within);
 
 /// Polygons laid on a window, each under those before it. Their x and y are column and row.
 class Patchwork {

@@ -22,7 +22,7 @@ bool is_sliver(const OGRGeometry& shape) {
 
 template <class Value>
 void burn_into(std::vector<Value>& cells, GDALDataType type, const Shapes& shapes,
-               const std::vector<double>& values, Window window) {
+               const std::vector<double>& values, Window window, bool all_touched = true) {
   if (shapes.empty()) return;
   register_gdal_drivers();
   const GdalErrors errors;
@@ -44,14 +44,14 @@ void burn_into(std::vector<Value>& cells, GDALDataType type, const Shapes& shape
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     handles.push_back(OGRGeometry::ToHandle(const_cast<OGRGeometry*>(shapes[i])));
     // GDAL passes over a polygon's edges that lie along a cell border, and a sliver has no others.
-    if (is_sliver(*shapes[i])) {
+    if (all_touched && is_sliver(*shapes[i])) {
       handles.push_back(OGRGeometry::ToHandle(
           &outlines.emplace_back(*shapes[i]->toPolygon()->getExteriorRing())));
     }
     burned.resize(handles.size(), values[i]);
   }
   const int band = 1;
-  const std::array<const char*, 2> options{"ALL_TOUCHED=TRUE", nullptr};
+  const std::array<const char*, 2> options{all_touched ? "ALL_TOUCHED=TRUE" : nullptr, nullptr};
   transfer(GF_Write);
   errors.check_read(
       "a layer", GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()),
@@ -93,6 +93,13 @@ std::vector<float> rasterize(const Shapes& shapes, const std::vector<double>& va
                              Window window) {
   std::vector<float> cells(window.cells());
   burn_into(cells, GDT_Float32, shapes, values, window);
+  return cells;
+}
+
+std::vector<float> rasterize_centres(const Shapes& polygons, const std::vector<double>& values,
+                                     Window window) {
+  std::vector<float> cells(window.cells());
+  burn_into(cells, GDT_Float32, polygons, values, window, false);
   return cells;
 }
 

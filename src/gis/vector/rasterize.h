@@ -21,6 +21,10 @@ Mask rasterize(const Shapes& shapes, Window window);
 std::vector<float> rasterize(const Shapes& shapes, const std::vector<double>& values,
                              Window window);
 
+/// The same for only the cells whose centres are inside.
+std::vector<float> rasterize_centres(const Shapes& polygons, const std::vector<double>& values,
+                                     Window window);
+
 /// The cells that the polygons, taken together, do not cover entirely.
 Mask cells_partly_outside(const Shapes& polygons, Window window);
 

@@ -383,6 +383,17 @@ std::vector<VectorFile::Entry*> VectorFile::entries_in(const Bounds& bounds) con
   return found;
 }
 
+std::vector<std::string> VectorFile::text_attributes() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> names;
+  const OGRFeatureDefn& fields = *layers_.front()->GetLayerDefn();
+  for (int i = 0; i < fields.GetFieldCount(); ++i) {
+    const OGRFieldDefn& field = *fields.GetFieldDefn(i);
+    if (field.GetType() == OFTString) names.emplace_back(field.GetNameRef());
+  }
+  return names;
+}
+
 Features VectorFile::near(Window window) const {
   const std::lock_guard lock(mutex_);
   Features features;

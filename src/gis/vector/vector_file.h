@@ -80,6 +80,8 @@ class VectorFile {
   using VisitLine = std::function<void(Polyline&& line, const std::vector<std::string>& tags)>;
   std::size_t for_each_line(const VisitLine& visit) const;
   [[nodiscard]] bool is_osm() const;
+  /// The names of the fields that hold text.
+  [[nodiscard]] std::vector<std::string> text_attributes() const;
   /// Each different value of the attribute.
   [[nodiscard]] std::vector<std::string> attribute_values() const;
 
