@@ -8,6 +8,7 @@
 #include "switchback/analysis/network.h"
 #include "switchback/analysis/regions.h"
 #include "switchback/analysis/surface.h"
+#include "switchback/analysis/uncertainty.h"
 #include "switchback/base/resources.h"
 #include "switchback/dem/dem.h"
 #include "switchback/gis/network.h"

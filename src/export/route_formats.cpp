@@ -36,6 +36,7 @@ RouteColumns::RouteColumns(std::span<const Plan> plans, bool more_follow, bool h
     has_ends |= !plan.from.empty();
     failed |= !plan.route;
     compared |= plan.route && plan.route->comparison;
+    spread |= plan.route && plan.route->spread;
     this->has_trails |= plan.route && !plan.route->stretches.empty();
     timed |= plan.route && plan.route->recording && plan.route->recording->moving_s;
     in_parts |= plan.route && std::ranges::any_of(plan.route->points, &RoutePoint::after_gap);
@@ -59,6 +60,16 @@ std::vector<Property> properties_of(const Plan& plan, const RouteColumns& column
     properties.insert(properties.begin(), {{"from", plan.from}, {"to", plan.to}});
   if (columns.named) properties.insert(properties.begin(), {"name", plan.name});
   if (columns.failed) properties.push_back({"reason", plan.failure.reason});
+  if (columns.spread) {
+    const CostSpread spread = route.spread.value_or(CostSpread{});
+    properties.insert(properties.end(), {{"runs", spread.runs},
+                                         {"no_route", spread.failed},
+                                         {"cost_mean", spread.mean},
+                                         {"cost_sd", spread.deviation},
+                                         {"cost_p05", spread.low},
+                                         {"cost_p50", spread.median},
+                                         {"cost_p95", spread.high}});
+  }
   if (columns.compared) {
     const Comparison comparison = route.comparison.value_or(Comparison{null, null});
     properties.push_back({"extra_cost_pct", rounded(comparison.extra_cost * 100)});

@@ -27,6 +27,7 @@ struct RouteColumns {
   bool in_parts = false;
   bool has_trails = false;
   bool timed = false;
+  bool spread = false;
 
   /// Where more plans follow these, any of them may have a name or have failed.
   RouteColumns(std::span<const Plan> plans, bool more_follow, bool has_trails = false);

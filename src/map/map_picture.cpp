@@ -222,7 +222,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
   const Route* only = plans.size() == 1 && plans[0].route ? &*plans[0].route : nullptr;
   const bool by_grade = only != nullptr && !has_wash && only->total.max_grade > 0;
   if (!content.sites.empty()) draw_network(canvas, frame, content);
-  for (std::size_t i = plans.size(); i-- > 0;) {
+  for (std::size_t i = content.counts == nullptr ? plans.size() : 0; i-- > 0;) {
     if (const auto& route = plans[i].route)
       draw_route(canvas, frame, *route, by_grade ? std::nullopt : std::optional(route_color(i)));
   }

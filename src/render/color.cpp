@@ -23,7 +23,7 @@ constexpr std::array grade_steps{Step{0.00F, {20, 100, 235}}, Step{0.08F, {0, 19
 constexpr std::array cost_steps{Step{0.00F, {255, 240, 120}}, Step{0.25F, {250, 164, 70}},
                                 Step{0.50F, {222, 84, 100}}, Step{0.75F, {140, 50, 140}},
                                 Step{1.00F, {48, 36, 120}}};
-constexpr std::array count_steps{Step{0.00F, {255, 236, 170}}, Step{0.35F, {254, 190, 80}},
+constexpr std::array count_steps{Step{0.00F, {252, 208, 80}}, Step{0.35F, {252, 164, 56}},
                                  Step{0.60F, {240, 96, 40}}, Step{0.80F, {180, 16, 64}},
                                  Step{1.00F, {56, 8, 72}}};
 

@@ -112,7 +112,7 @@ void paint_counts(Picture& picture, const CellValues& counts, double most) {
     const float count = greatest[samples.index_of({cell.col / step, cell.row / step})];
     if (count == 0) return;
     const double share = most > 1 ? std::log(count) / std::log(most) : 1;
-    pixel = mix(pixel, count_ramp(share), static_cast<float>(std::min(0.45 + 0.7 * share, 1.0)));
+    pixel = mix(pixel, count_ramp(share), static_cast<float>(std::min(0.6 + 0.6 * share, 1.0)));
   });
 }
 

@@ -13,13 +13,22 @@ class Delivery {
  public:
   explicit Delivery(const Job& job) : job_(&job), files_(job.reserve(job.options.all("output"))) {
     const Georeference& dem = job.study.georeference();
-    for (const OutputFile& file : files_) writers_.emplace_back(file, dem, job.study.terrain());
+    for (const OutputFile& file : files_) {
+      const Content kind =
+          check_format(file, dem, {Content::map, Content::routes, Content::raster});
+      if (kind != Content::routes && job.options.has("dem_error")) {
+        of_runs_.emplace_back(&file, kind);
+      } else {
+        writers_.emplace_back(file, dem, job.study.terrain());
+      }
+    }
     if (files_.empty()) writers_.emplace_back(job.console.result, dem);
   }
 
   void add(const RouteResult& some, bool is_last) {
     job_->say_notes(some.notes);
     for (RouteWriter& writer : writers_) writer.add(some.plans, is_last, job_->control.silent());
+    if (some.uncertainty) write_runs(some.plans, *some.uncertainty);
     for (const Plan& plan : some.plans) {
       say_summary(plan, is_last && count_ == 0 && some.plans.size() == 1);
       failures_ += plan.route ? 0 : 1;
@@ -43,6 +52,25 @@ class Delivery {
 
  private:
   static constexpr std::size_t most_listed = 20;
+
+  void write_runs(std::span<const Plan> plans, const Uncertainty& runs) const {
+    const Georeference& dem = job_->study.georeference();
+    const Control control = job_->control.silent();
+    const std::string title =
+        fmt::format("{} runs with an error of {:.3g} {}, alike over {}", runs.costs.size(),
+                    runs.error.deviation_m / length_unit().size, length_unit().symbol,
+                    format_distance(runs.error.range_m));
+    job_->console.message(title + "\n");
+    for (const auto& [file, kind] : of_runs_) {
+      if (kind == Content::raster) {
+        write_raster(*file, dem, runs.counts, "runs", control);
+      } else {
+        write_map(*file, dem, job_->study.terrain(),
+                  {.plans = plans, .title = title, .counts = &runs.counts, .count_unit = "runs"},
+                  control);
+      }
+    }
+  }
 
   void say_summary(const Plan& plan, bool is_alone) {
     const auto& say = job_->console.message;
@@ -68,6 +96,7 @@ class Delivery {
   const Job* job_;
   std::vector<OutputFile> files_;
   std::vector<RouteWriter> writers_;
+  std::vector<std::pair<const OutputFile*, Content>> of_runs_;
   std::size_t count_ = 0;
   std::size_t failures_ = 0;
   std::size_t noted_ = 0;

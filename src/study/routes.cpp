@@ -36,6 +36,24 @@ void require_both_ends(const Options& options, const std::vector<Stop>& stops) {
   }
 }
 
+void check_error_options(const Options& options) {
+  for (const char* option : {"error_range", "runs", "seed"}) {
+    if (options.has(option) && !options.has("dem_error"))
+      throw OptionError(fmt::format("`{}` has no effect without `dem_error`", option));
+  }
+  if (options.has("dem_error") && has_any(options, {"pairs", "alternatives"}))
+    throw OptionError("`dem_error` is for one route; leave out `pairs` and `alternatives`");
+}
+
+std::optional<DemError> dem_error_in(const Options& options, const Terrain& terrain) {
+  const std::optional<double> deviation = options.parsed("dem_error", parse_distance);
+  if (!deviation) return std::nullopt;
+  const double cell = terrain.geography().metric_at(terrain.size().centre()).cell_size();
+  return DemError{*deviation, options.parsed("error_range", parse_distance).value_or(10 * cell),
+                  static_cast<std::uint32_t>(
+                      parse_count(options.text("seed").value_or("1"), "`seed`", 0, 2'000'000'000))};
+}
+
 }  // namespace
 
 Plan Study::plan(std::vector<Stop> stops, const Control& control) const {
@@ -47,6 +65,7 @@ Plan Study::plan(std::vector<Stop> stops, const Control& control) const {
 
 Planner Study::planner_for(const Options& options) const {
   options.check(command_named("route").options);
+  check_error_options(options);
   RouteOptions chosen = options_;
   if (const auto search = options.text("search"))
     chosen.search = parse_choice(*search, "`search`", search_kinds);
@@ -71,7 +90,10 @@ RouteResult Study::route(const Options& options, const Control& control) const {
     const int count =
         parse_count(options.text("alternatives").value_or("1"), "`alternatives`", 1, 20);
     const double ordering = options.is_on("best_order") ? 0.8 : 0;
-    const Control first = control.part(0, 1.0 / count);
+    const std::optional<DemError> error = dem_error_in(options, terrain_);
+    const int runs = parse_count(options.text("runs").value_or("100"), "`runs`", 1, 100'000);
+    const double first_share = 1.0 / (count + (error ? runs : 0));
+    const Control first = control.part(0, first_share);
     const Planner planner = planner_for(options);
     RouteResult found;
     if (options.has("to_nearest") && (!options.has("from") || options.has("to") ||
@@ -84,6 +106,11 @@ RouteResult Study::route(const Options& options, const Control& control) const {
     if (plan.name.empty() && options.has("to_nearest") && !list.back().name.empty())
       plan.name = "To " + list.back().name;
     std::optional<Route>& best = found.plans.front().route;
+    if (best && error) {
+      const Control rest = control.part(first_share, 1);
+      best->spread =
+          found.uncertainty.emplace(plan_with_error(planner, list, *error, runs, rest)).spread();
+    }
     if (!best || !options.has("alternatives")) return found;
     found.plans = find_alternatives(planner, std::move(*best), count, control);
     if (std::ssize(found.plans) < count) {

@@ -91,8 +91,19 @@ Elevation::Elevation(std::shared_ptr<const HeightSource> source,
       caches_(std::make_unique<Caches>()) {}
 
 Elevation::Elevation(const std::shared_ptr<const Elevation>& terraced, double step)
-    : Elevation(without_terraces(terraced, step), terraced->geography_) {
-  stored_ = terraced;
+    : Elevation(terraced, without_terraces(terraced, step)) {}
+
+Elevation::Elevation(const std::shared_ptr<const Elevation>& original,
+                     std::shared_ptr<const HeightSource> changed)
+    : source_(std::move(changed)),
+      geography_(original->geography_),
+      size_(original->size_),
+      block_shape_(block_shape_for(source_->natural_block())),
+      metric_spacing_(original->metric_spacing_),
+      caches_(std::make_unique<Caches>()),
+      stored_(original->stored_ ? original->stored_ : original) {
+  if (source_->size().window() != size_.window())
+    throw InputError("the new heights are on another grid");
 }
 
 Elevation::~Elevation() = default;
@@ -134,6 +145,7 @@ std::vector<float> Elevation::read(Window window) const {
 
 Metric Elevation::metric_node(Cell node) const {
   constexpr std::size_t most_kept = 1 << 18;
+  if (stored_) return stored_->metric_node(node);
   const std::lock_guard lock(caches_->metric_mutex);
   auto& nodes = caches_->metric_nodes;
   if (const auto found = nodes.find(node); found != nodes.end()) return found->second;

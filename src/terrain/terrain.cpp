@@ -146,6 +146,11 @@ Terrain Terrain::with_layer(std::shared_ptr<const Layer> layer) const {
       .with_trails(trails);
 }
 
+Terrain Terrain::with_heights(std::shared_ptr<const HeightSource> heights) const {
+  const auto changed = std::make_shared<const Elevation>(state_->elevation, std::move(heights));
+  return {std::make_shared<State>(changed, state_->rules, state_->layers), trails_};
+}
+
 Terrain Terrain::without_layers() const {
   return Terrain(state_->elevation, state_->rules).with_trails(trails_);
 }

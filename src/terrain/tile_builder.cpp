@@ -81,11 +81,13 @@ void block_water(const Elevation& elevation, const TerrainRules& rules, TileInde
                  Tile& tile) {
   const bool earth = elevation.geography().is_earth();
   const Elevation& stored = elevation.as_stored();
-  const float highest_sea = &stored == &elevation ? 0 : 1;  // Smoothing may have raised it.
-  const bool may_have_sea =
-      earth && !rules.allow_sea && any_height(tile, [=](float h) { return h <= highest_sea; });
-  if (!may_have_sea && !rules.avoid_level) return;
+  const bool blocks_sea = earth && !rules.allow_sea;
+  if (!blocks_sea && !rules.avoid_level) return;
   const Window window = index.window();
+  const auto block_of_heights = stored.block_at(index.origin());
+  const Tile as_stored{block_of_heights->at(index.origin()), block_of_heights->window.cols};
+  const bool may_have_sea = blocks_sea && any_height(as_stored, [](float h) { return h <= 0; });
+  if (!may_have_sea && !rules.avoid_level) return;
   const std::vector<float> heights = stored.read(window);
   const auto sea =
       may_have_sea ? find_low_cells(stored, window) : std::vector<std::uint8_t>(tile_cells);

@@ -41,6 +41,17 @@ std::string describe_cleaning(const Route& route) {
                             long_length_unit().size == 1000 ? "km/h" : "mph");
 }
 
+std::string describe_spread(const CostSpread& spread, std::string_view unit) {
+  std::string text = fmt::format("With DEM error  {} of {} runs have a route\n",
+                                 spread.runs - spread.failed, spread.runs);
+  if (spread.failed == spread.runs) return text;
+  return text +
+         fmt::format(
+             "  mean          {}, with a standard deviation of {}\n  9 runs in 10  {} to {}\n",
+             format_cost(spread.mean, unit), format_cost(spread.deviation, unit),
+             format_cost(spread.low, unit), format_cost(spread.high, unit));
+}
+
 std::string describe_stretches(const Route& route) {
   constexpr std::size_t most_listed = 30;
   const std::vector<Stretch>& stretches = route.stretches;
@@ -92,6 +103,7 @@ std::string summarize(const Route& route, const Geography& geography) {
         "{:<16}{:>9}  {:>12}  {}\n", i == 0 ? "By class" : "", format_distance(share.length_m),
         main_cost({.cost = share.cost, .penalty = share.penalty}, route.model), share.label);
   }
+  if (route.spread) text += describe_spread(*route.spread, route.model.unit());
   if (route.stops.empty()) text += describe_cleaning(route);
   if (!route.stretches.empty()) text += describe_stretches(route);
   for (std::size_t i = 0; route.stops.size() > 2 && i < route.legs.size(); ++i) {

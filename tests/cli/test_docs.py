@@ -40,7 +40,8 @@ def test_commands_run_and_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "command", ["route", "measure", "surface", "corridor", "matrix", "network", "design", "info", "view"]
+    "command",
+    ["route", "measure", "surface", "corridor", "matrix", "network", "design", "info", "view"],
 )
 def test_help_has_an_example_that_works_and_only_documented_options(command):
     program, words = ("switchback-view", []) if command == "view" else ("switchback", [command])

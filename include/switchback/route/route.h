@@ -97,6 +97,19 @@ struct Comparison {
   double shared = 0;      ///< The share of its length that runs along the best route.
 };
 
+/// The costs of the same stops over many draws of the DEM's error. NaN if none has a route.
+struct CostSpread {
+  int runs = 0;
+  /// Those with no route, which the rest leaves out.
+  int failed = 0;
+  double mean = std::numeric_limits<double>::quiet_NaN();
+  double deviation = mean;
+  /// The 5th, 50th and 95th percentiles.
+  double low = mean;
+  double median = mean;
+  double high = mean;
+};
+
 struct Route {
   /// Two or more, even when start equals goal.
   std::vector<RoutePoint> points;
@@ -119,6 +132,7 @@ struct Route {
   std::vector<ClassShare> classes{};
   /// Set if the line is a recording, cleaned.
   std::optional<Recording> recording{};
+  std::optional<CostSpread> spread{};
 
   /// Roughly the memory that it holds.
   [[nodiscard]] std::size_t bytes() const {

@@ -11,6 +11,7 @@
 #include "switchback/analysis/matrix.h"
 #include "switchback/analysis/network.h"
 #include "switchback/analysis/surface.h"
+#include "switchback/analysis/uncertainty.h"
 #include "switchback/design/design.h"
 #include "switchback/gis/survey_system.h"
 #include "switchback/render/height_grid.h"
@@ -21,6 +22,8 @@ struct RouteResult {
   /// One; or the alternatives, the best first; or one for each pair or track.
   std::vector<Plan> plans;
   std::vector<std::string> notes{};
+  /// With `dem_error`. The one plan is then that of the heights as they are.
+  std::optional<Uncertainty> uncertainty{};
 };
 
 struct SurfaceResult {

@@ -95,13 +95,16 @@ class Elevation {
   /// Heights that were stored in whole steps of so many metres, with their terraces smoothed out.
   /// No height moves by over half a step, and a jump of two steps or more stays a jump.
   Elevation(const std::shared_ptr<const Elevation>& terraced, double step);
+  /// Other heights in place of those of `original`, on its grid.
+  Elevation(const std::shared_ptr<const Elevation>& original,
+            std::shared_ptr<const HeightSource> changed);
   ~Elevation();
 
   [[nodiscard]] GridSize size() const { return size_; }
   [[nodiscard]] const Geography& geography() const { return *geography_; }
   [[nodiscard]] const HeightSource& source() const { return *source_; }
 
-  /// Before any smoothing.
+  /// Before any smoothing or other change.
   [[nodiscard]] const Elevation& as_stored() const { return stored_ ? *stored_ : *this; }
 
   /// Like HeightSource::read, but cached, and the window may reach beyond the raster.

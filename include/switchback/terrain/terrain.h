@@ -59,6 +59,8 @@ class Terrain {
   /// Variations share the heights and layers already read.
   [[nodiscard]] Terrain with_rules(const TerrainRules& rules) const;
   [[nodiscard]] Terrain with_layer(std::shared_ptr<const Layer> layer) const;
+  /// The sea and level ground stay where the present heights have them.
+  [[nodiscard]] Terrain with_heights(std::shared_ptr<const HeightSource> heights) const;
   [[nodiscard]] Terrain without_layers() const;
   [[nodiscard]] Terrain without_penalties() const;
   /// The network must be of the same DEM. With none, the ground still costs `off_trail`.

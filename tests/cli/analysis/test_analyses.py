@@ -256,6 +256,8 @@ def test_max_cost_empties_the_dearer_pairs_and_routes_name_their_ends(more):
     whole = table()
     limit = np.median([float(value) for value in whole.values()]) + 1
     bounded = table("--max-cost", limit)
-    assert bounded == {pair: value if float(value) <= limit else "" for pair, value in whole.items()}
+    assert bounded == {
+        pair: value if float(value) <= limit else "" for pair, value in whole.items()
+    }
     routes = {(own["from"], own["to"]): own["cost"] for own, _ in read_features("r.gpkg")}
     assert routes == {p: near(float(v)) for p, v in bounded.items() if v and p[0] != p[1]}
