@@ -11,6 +11,7 @@
 #include "switchback/analysis/uncertainty.h"
 #include "switchback/base/resources.h"
 #include "switchback/dem/dem.h"
+#include "switchback/gis/deviation.h"
 #include "switchback/gis/network.h"
 #include "switchback/io/writers.h"
 #include "switchback/layers/census.h"

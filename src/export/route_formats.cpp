@@ -37,6 +37,7 @@ RouteColumns::RouteColumns(std::span<const Plan> plans, bool more_follow, bool h
     failed |= !plan.route;
     compared |= plan.route && plan.route->comparison;
     spread |= plan.route && plan.route->spread;
+    deviates |= plan.route && plan.route->deviation;
     this->has_trails |= plan.route && !plan.route->stretches.empty();
     timed |= plan.route && plan.route->recording && plan.route->recording->moving_s;
     in_parts |= plan.route && std::ranges::any_of(plan.route->points, &RoutePoint::after_gap);
@@ -69,6 +70,13 @@ std::vector<Property> properties_of(const Plan& plan, const RouteColumns& column
                                          {"cost_p05", spread.low},
                                          {"cost_p50", spread.median},
                                          {"cost_p95", spread.high}});
+  }
+  if (columns.deviates) {
+    const Deviation deviation = route.deviation.value_or(Deviation{});
+    properties.insert(properties.end(), {{"pdi_m", rounded(deviation.index_m)},
+                                         {"pdi_pct", rounded(deviation.index_share * 100)},
+                                         {"within_pct", rounded(deviation.share_within * 100)},
+                                         {"buffer_m", deviation.buffer_m}});
   }
   if (columns.compared) {
     const Comparison comparison = route.comparison.value_or(Comparison{null, null});

@@ -28,6 +28,7 @@ struct RouteColumns {
   bool has_trails = false;
   bool timed = false;
   bool spread = false;
+  bool deviates = false;
 
   /// Where more plans follow these, any of them may have a name or have failed.
   RouteColumns(std::span<const Plan> plans, bool more_follow, bool has_trails = false);

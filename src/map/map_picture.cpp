@@ -39,6 +39,9 @@ class Frame {
         add(wanted, corner);
     }
     for (const Stop& site : content.sites) add(wanted, site.point);
+    for (const Polyline& line : content.known_lines) {
+      for (const GridPoint point : line) add(wanted, point);
+    }
     if (wanted.min_x > wanted.max_x) wanted = whole;
     const double span = std::max(
         {wanted.max_x - wanted.min_x, wanted.max_y - wanted.min_y, 24 * metric_.cell_size()});
@@ -221,6 +224,12 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
   const auto plans = content.sites.empty() ? content.plans : std::span<const Plan>{};
   const Route* only = plans.size() == 1 && plans[0].route ? &*plans[0].route : nullptr;
   const bool by_grade = only != nullptr && !has_wash && only->total.max_grade > 0;
+  for (const Polyline& line : content.known_lines) {
+    std::vector<Pixel> pixels(line.size());
+    std::ranges::transform(line, pixels.begin(), [&](GridPoint at) { return frame.pixel_of(at); });
+    canvas.line(pixels, white, 5);
+    canvas.line(pixels, ink, 2.6);
+  }
   if (!content.sites.empty()) draw_network(canvas, frame, content);
   for (std::size_t i = content.counts == nullptr ? plans.size() : 0; i-- > 0;) {
     if (const auto& route = plans[i].route)
@@ -255,6 +264,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
                   ? cover_legend()
                   : decltype(cover_legend()){};
   if (terrain.has_trails() && !plans.empty()) keys.emplace_back("off trail", off_trail_color);
+  if (!content.known_lines.empty()) keys.emplace_back("known line", ink);
   if (only != nullptr && !only->violations.empty())
     keys.emplace_back("breaks a rule", violation_color);
   draw_keys(canvas, {picture.width - 16.0, below + 26}, keys);

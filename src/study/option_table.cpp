@@ -155,6 +155,8 @@ std::vector<Command> make_commands() {
        {{"track", input, "FILE", "A recorded or drawn line: GPX, GeoJSON, KML, CSV"},
         {"clean", value, one_of(names_in(cleanings)),
          "Take out rests and GPS wander; auto does for a recording", "auto"},
+        {"against", input, "FILE", "A known line to compare it with"},
+        {"buffer", value, "DISTANCE", "What counts as near that line", "100m"},
         outputs({Content::routes}, printed)},
        {{"track", "huts.csv"}, {"max_grade", "20%"}},
        run_measure},

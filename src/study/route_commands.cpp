@@ -18,6 +18,8 @@ class Delivery {
           check_format(file, dem, {Content::map, Content::routes, Content::raster});
       if (kind != Content::routes && job.options.has("dem_error")) {
         of_runs_.emplace_back(&file, kind);
+      } else if (kind == Content::map && job.options.has("against")) {
+        comparisons_.push_back(&file);
       } else {
         writers_.emplace_back(file, dem, job.study.terrain());
       }
@@ -29,6 +31,10 @@ class Delivery {
     job_->say_notes(some.notes);
     for (RouteWriter& writer : writers_) writer.add(some.plans, is_last, job_->control.silent());
     if (some.uncertainty) write_runs(some.plans, *some.uncertainty);
+    for (const OutputFile* file : comparisons_) {
+      write_map(*file, job_->study.georeference(), job_->study.terrain(),
+                {.plans = some.plans, .known_lines = some.known_lines}, job_->control.silent());
+    }
     for (const Plan& plan : some.plans) {
       say_summary(plan, is_last && count_ == 0 && some.plans.size() == 1);
       failures_ += plan.route ? 0 : 1;
@@ -97,6 +103,7 @@ class Delivery {
   std::vector<OutputFile> files_;
   std::vector<RouteWriter> writers_;
   std::vector<std::pair<const OutputFile*, Content>> of_runs_;
+  std::vector<const OutputFile*> comparisons_;
   std::size_t count_ = 0;
   std::size_t failures_ = 0;
   std::size_t noted_ = 0;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "switchback/analysis/alternatives.h"
+#include "switchback/gis/deviation.h"
 #include "switchback/route/recording.h"
 #include "switchback/route/stops.h"
 #include "switchback/study/commands.h"
@@ -52,6 +53,19 @@ std::optional<DemError> dem_error_in(const Options& options, const Terrain& terr
   return DemError{*deviation, options.parsed("error_range", parse_distance).value_or(10 * cell),
                   static_cast<std::uint32_t>(
                       parse_count(options.text("seed").value_or("1"), "`seed`", 0, 2'000'000'000))};
+}
+
+std::optional<KnownLine> known_line(const Study& study, const Options& options,
+                                    RouteResult& result) {
+  const std::optional<std::string> path = options.text("against");
+  if (!path) return std::nullopt;
+  for (const Track& track : study.places().tracks(*path, &result.notes))
+    std::ranges::copy(track.lines, std::back_inserter(result.known_lines));
+  KnownLine known(study.terrain().elevation(), result.known_lines);
+  if (!known.has_two_ends())
+    result.notes.push_back(fmt::format(
+        "{}: is not one line between two places, so there is no path deviation index", *path));
+  return known;
 }
 
 }  // namespace
@@ -172,8 +186,13 @@ RouteResult Study::measure(const Options& options) const {
   if (!path) throw OptionError("give the line to price with `track` FILE");
   const std::optional<bool> clean =
       parse_choice(options.text("clean").value_or("auto"), "`clean`", cleanings);
+  if (options.has("buffer") && !options.has("against"))
+    throw OptionError("`buffer` has no effect without `against`");
+  const double buffer = options.parsed("buffer", parse_distance).value_or(100);
   return resources_.run([&] {
     RouteResult result;
+    const std::optional<KnownLine> known =
+        concerning("against", [&] { return known_line(*this, options, result); });
     for (const auto& track :
          concerning("track", [&] { return places_->tracks(*path, &result.notes); })) {
       std::vector<std::string> notes;
@@ -184,6 +203,7 @@ RouteResult Study::measure(const Options& options) const {
               ? measure_recording(opened, options_.traveller, track)
               : switchback::measure(opened, options_.traveller, track.lines, options_.corners);
       route.notes.insert(route.notes.begin(), notes.begin(), notes.end());
+      if (known) route.deviation = known->deviation_of(route, buffer);
       respell(result.plans.emplace_back(Plan{std::move(route), {}, track.name}));
     }
     respell(result.notes);

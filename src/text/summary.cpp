@@ -52,6 +52,15 @@ std::string describe_spread(const CostSpread& spread, std::string_view unit) {
              format_cost(spread.low, unit), format_cost(spread.high, unit));
 }
 
+std::string describe_deviation(const Deviation& deviation) {
+  const std::string text =
+      fmt::format("Known line      {:.1f}% of the length is within {} of it\n",
+                  deviation.share_within * 100, format_distance(deviation.buffer_m));
+  if (std::isnan(deviation.index_m)) return text;
+  return text + fmt::format("Path deviation  {}, or {:.1f}% of the straight distance\n",
+                            format_distance(deviation.index_m), deviation.index_share * 100);
+}
+
 std::string describe_stretches(const Route& route) {
   constexpr std::size_t most_listed = 30;
   const std::vector<Stretch>& stretches = route.stretches;
@@ -104,6 +113,7 @@ std::string summarize(const Route& route, const Geography& geography) {
         main_cost({.cost = share.cost, .penalty = share.penalty}, route.model), share.label);
   }
   if (route.spread) text += describe_spread(*route.spread, route.model.unit());
+  if (route.deviation) text += describe_deviation(*route.deviation);
   if (route.stops.empty()) text += describe_cleaning(route);
   if (!route.stretches.empty()) text += describe_stretches(route);
   for (std::size_t i = 0; route.stops.size() > 2 && i < route.legs.size(); ++i) {

@@ -27,6 +27,8 @@ struct MapContent {
   std::span<const Stop> sites{};
   /// The number of each cell's source.
   const CellValues* catchments = nullptr;
+  /// What the plans are compared with.
+  std::span<const Polyline> known_lines{};
 };
 
 /// A shaded PNG map, framed on its content, with a scale bar and a legend.

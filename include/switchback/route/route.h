@@ -110,6 +110,18 @@ struct CostSpread {
   double high = mean;
 };
 
+/// How far a line strays from a known one.
+struct Deviation {
+  /// The path deviation index: the area between them over the straight distance between the known
+  /// one's ends. NaN if that is a loop, or no single line.
+  double index_m = std::numeric_limits<double>::quiet_NaN();
+  /// The index over that distance again.
+  double index_share = index_m;
+  /// The share of its length that is within `buffer_m` of the known one.
+  double share_within = 0;
+  double buffer_m = 0;
+};
+
 struct Route {
   /// Two or more, even when start equals goal.
   std::vector<RoutePoint> points;
@@ -133,6 +145,7 @@ struct Route {
   /// Set if the line is a recording, cleaned.
   std::optional<Recording> recording{};
   std::optional<CostSpread> spread{};
+  std::optional<Deviation> deviation{};
 
   /// Roughly the memory that it holds.
   [[nodiscard]] std::size_t bytes() const {

@@ -24,6 +24,8 @@ struct RouteResult {
   std::vector<std::string> notes{};
   /// With `dem_error`. The one plan is then that of the heights as they are.
   std::optional<Uncertainty> uncertainty{};
+  /// With `against`.
+  std::vector<Polyline> known_lines{};
 };
 
 struct SurfaceResult {
