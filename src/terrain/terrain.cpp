@@ -244,8 +244,9 @@ std::vector<Outline> Terrain::layer_outlines(Window window) const {
 }
 
 bool Terrain::outlines_show(Obstacle obstacle) const {
-  return std::ranges::all_of(
-      state_->layers, [&](const auto& cached) { return cached->layer().outlines_show(obstacle); });
+  return has_layers() && std::ranges::all_of(state_->layers, [&](const auto& cached) {
+           return cached->layer().outlines_show(obstacle);
+         });
 }
 
 void Terrain::find_pending_reads(Window window, std::vector<PendingRead>& reads) const {

@@ -317,3 +317,11 @@ def test_alternatives_differ_on_trails_too():
     found = features("route", *words, "--alternatives", "2")
     lengths = [ogr.CreateGeometryFromWkt(loop).Length() for loop in loops]
     assert [feature["properties"]["cost"] for feature in found] == near(lengths)
+
+
+def test_trails_alone_leave_the_rest_of_a_map_as_it_is():
+    words = ["route", raster("d.tif", np.ones((60, 60))), "--from", "0,-300", "--to", "590,-300"]
+    run(*words, "-o", "plain.png")
+    run(*words, "--trails", shapes("t.geojson", "LINESTRING(0 -300,590 -300)"), "-o", "trails.png")
+    plain, trails = (gdal.Open(name).ReadAsArray()[:, :200] for name in ("plain.png", "trails.png"))
+    np.testing.assert_array_equal(trails, plain)
