@@ -14,6 +14,7 @@ import numpy as np
 import numpy.typing as npt
 from osgeo import gdal, ogr
 
+import analyses
 from harness import BUILD, Grass, Grid, Run, agree, at_most, failures, faster, heading, row
 from harness import switchback, targets, timed, write_trails
 
@@ -30,6 +31,7 @@ SECTIONS = [
     "layers",
     "trails",
     "batches",
+    "analyses",
     "boards",
     "quality",
     "limits",
@@ -422,6 +424,10 @@ class Benchmark:
             scipy["last"],
             1e-3,
         )
+
+    def analyses(self) -> None:
+        if self.data:
+            analyses.report(Grid(self.data / "dem" / "bigtujunga.tif"))
 
     def boards(self) -> None:
         if not self.data:
