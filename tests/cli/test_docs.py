@@ -11,7 +11,7 @@ import pytest
 from support import BIN, BUILD, ROOT, SAMPLE, near, read_features, route, run, STOPS
 
 pytestmark = pytest.mark.usefixtures("display")
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -33,6 +33,8 @@ def test_commands_run_and_links_lead_somewhere(page):
         words = shlex.split(line, comments=True)
         if words[0].startswith("switchback"):
             run_shown(words)
+        elif words[0].startswith("gdal") and page.parent.name == "jobs":
+            subprocess.run(words, check=True)
         elif words[0].startswith("scripts/"):  # Continuous integration runs these.
             assert (ROOT / words[0]).exists()
     for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
