@@ -1,4 +1,4 @@
-#include "layers/population.h"
+#include "layers/census/population.h"
 
 #include <fmt/format.h>
 

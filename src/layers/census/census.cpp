@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "layers/population.h"
+#include "layers/census/population.h"
 #include "text/strings.h"
 
 namespace switchback {
