@@ -53,9 +53,8 @@ std::string describe_spread(const CostSpread& spread, std::string_view unit) {
 }
 
 std::string describe_deviation(const Deviation& deviation) {
-  const std::string text =
-      fmt::format("Known line      {:.1f}% of the length is within {} of it\n",
-                  deviation.share_within * 100, format_distance(deviation.buffer_m));
+  std::string text = fmt::format("Known line      {:.1f}% of the length is within {} of it\n",
+                                 deviation.share_within * 100, format_distance(deviation.buffer_m));
   if (std::isnan(deviation.index_m)) return text;
   return text + fmt::format("Path deviation  {}, or {:.1f}% of the straight distance\n",
                             format_distance(deviation.index_m), deviation.index_share * 100);

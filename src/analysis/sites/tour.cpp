@@ -77,7 +77,7 @@ class Improver {
   /// Makes steps positions, and returns the first.
   Tour::iterator begin_change(std::initializer_list<std::size_t> steps) {
     for (const std::size_t step : steps) due_.push_back(place(step));
-    std::ranges::rotate(*tour_, tour_->begin() + static_cast<std::ptrdiff_t>(start_));
+    std::rotate(tour_->begin(), tour_->begin() + static_cast<std::ptrdiff_t>(start_), tour_->end());
     return tour_->begin();
   }
 
@@ -135,7 +135,7 @@ std::vector<std::size_t> kick(Tour& tour, std::mt19937& random) {
   const auto below = [&](std::size_t limit) {
     return static_cast<std::ptrdiff_t>(random() % limit);
   };
-  std::ranges::rotate(tour, tour.begin() + below(tour.size()));
+  std::rotate(tour.begin(), tour.begin() + below(tour.size()), tour.end());
   std::array<Tour::iterator, 4> cuts{tour.begin() + 1};
   std::vector<std::size_t> ends{tour[0], tour[1]};
   for (std::size_t i = 1; i < cuts.size(); ++i) {
@@ -194,7 +194,7 @@ Tour good_tour(const TourCosts& costs, const Control& control) {
     held_cost = cost;
     if (cost < least) std::tie(best, least) = std::pair(held, cost);
   }
-  std::ranges::rotate(best, std::ranges::find(best, 0));
+  std::rotate(best.begin(), std::ranges::find(best, 0), best.end());
   return best;
 }
 
