@@ -1,7 +1,9 @@
-// Boruvka's method: each group of sites takes its cheapest link to another. A search goes only as
-// far as the cheapest that its group knows of, so most cover a few neighbours and not the terrain.
+// Boruvka's method: in each round, each group of sites takes its cheapest link to another. A search
+// from a whole group stops at the first other site, so a round covers the terrain a few times.
 
 #include "analysis/sites/spanning_tree.h"
+
+#include <map>
 
 #include "analysis/sites/site_groups.h"
 #include "base/parallel.h"
@@ -15,39 +17,54 @@ struct Offer {
   double cost = infinity;
 };
 
-/// The searches from one site, or toward it.
-struct Lookout {
-  std::size_t site = 0;
-  const Destinations* others = nullptr;
-  /// It has offered every cheaper link to another group.
-  double seen_to = 0;
-  std::vector<Offer> offers{};
-
-  void look(const Source& source, const std::vector<std::size_t>& group_of, double bound,
-            const Control& control) {
-    constexpr std::size_t at_once = 5;
-    const auto is_apart = [&](std::size_t other) { return group_of[other] != group_of[site]; };
-    const Spread spread(*others, source, {bound, at_once, is_apart}, control);
-    const bool is_outward = others->direction == Direction::from_seeds;
-    offers.clear();
-    for (const auto [other, cost] : spread.arrivals())
-      offers.push_back(is_outward ? Offer{site, other, cost} : Offer{other, site, cost});
-    seen_to = offers.size() < at_once ? bound : std::ranges::max(offers, {}, &Offer::cost).cost;
-  }
+/// The sites of one group that are on land, or those that are at sea.
+struct Party {
+  std::size_t group = 0;
+  /// In rising order.
+  std::vector<std::size_t> members{};
 };
 
-/// By leader: the cheapest link that is known between each group and another.
-std::vector<Offer> best_offers(const std::vector<Lookout>& lookouts,
-                               const std::vector<std::size_t>& group_of) {
-  std::vector<Offer> best(group_of.size());
-  for (const Lookout& lookout : lookouts) {
-    for (const Offer& offer : lookout.offers) {
-      if (group_of[offer.from] == group_of[offer.to]) continue;
-      for (const std::size_t group : {group_of[offer.from], group_of[offer.to]})
-        best[group] = offer.cost < best[group].cost ? offer : best[group];
-    }
+/// The cheapest link between a party and another group, in the direction of the searches `away`.
+Offer cheapest_link(const Party& party, const std::vector<std::size_t>& group_of,
+                    const Destinations& away, const Destinations& back, double max_cost,
+                    const Control& control) {
+  std::vector<const Source*> sources;
+  sources.reserve(party.members.size());
+  for (const std::size_t site : party.members) sources.push_back(away.ends[site].source);
+  const auto is_apart = [&](std::size_t site) { return group_of[site] != party.group; };
+  const Spread outward(away, *sources.front(), {max_cost, 1, is_apart}, control,
+                       std::span(sources).subspan(1));
+  if (outward.arrivals().empty()) return {};
+  const auto [other, cost] = outward.arrivals().front();
+  std::size_t own = party.members.front();
+  if (party.members.size() > 1) {
+    const auto is_member = [&](std::size_t site) {
+      return std::ranges::binary_search(party.members, site);
+    };
+    const Spread inward(back, *back.ends[other].source, {infinity, 1, is_member}, control);
+    if (inward.arrivals().empty()) return {};
+    own = inward.arrivals().front().end;
   }
-  return best;
+  return away.direction == Direction::from_seeds ? Offer{own, other, cost}
+                                                 : Offer{other, own, cost};
+}
+
+/// Of all groups but the largest, which the others will find.
+std::vector<Party> parties_of(const std::vector<std::size_t>& group_of,
+                              const std::vector<bool>& is_at_sea) {
+  std::map<std::pair<std::size_t, bool>, Party> found;
+  std::vector<std::size_t> sizes(group_of.size());
+  for (std::size_t site = 0; site < group_of.size(); ++site) {
+    const std::size_t group = group_of[site];
+    found.try_emplace({group, is_at_sea[site]}, Party{group}).first->second.members.push_back(site);
+    ++sizes[group];
+  }
+  const auto largest = static_cast<std::size_t>(std::ranges::max_element(sizes) - sizes.begin());
+  std::vector<Party> parties;
+  for (auto& [key, party] : found) {
+    if (party.group != largest) parties.push_back(std::move(party));
+  }
+  return parties;
 }
 
 }  // namespace
@@ -56,36 +73,28 @@ std::vector<std::vector<std::size_t>> spanning_tree(const std::vector<Source>& s
                                                     const Destinations& outward, double max_cost,
                                                     const Control& control) {
   const Destinations inward(outward.groups[0].space, sites, Direction::toward_seeds);
-  std::vector<Lookout> lookouts;
-  for (std::size_t site = 0; site < sites.size(); ++site)
-    lookouts.insert(lookouts.end(), {{site, &outward}, {site, &inward}});
   std::vector<std::vector<std::size_t>> targets(sites.size());
   SiteGroups groups(sites.size());
-  for (bool is_first = true;; is_first = false) {
+  for (double done = 0;; done = (1 + done) / 2) {
     std::vector<std::size_t> group_of(sites.size());
-    std::vector<std::size_t> members(sites.size());
-    for (std::size_t site = 0; site < sites.size(); ++site)
-      ++members[group_of[site] = groups.leader(site)];
-    // The largest group need not look: the others will find it.
-    const auto largest =
-        static_cast<std::size_t>(std::ranges::max_element(members) - members.begin());
-    const std::vector<Offer> best = best_offers(lookouts, group_of);
-    const auto bound_of = [&](const Lookout& one) {
-      return std::min(best[group_of[one.site]].cost, max_cost);
-    };
-    std::vector<Lookout*> due;
-    for (Lookout& lookout : lookouts) {
-      if (group_of[lookout.site] != largest && lookout.seen_to < bound_of(lookout))
-        due.push_back(&lookout);
-    }
-    share_out(due.size(), is_first ? control : control.silent(), [&](std::size_t i) {
-      due[i]->look(sites[due[i]->site], group_of, bound_of(*due[i]), control.silent());
+    for (std::size_t site = 0; site < sites.size(); ++site) group_of[site] = groups.leader(site);
+    const std::vector<Party> parties = parties_of(group_of, outward.is_at_sea);
+    std::vector<Offer> offers(parties.size());
+    share_out(parties.size(), control.part(done, (1 + done) / 2), [&](std::size_t i) {
+      const Offer out =
+          cheapest_link(parties[i], group_of, outward, inward, max_cost, control.silent());
+      const Offer in = cheapest_link(parties[i], group_of, inward, outward,
+                                     std::min(max_cost, out.cost), control.silent());
+      offers[i] = in.cost < out.cost ? in : out;
     });
+    std::vector<Offer> best(sites.size());
+    for (std::size_t i = 0; i < parties.size(); ++i) {
+      Offer& held = best[parties[i].group];
+      if (offers[i].cost < held.cost) held = offers[i];
+    }
     const std::size_t before = groups.count();
-    const std::vector<Offer> chosen = best_offers(lookouts, group_of);
-    for (std::size_t group = 0; group < chosen.size(); ++group) {
-      const Offer& link = chosen[group];
-      if (group != largest && link.cost < infinity && groups.join(link.from, link.to))
+    for (const Offer& link : best) {
+      if (link.cost < infinity && groups.join(link.from, link.to))
         targets[link.from].push_back(link.to);
     }
     if (groups.count() == before) return targets;

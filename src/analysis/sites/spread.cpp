@@ -72,7 +72,10 @@ class Spread::Search {
         control_(std::move(control)) {}
 
   /// Returns all that are in reach, and perhaps a few more than its count.
-  std::vector<Reached> run(const Destinations::Group& group, const Reach& reach) {
+  std::vector<Reached> run(const Destinations::Group& group, const Reach& reach,
+                           std::span<const Source* const> company) {
+    std::vector<End> starts{own_};
+    for (const Source* other : company) starts.emplace_back(space_, *other, all_->direction);
     std::vector<Reached> found;
     std::vector<std::size_t> position(all_->ends.size());  // In `found`, from 1.
     std::size_t wanted = 0;
@@ -88,7 +91,7 @@ class Spread::Search {
     for (const std::size_t end : group.members) {
       if (!reach.wants(end)) continue;
       ++wanted;
-      offer(end, direct(space_, own_, all_->ends[end]).cost);
+      for (const End& start : starts) offer(end, direct(space_, start, all_->ends[end]).cost);
     }
     wanted = std::min(wanted, reach.count);
     if (wanted == 0) return {};
@@ -101,7 +104,9 @@ class Spread::Search {
       }
       return found.size() < wanted ? infinity : nth_cost(found, wanted);
     };
-    SearchRequest request = request_between(own_.terminals, {}, control_);
+    SearchRequest request = request_between({}, {}, control_);
+    for (const End& start : starts)
+      std::ranges::copy(start.terminals, std::back_inserter(request.seeds));
     request.direction = all_->direction;
     request.until.max_cost = reach.max_cost;
     request.until.needed_up_to = look_at;
@@ -191,14 +196,14 @@ class Spread::Search {
 };
 
 Spread::Spread(const Destinations& destinations, const Source& source, const Reach& reach,
-               const Control& control)
+               const Control& control, std::span<const Source* const> company)
     : destinations_(&destinations) {
   for (std::size_t i = 0; i < searches_.size(); ++i) {
     const Destinations::Group& group = destinations.groups.at(i);
     if (group.members.empty()) continue;
     searches_.at(i) = std::make_unique<Search>(opened_by(group.space, {&source, 1}), destinations,
                                                source, control);
-    std::ranges::copy(searches_.at(i)->run(group, reach), std::back_inserter(arrivals_));
+    std::ranges::copy(searches_.at(i)->run(group, reach, company), std::back_inserter(arrivals_));
   }
   if (arrivals_.size() > reach.count) {
     std::ranges::sort(arrivals_, {}, [](Reached one) { return std::pair(one.cost, one.end); });

@@ -58,8 +58,10 @@ struct Trip {
 /// The ways between one source and the destinations in reach. Use it from one thread at a time.
 class Spread {
  public:
+  /// Ways may also start from any of the `company`, which is on land or at sea as the source is.
+  /// Only arrivals() is then of use.
   Spread(const Destinations& destinations, const Source& source, const Reach& reach,
-         const Control& control);
+         const Control& control, std::span<const Source* const> company = {});
   ~Spread();
 
   /// In the order of the destinations. The other methods take only these.

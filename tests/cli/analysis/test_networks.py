@@ -179,3 +179,15 @@ def test_no_link_is_no_route():
 )
 def test_refusals(words, cause):
     assert cause in refusal("network", SAMPLE, *words)
+
+
+def test_a_site_at_sea_opens_the_sea_only_for_its_own_links():
+    heights = np.full((60, 90), 5.0)
+    heights[:55, 30:60] = 0
+    dem = raster("d.tif", heights, transform=(5e5, 100, 0, 4e6, 0, -100), crs="EPSG:32617")
+    cells = [(28, 2), (61, 2), (25, 9), (66, 11), (44, 20), (47, 24), (5, 57), (88, 50)]
+    rows = [f"{500050 + 100 * col},{3999950 - 100 * row}" for col, row in cells]
+    words = [dem, "--crs", "dem", "--points", text_file("p.csv", "\n".join(["x,y", *rows]))]
+    costs = matrix(*words)
+    assert costs[0, 1] > 2 * (costs[0, 4] + costs[4, 1]) / 1.5
+    assert sum(table("network", *words).values()) == near(minimum_spanning_tree(costs).sum(), 1e-6)
