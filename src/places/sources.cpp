@@ -82,8 +82,7 @@ std::vector<Source> PlaceReader::sources(const std::string& path, Notes* notes,
     return PlaceReader(dem_, crs).sources(path, notes, cost);
   std::vector<Source> sources;
   if (const auto table = cost.attribute.empty() ? read_point_table(path) : std::nullopt) {
-    for (const Stop& stop : stops_in(*table))
-      sources.push_back({stop.name, {cell_at(stop.point)}, true, stop.point});
+    for (const Stop& stop : stops_in(*table)) sources.push_back(source_at(stop));
     return not_empty(std::move(sources), path, "points");
   }
   const Window whole = dem_->size().window();

@@ -13,8 +13,6 @@
 namespace switchback {
 namespace {
 
-Source source_at(const Stop& stop) { return {stop.name, {cell_at(stop.point)}, true, stop.point}; }
-
 /// What is neither a point nor a file is taken for a mistyped point, unless it looks like a path.
 bool names_file(const std::string& text) {
   std::error_code error;

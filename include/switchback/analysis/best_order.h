@@ -12,7 +12,7 @@ enum class Finish : std::uint8_t { anywhere, at_start, at_last };
 struct StopOrder {
   /// Of the stops, in the order to visit them.
   std::vector<std::size_t> positions;
-  /// No other order is cheaper.
+  /// No other order is cheaper; in free directions, unless a leg is far cheaper than its estimate.
   bool is_exact = false;
 };
 

@@ -52,11 +52,17 @@ struct Source {
   std::vector<Outline> outline{};
   /// What it costs to start or end there.
   double cost = 0;
+  /// Its place among the features of its file, from 1, if that is known.
+  int number = 0;
 
   [[nodiscard]] GridPoint point() const { return place.value_or(centre_of(cells.at(0))); }
   /// Where a search in `direction` starts.
   [[nodiscard]] std::vector<Terminal> seeds(const SearchSpace& space, Direction direction) const;
 };
+
+inline Source source_at(const Stop& stop) {
+  return {stop.name, {cell_at(stop.point)}, true, stop.point};
+}
 
 std::vector<Terminal> seeds_of(const std::vector<Source>& sources, const SearchSpace& space,
                                Direction direction);

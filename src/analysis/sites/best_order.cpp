@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "analysis/sites/spread.h"
 #include "analysis/sites/tour.h"
 #include "switchback/analysis/matrix.h"
 
@@ -41,8 +42,8 @@ class Journeys {
 
   /// A graph only estimates free routes. So legs start at well under their estimates, and those of
   /// the best tour are planned, until it has no others.
-  Tour best_for(const Planner& planner, const Control& control) {
-    estimated(needs_wide_moves(planner.options().traveller, planner.terrain().rules()) ? 0.5 : 0.9);
+  Tour best_for(const Planner& planner, double least_share, const Control& control) {
+    estimated(least_share);
     std::set<std::pair<std::size_t, std::size_t>> planned;
     while (true) {
       Tour tour = exact_tour(legs_);
@@ -98,7 +99,7 @@ StopOrder best_order(const SearchSpace& space, const Planner& planner,
   const bool is_small = stops.size() <= most_for_exact_tour;
   StopOrder order{{}, is_small && std::ranges::all_of(stops, is_one_point)};
   if (order.is_exact && space.free_traveller()) {
-    order.positions = journeys.best_for(planner, control.silent());
+    order.positions = journeys.best_for(planner, least_share_of_estimate(space), control.silent());
   } else {
     const TourCosts& legs = journeys.estimated(1);
     order.positions = is_small ? exact_tour(legs) : good_tour(legs, control.part(0.8, 1));

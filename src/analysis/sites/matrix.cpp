@@ -10,10 +10,8 @@ namespace switchback {
 CostMatrix cost_matrix(const SearchSpace& space, const std::vector<Stop>& from,
                        const std::vector<Stop>& to, bool with_routes, const Control& control) {
   const auto sources_at = [](const std::vector<Stop>& stops) {
-    std::vector<Source> sources;
-    sources.reserve(stops.size());
-    for (const Stop& stop : stops)
-      sources.push_back({stop.name, {cell_at(stop.point)}, true, stop.point});
+    std::vector<Source> sources(stops.size());
+    std::ranges::transform(stops, sources.begin(), source_at);
     return sources;
   };
   return cost_matrix_between(space, sources_at(from), sources_at(to), with_routes, control);
@@ -41,7 +39,9 @@ CostMatrix cost_matrix_between(const SearchSpace& space, const std::vector<Sourc
                             by_row ? Direction::from_seeds : Direction::toward_seeds);
   std::vector<MemoryCharge> route_charges(seeds.size());
   share_out(seeds.size(), control, [&](std::size_t seed) {
-    Spread spread(others, seeds[seed], {max_cost}, control.silent());
+    Spread spread(others, seeds[seed],
+                  {max_cost / (with_routes ? least_share_of_estimate(space) : 1)},
+                  control.silent());
     for (const Reached arrival : spread.arrivals()) {
       const std::size_t origin = by_row ? seed : arrival.end;
       const std::size_t pair = origin * to.size() + (by_row ? arrival.end : seed);

@@ -19,14 +19,14 @@ struct Fan {
 };
 
 Fan fan_of(std::size_t site, Spread& spread, const SearchSpace& space, const NetworkParts& parts,
-           RouteCounts& counts) {
+           double max_cost, RouteCounts& counts) {
   const bool with_routes = parts.take_routes != nullptr;
   const bool counts_routes = parts.counts && with_routes && space.free_traveller();
   if (parts.counts && !counts_routes) spread.count(counts);
   Fan fan;
   for (const Reached arrival : spread.arrivals()) {
     Trip trip = spread.trip_to(arrival, parts.links && space.has_times(), with_routes);
-    if (trip.cost == infinity) continue;
+    if (trip.cost == infinity || (trip.cost != arrival.cost && trip.cost > max_cost)) continue;
     fan.links.push_back({static_cast<std::uint32_t>(site), static_cast<std::uint32_t>(arrival.end),
                          trip.cost, trip.time});
     if (!trip.plan.route) continue;
@@ -47,13 +47,15 @@ Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
                                  sites.size() == 1 ? "is 1" : fmt::format("are {}", sites.size())));
   }
   const Destinations all(space, sites, Direction::from_seeds);
+  const double searched =
+      options.max_cost / (parts.take_routes ? least_share_of_estimate(space) : 1);
   const double choosing = options.nearest ? 0 : 0.7;
   const auto tree = options.nearest
                         ? std::vector<std::vector<std::size_t>>{}
-                        : spanning_tree(sites, all, options.max_cost, control.part(0, choosing));
+                        : spanning_tree(sites, all, searched, control.part(0, choosing));
   const auto reach_of = [&](std::size_t site) -> Reach {
     if (options.nearest)
-      return {options.max_cost, *options.nearest, [site](std::size_t end) { return end != site; }};
+      return {searched, *options.nearest, [site](std::size_t end) { return end != site; }};
     return {.wants = [&ends = tree[site]](std::size_t end) {
       return std::ranges::count(ends, end) > 0;
     }};
@@ -73,7 +75,7 @@ Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
     std::vector<Fan> fans(std::min(batch, sites.size() - first));
     share_among(counts.size(), fans.size(), [&](std::size_t i, std::size_t worker) {
       Spread spread(all, sites[first + i], reach_of(first + i), control.silent());
-      fans[i] = fan_of(first + i, spread, space, parts, counts[worker]);
+      fans[i] = fan_of(first + i, spread, space, parts, options.max_cost, counts[worker]);
     });
     for (Fan& fan : fans) {
       for (const Link& link : fan.links) {

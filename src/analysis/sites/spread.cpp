@@ -20,7 +20,13 @@ Itinerary direct_way(const SearchSpace& space, const End& from, const End& to) {
   return straight < by_trail.cost ? Itinerary{{{{start, goal}}}, straight} : by_trail;
 }
 
-/// The space with the sea open if one of the points is on it.
+}  // namespace
+
+double least_share_of_estimate(const SearchSpace& space) {
+  if (!space.free_traveller()) return 1;
+  return needs_wide_moves(space.real_traveller(), space.terrain().rules()) ? 0.5 : 0.9;
+}
+
 SearchSpace opened_by(const SearchSpace& space, std::span<const Source> sources) {
   std::vector<Stop> points;
   for (const Source& source : sources) {
@@ -30,8 +36,6 @@ SearchSpace opened_by(const SearchSpace& space, std::span<const Source> sources)
   const Terrain terrain = terrain_for(space.terrain(), points, notes);
   return terrain.rules() == space.terrain().rules() ? space : space.on(terrain);
 }
-
-}  // namespace
 
 std::vector<Stop> stops_at(std::span<const Source> sources) {
   std::vector<Stop> stops;

@@ -82,4 +82,10 @@ class Spread {
 /// Where they are, and their names.
 std::vector<Stop> stops_at(std::span<const Source> sources);
 
+/// The space with the sea open if one of the points is on it.
+SearchSpace opened_by(const SearchSpace& space, std::span<const Source> sources);
+
+/// A route that is planned anew is taken to cost at least this share of its estimate in the space.
+double least_share_of_estimate(const SearchSpace& space);
+
 }  // namespace switchback

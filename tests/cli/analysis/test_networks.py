@@ -191,3 +191,18 @@ def test_a_site_at_sea_opens_the_sea_only_for_its_own_links():
     costs = matrix(*words)
     assert costs[0, 1] > 2 * (costs[0, 4] + costs[4, 1]) / 1.5
     assert sum(table("network", *words).values()) == near(minimum_spanning_tree(costs).sum(), 1e-6)
+
+
+@pytest.mark.parametrize("command, output", [("matrix", "--routes"), ("network", "-o")])
+def test_max_cost_goes_by_the_routes_that_are_written(command, output):
+    words = [command, rough_ground(3), "--points", scattered(3, 4), "--max-grade", "8%"]
+    words += [output, "r.gpkg"] + (["--links", "all"] if command == "network" else [])
+
+    def costs(*more):
+        run(*words, *more)
+        return sorted(own["cost"] for own, _ in read_features("r.gpkg"))
+
+    whole = costs()
+    for count in (2, 5, 9):
+        assert costs("--max-cost", whole[count] + 0.01) == whole[: count + 1]
+        assert costs("--max-cost", whole[count] - 0.01) == whole[:count]
