@@ -90,6 +90,7 @@ std::vector<Source> PlaceReader::sources(const std::string& path, Notes* notes,
   for (const std::string& note : file.notes()) add_note(notes, note);
   for (const auto& feature : file.near(whole)) {
     Source source{feature->name, cells_under(*feature->geometry, whole)};
+    source.number = feature->number;
     source.is_point = feature->geometry->getDimension() == 0 && source.cells.size() == 1;
     if (source.is_point) {
       for_each_part(*feature->geometry, [&](const OGRGeometry& part) {

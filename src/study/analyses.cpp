@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <utility>
 #include "route/grid_search.h"
 #include "switchback/analysis/regions.h"
@@ -23,6 +24,16 @@ std::optional<std::size_t> parse_links(std::string_view text) {
   if (word.find_first_not_of("0123456789") != std::string::npos)
     throw OptionError(fmt::format("`links` is {}; give tree, all or a number", excerpt(text)));
   return parse_count(text, "`links`", 1, most_network_sites);
+}
+
+std::string describe_groups(const Network& network) {
+  constexpr std::size_t most_named = 10;
+  std::string text =
+      fmt::format("the sites form {} groups with no link between them", network.groups);
+  for (std::size_t i = 0; i < std::min(network.unlinked.size(), most_named); ++i)
+    text += fmt::format("{} '{}'", i == 0 ? "; these have none at all:" : ",",
+                        network.sites[network.unlinked[i]].name);
+  return network.unlinked.size() > most_named ? text + " and more" : text;
 }
 
 }  // namespace
@@ -119,14 +130,18 @@ NetworkResult Study::network(const Options& options, const NetworkParts& parts,
     } else {
       add_sites("points", options, sites, roles, notes);
     }
+    if (sites.size() < 2) {
+      if (spacing)
+        throw OptionError("`grid` gives fewer than 2 sites on open ground; give a closer spacing");
+      notes.insert(notes.begin(), *options.text("points") + ": a network needs 2 sites or more");
+      throw InputError(fmt::to_string(fmt::join(notes, "; ")));
+    }
     const SearchSpace space = spacing ? space_on(terrain_)
                                       : space_for(
                                             sites, [&](std::size_t i) { return roles[i]; }, notes);
     Network network = find_network(space.on(terrain_), sites, chosen, parts, control);
     note_ground_below_sea(terrain_, notes);
-    if (network.groups > 1 && network.link_count > 0)
-      notes.push_back(
-          fmt::format("the sites form {} groups with no link between them", network.groups));
+    if (network.groups > 1 && network.link_count > 0) notes.push_back(describe_groups(network));
     return NetworkResult{space, chosen, std::move(network), std::move(notes)};
   });
 }

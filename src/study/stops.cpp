@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include <map>
 #include "switchback/analysis/best_order.h"
 #include "switchback/analysis/regions.h"
 #include "switchback/route/stops.h"
@@ -62,10 +63,15 @@ std::vector<Source> Study::points_in(const std::string& option, const Options& o
 void Study::add_sites(const std::string& option, const Options& options, std::vector<Source>& sites,
                       std::vector<std::string>& roles, std::vector<std::string>& notes) const {
   int number = 0;
+  std::map<std::string, int> uses;
   for (Source& site : points_in(option, options, option == "points", notes)) {
     ++number;
-    if (site.name.empty()) site.name = std::to_string(number);
-    roles.push_back(fmt::format("{}: point '{}'", options.text(option).value(), site.name));
+    if (site.name.empty()) site.name = std::to_string(std::max(site.number, number));
+    const std::string path = options.text(option).value();
+    if (++uses[site.name] == 2)
+      notes.push_back(fmt::format("{}: several places are called '{}'", path, site.name));
+    roles.push_back(
+        fmt::format("{}: {} '{}'", path, site.is_point ? "point" : "region", site.name));
     sites.push_back(std::move(site));
   }
 }
@@ -92,7 +98,8 @@ std::vector<StopChoices> Study::stop_choices(const Options& options,
   int number = 0;
   for (Source& source : path ? points_in("points", options, false, notes) : StopChoices{}) {
     ++number;
-    if (is_unordered && source.name.empty()) source.name = std::to_string(number);
+    if (is_unordered && source.name.empty())
+      source.name = std::to_string(std::max(source.number, number));
     choices.push_back({std::move(source)});
   }
   for (const char* name : {"via", "to", "to_nearest"}) add(name);
@@ -197,12 +204,21 @@ SearchSpace Study::space_for(std::vector<Source>& sources,
     roles.push_back(role(i));
   }
   const Terrain terrain = place_stops(terrain_, stops, options_.snap_m, notes, roles);
-  respell(notes);
   auto placed = stops.begin();
   for (Source& source : sources) {
     if (source.is_point) source.cells = {cell_at(*(source.place = (placed++)->point))};
   }
-  return space_on(terrain);
+  SearchSpace space = space_on(terrain);
+  Ground ground(terrain);
+  const auto is_open = [&](Cell cell) { return !ground.blocked(cell); };
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i].is_point || std::ranges::any_of(sources[i].cells, is_open)) continue;
+    if (std::ranges::none_of(sources[i].seeds(space, Direction::from_seeds), &Place::is_node,
+                             &Terminal::place))
+      notes.push_back(role(i) + " lies wholly on blocked ground, and has no route");
+  }
+  respell(notes);
+  return space;
 }
 
 }  // namespace switchback

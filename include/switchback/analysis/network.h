@@ -45,6 +45,8 @@ struct Network {
   double total_cost = 0;
   /// How many sets of sites there are with no link between them.
   std::size_t groups = 0;
+  /// The sites that are groups by themselves.
+  std::vector<std::size_t> unlinked{};
 };
 
 /// In free directions, costs and counts are those of the routes themselves only if the routes are

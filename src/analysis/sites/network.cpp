@@ -63,6 +63,7 @@ Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
 
   Network network{stops_at(sites)};
   SiteGroups groups(sites.size());
+  std::vector<bool> is_linked(sites.size());
   std::vector<RouteCounts> counts(thread_count());
   const std::size_t each = std::clamp<std::size_t>(options.nearest.value_or(1), 1, sites.size());
   const std::size_t batch =
@@ -80,6 +81,7 @@ Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
     for (Fan& fan : fans) {
       for (const Link& link : fan.links) {
         groups.join(link.from, link.to);
+        is_linked[link.from] = is_linked[link.to] = true;
         network.total_cost += link.cost;
       }
       network.link_count += fan.links.size();
@@ -95,6 +97,9 @@ Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
   if (!held.empty()) parts.take_routes(std::move(held), true);
   for (const RouteCounts& some : counts) network.counts.add(some);
   network.groups = groups.count();
+  for (std::size_t site = 0; site < sites.size(); ++site) {
+    if (!is_linked[site]) network.unlinked.push_back(site);
+  }
   return network;
 }
 

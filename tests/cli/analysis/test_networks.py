@@ -171,7 +171,7 @@ def test_no_link_is_no_route():
         (["--grid", "5km", "--points", "p.csv"], "either"),
         (["--grid", "100m"], "limit of 10000 sites"),
         (["--grid", "0"], "finer than"),
-        (["--grid", "500km"], "there is 1"),
+        (["--grid", "500km"], "closer spacing"),
         (["--grid", "5km", "--links", "some"], "tree, all or a number"),
         (["--grid", "5km", "--links", "0"], "--links"),
         (["--grid", "5km", "-o", "n.pdf"], "extension"),
@@ -206,3 +206,14 @@ def test_max_cost_goes_by_the_routes_that_are_written(command, output):
     for count in (2, 5, 9):
         assert costs("--max-cost", whole[count] + 0.01) == whole[: count + 1]
         assert costs("--max-cost", whole[count] - 0.01) == whole[:count]
+
+
+def test_sites_keep_their_numbers_and_lost_ones_are_named():
+    areas = shapes("a.geojson", *(box(x, -100, x + 50, -50) for x in (10, -900, 310, 610)))
+    lake = shapes("l.geojson", box(580, -130, 690, -20))
+    done = run("network", raster("d.tif", np.ones((20, 90))), "--points", areas, "--avoid", lake)
+    assert sorted(done.stdout.splitlines()[1].split(",")[:2]) == ["1", "3"]
+    assert "region '4' lies wholly on blocked ground" in done.stderr
+    assert "none at all: '4'" in done.stderr
+    twins = text_file("p.csv", "name,x,y\n2,0,0\n,100,0\n")
+    assert "several places are called '2'" in run("network", "d.tif", "--points", twins).stderr
