@@ -44,7 +44,10 @@ Tally tally_block(Window window, const Terrain& terrain, const CellValues& costs
     const std::size_t i = window.index_of(cell);
     Group group{zones.empty() || std::isnan(zones[i]) ? no_zone : zones[i]};
     if (!std::isnan(cost[i] + source[i])) {
-      group.band = std::ranges::lower_bound(levels, cost[i]) - levels.begin();
+      group.band =
+          std::ranges::lower_bound(levels, cost[i], {},
+                                   [](double level) { return static_cast<float>(level); }) -
+          levels.begin();
       group.access =
           group.band < levels.size() || levels.empty() ? Access::in_band : Access::beyond_bands;
       group.source = static_cast<int>(source[i]);

@@ -83,6 +83,18 @@ int finest_useful(const Georeference& dem, double wanted) {
   return static_cast<int>(std::clamp<double>(std::round(wanted), 1, most));
 }
 
+std::vector<float> read_codes(const RasterReader& raster, Window window) {
+  constexpr int first_inexact = 1 << 24;
+  std::vector<float> codes = raster.read(window);
+  if (raster.file().type != GDT_Float32 &&
+      std::ranges::any_of(codes, [](float code) { return std::abs(code) >= first_inexact; })) {
+    throw InputError(
+        fmt::format("{}: has codes past the limit of {}; renumber them, or give polygons",
+                    raster.file().path, first_inexact - 1));
+  }
+  return codes;
+}
+
 bool is_raster(const std::string& path) { return open_if_raster(path).second != nullptr; }
 
 LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const Georeference>& dem,

@@ -35,6 +35,9 @@ inline GridPoint on_finer_grid(GridPoint point, double fineness) {
 /// The nearest to `wanted` that is worth reading, and that a grid can have.
 int finest_useful(const Georeference& dem, double wanted);
 
+/// Values that tell regions apart. Throws InputError for one so large that a float may not.
+std::vector<float> read_codes(const RasterReader& raster, Window window);
+
 bool is_raster(const std::string& path);
 
 /// Their points (dimension 0), lines (1) or polygons (2), whichever are listed.

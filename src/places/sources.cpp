@@ -42,7 +42,7 @@ std::vector<Source> raster_sources(const std::string& path,
   MemoryCharge charge;
   for_each_block(reader.footprint(), {512, 512}, [&](Window window) {
     window = window.clipped_to(reader.footprint());
-    const std::vector<float> values = reader.read(window);
+    const std::vector<float> values = has_costs ? reader.read(window) : read_codes(reader, window);
     std::size_t count = 0;
     for_each_cell(window, [&](Cell cell) {
       const auto value =

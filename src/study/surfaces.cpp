@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/sites/spread.h"
 #include "base/parallel.h"
 #include "switchback/layers/census.h"
 #include "switchback/study/commands.h"
@@ -11,13 +12,17 @@ namespace switchback {
 namespace {
 
 /// Of one source as if there were no other.
-std::vector<CostArea> own_isochrones(const SurfaceResult& surface, std::size_t index,
-                                     const Control& control) {
-  const SearchSpace& space = surface.space;
+std::vector<CostArea> own_isochrones(const SurfaceResult& surface, const Terrain& terrain,
+                                     std::size_t index, const Control& control) {
   const std::vector<Source> own{surface.sources[index]};
+  const SearchSpace space = opened_by(surface.space.on(terrain), own);
   const Direction direction = surface.costs.field().direction();
+  Ground ground(space.terrain());
+  const auto is_usable = [&](const Terminal& at) {
+    return at.place().is_node() || !ground.blocked(at.cell);
+  };
   if (surface.levels.empty() ||
-      surface.costs.field().least_at(own.front().seeds(space, direction)) == infinity)
+      std::ranges::none_of(own.front().seeds(space, direction), is_usable))
     return {};
   const CostValues costs = cost_surface(
       space, own, {direction, space.has_times() ? infinity : surface.levels.back()}, control);
@@ -103,7 +108,8 @@ std::vector<CostArea> Study::isochrones(const SurfaceResult& surface,
     }
     std::vector<std::vector<CostArea>> each(surface.sources.size());
     share_out(each.size(), control, [&](std::size_t i) {
-      each[i] = measured(own_isochrones(surface, i, control.silent()), terrain_.elevation());
+      each[i] =
+          measured(own_isochrones(surface, terrain_, i, control.silent()), terrain_.elevation());
     });
     std::vector<CostArea> all;
     for (std::vector<CostArea>& own : each) std::ranges::move(own, std::back_inserter(all));
@@ -127,9 +133,13 @@ std::vector<CostArea> Study::catchments(const SurfaceResult& surface, const Cell
 
 CoverageTable Study::coverage(const SurfaceResult& surface, const CellValues& nearest,
                               const Control& control) const {
+  std::vector<double> levels = surface.levels;
+  if (const double limit = surface.costs.limit();
+      limit < infinity && !surface.times && (levels.empty() || limit > levels.back()))
+    levels.push_back(limit);
   return resources_.run([&] {
     return tally_coverage(surface.space.terrain(), surface.times ? *surface.times : surface.costs,
-                          surface.levels, nearest, surface.sources, surface.census, control);
+                          levels, nearest, surface.sources, surface.census, control);
   });
 }
 

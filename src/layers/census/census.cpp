@@ -40,12 +40,14 @@ std::string naming_attribute(const VectorFile& file, std::vector<std::string>& n
 /// Polygons of one name are one zone. They are numbered from 1, in order.
 class PolygonZones {
  public:
-  PolygonZones(Features features, const std::string& path) : features_(std::move(features)) {
+  PolygonZones(Features features, const std::string& path, bool are_named)
+      : features_(std::move(features)) {
     std::map<std::string, double> numbers;
     for (std::size_t i = 0; i < features_.size(); ++i) {
       const Feature& feature = *features_[i];
+      const std::size_t number = std::max<std::size_t>(feature.number, i + 1);
       const std::string name = feature.attribute.empty()
-                                   ? std::to_string(feature.number > 0 ? feature.number : i + 1)
+                                   ? fmt::format("{}{}", are_named ? "unnamed " : "", number)
                                    : feature.attribute;
       const auto [known, is_new] = numbers.try_emplace(name, names_.size() + 1);
       if (is_new) names_.push_back(name);
@@ -95,7 +97,7 @@ void add_zones(Census& census, const CensusFiles& files,
       throw OptionError(fmt::format("{}: a raster has no attributes for `zone_name`", file.path));
     const RasterFile& stored = file.raster->file();
     const auto reader = std::make_shared<const RasterReader>(stored, dem, Resampling::nearest);
-    census.zones = [reader](Window window) { return reader->read(window); };
+    census.zones = [reader](Window window) { return read_codes(*reader, window); };
     census.zone_name = [scale = stored.scale, offset = stored.offset](float zone) {
       return fmt::to_string(static_cast<float>(zone * scale + offset));
     };
@@ -105,7 +107,7 @@ void add_zones(Census& census, const CensusFiles& files,
       files.zone_name.empty() ? naming_attribute(*file.vectors, notes) : files.zone_name;
   const auto zones = std::make_shared<const PolygonZones>(
       VectorFile(file.path, dem, {attribute, files.table_crs, true}).near(dem->size().window()),
-      file.path);
+      file.path, !attribute.empty());
   census.zones = [zones](Window window) { return zones->in(window); };
   census.zone_name = [zones](float zone) { return zones->name(zone); };
 }

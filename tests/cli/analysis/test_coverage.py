@@ -176,3 +176,30 @@ def test_malawi_sums_to_its_population_and_equals_a_tally():
             if shape.Contains(centre):
                 zones[row, col] = own["admin_name"]
     check_tally(rows, people, zones, [1800, 3600, 7200])
+
+
+def test_zones_are_never_merged_by_accident():
+    halves = [box(-9, -300, 4e3, 9), box(-9, -700, 4e3, -300)]
+    zones = shapes("z.geojson", *halves, properties=[{"name": "2"}, {}])
+    assert {row["zone"] for row in rows_of(*scene(), "--zones", zones)} == {"2", "unnamed 2"}
+    codes = raster("z.tif", [[47013001, 47013002]], 1000, kind=gdal.GDT_Int32)
+    for option in ("--zones", "--from"):
+        assert "past the limit" in refusal("surface", *scene(), option, codes, "-o", "t.csv")
+
+
+def test_max_cost_ends_the_last_band():
+    words = [*scene(), "--isochrones", "5min", "--max-cost", "500s", "-o", "t.csv"]
+    run("surface", *words)
+    bands = {row["band"] for row in csv.DictReader(open("t.csv"))}
+    assert bands == {"up to 5 min", "5 min to 8 min 20 s", "not reached", "blocked"}
+
+
+def test_a_source_at_sea_opens_it_for_no_other_source():
+    heights = np.full((60, 90), 5.0)
+    heights[:, 30:] = 0
+    dem = raster("d.tif", heights, transform=(5e5, 100, 0, 4e6, 0, -100), crs="EPSG:32617")
+    words = ["surface", dem, "--crs", "dem", "--isochrones", "20min", "--from", "502850,3997050"]
+    run(*words, "-o", "alone.gpkg")
+    run(*words, "--from", "507000,3997000", "--per-source", "-o", "each.gpkg")
+    ashore, afloat = (own["area_m2"] for own, _ in read_features("each.gpkg"))
+    assert ashore == read_features("alone.gpkg")[0][0]["area_m2"] < 0.6 * afloat
