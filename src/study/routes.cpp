@@ -203,7 +203,9 @@ RouteResult Study::measure(const Options& options) const {
               ? measure_recording(opened, options_.traveller, track)
               : switchback::measure(opened, options_.traveller, track.lines, options_.corners);
       route.notes.insert(route.notes.begin(), notes.begin(), notes.end());
-      if (known) route.deviation = known->deviation_of(route, buffer);
+      if (known && route.deviation.emplace(known->deviation_of(route, buffer)).has_other_ends)
+        route.notes.emplace_back(
+            "the two lines do not join the same places, so the path deviation says little");
       respell(result.plans.emplace_back(Plan{std::move(route), {}, track.name}));
     }
     respell(result.notes);

@@ -18,7 +18,7 @@ class KnownLine {
 
  private:
   [[nodiscard]] double share_within(const Route& route, double metres) const;
-  [[nodiscard]] double area_between(const Route& route) const;
+  [[nodiscard]] double area_between(const Polyline& there, const Polyline& back) const;
 
   const Elevation* elevation_;
   std::vector<Polyline> pieces_;

@@ -113,13 +113,15 @@ struct CostSpread {
 /// How far a line strays from a known one.
 struct Deviation {
   /// The path deviation index: the area between them over the straight distance between the known
-  /// one's ends. NaN if that is a loop, or no single line.
+  /// one's ends. NaN if either is a loop, or the known one no single line.
   double index_m = std::numeric_limits<double>::quiet_NaN();
   /// The index over that distance again.
   double index_share = index_m;
   /// The share of its length that is within `buffer_m` of the known one.
   double share_within = 0;
   double buffer_m = 0;
+  /// The two do not join the same places, so the index says little.
+  bool has_other_ends = false;
 };
 
 struct Route {

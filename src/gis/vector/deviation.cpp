@@ -18,15 +18,27 @@ double cells_along(const Polyline& line) {
   return length;
 }
 
-/// The pieces end to end, the smallest gap first. Empty if the gaps are over 5% of the length, or
-/// the ends closer than that.
+bool is_loop(const Polyline& line) {
+  return grid_length(line.back() - line.front()) <= 0.05 * cells_along(line);
+}
+
+Polyline corners_of(const Route& route) {
+  Polyline line;
+  for (const RoutePoint& point : route.points) {
+    if (!point.is_cut) line.push_back(point.at);
+  }
+  return line;
+}
+
+/// The pieces end to end, the smallest gap first. Empty for a loop, and for a gap of over 2 cells
+/// and 1% of the length.
 Polyline end_to_end(const std::vector<Polyline>& pieces) {
   constexpr std::size_t most_pieces = 10'000;
   if (pieces.size() > most_pieces) return {};
   Polyline whole = pieces.front();
   std::vector<const Polyline*> left;
   for (const Polyline& piece : std::span(pieces).subspan(1)) left.push_back(&piece);
-  double gaps = 0;
+  double widest_gap = 0;
   while (!left.empty()) {
     const auto gap_from = [](GridPoint end, const Polyline* piece) {
       return std::min(grid_length(piece->front() - end), grid_length(piece->back() - end));
@@ -37,7 +49,7 @@ Polyline end_to_end(const std::vector<Polyline>& pieces) {
     const Polyline& piece = **next;
     if (gap_from(whole.front(), &piece) < gap_from(whole.back(), &piece))
       std::ranges::reverse(whole);
-    gaps += gap_from(whole.back(), &piece);
+    widest_gap = std::max(widest_gap, gap_from(whole.back(), &piece));
     if (grid_length(piece.front() - whole.back()) <= grid_length(piece.back() - whole.back())) {
       whole.insert(whole.end(), piece.begin(), piece.end());
     } else {
@@ -45,8 +57,8 @@ Polyline end_to_end(const std::vector<Polyline>& pieces) {
     }
     left.erase(next);
   }
-  const double slack = 0.05 * cells_along(whole);
-  return gaps <= slack && grid_length(whole.back() - whole.front()) > slack ? whole : Polyline{};
+  return is_loop(whole) || widest_gap > std::max(2.0, 0.01 * cells_along(whole)) ? Polyline{}
+                                                                                 : whole;
 }
 
 /// Tells whether a point is within some metres of any of the lines.
@@ -119,19 +131,12 @@ double KnownLine::share_within(const Route& route, double metres) const {
   return length > 0 ? within / length : 0;
 }
 
-double KnownLine::area_between(const Route& route) const {
-  const GridPoint start = route.points.front().at;
-  const GridPoint goal = route.points.back().at;
-  Polyline back = whole_;
-  if (grid_length(back.front() - start) + grid_length(back.back() - goal) <
-      grid_length(back.front() - goal) + grid_length(back.back() - start))
-    std::ranges::reverse(back);
+double KnownLine::area_between(const Polyline& there, const Polyline& back) const {
   OGRLinearRing ring;
-  for (const RoutePoint& point : route.points) {
-    if (!point.is_cut) ring.addPoint(point.at.col, point.at.row);
+  for (const Polyline* line : {&there, &back}) {
+    for (const GridPoint point : *line) ring.addPoint(point.col, point.row);
   }
-  for (const GridPoint point : back) ring.addPoint(point.col, point.row);
-  ring.addPoint(start.col, start.row);
+  ring.addPoint(there.front().col, there.front().row);
   OGRPolygon tangle;
   tangle.addRing(&ring);
   const GdalErrors errors;
@@ -146,9 +151,18 @@ double KnownLine::area_between(const Route& route) const {
 
 Deviation KnownLine::deviation_of(const Route& route, double buffer_m) const {
   Deviation deviation{.share_within = share_within(route, buffer_m), .buffer_m = buffer_m};
-  if (!has_two_ends()) return deviation;
-  const double straight = MetricReader(*elevation_).distance(whole_.front(), whole_.back());
-  deviation.index_m = area_between(route) / straight;
+  const Polyline there = corners_of(route);
+  if (!has_two_ends() || is_loop(there)) return deviation;
+  MetricReader metric(*elevation_);
+  const auto gaps_to = [&](GridPoint start, GridPoint goal) {
+    return metric.distance(there.front(), start) + metric.distance(there.back(), goal);
+  };
+  Polyline back = whole_;
+  if (gaps_to(back.front(), back.back()) < gaps_to(back.back(), back.front()))
+    std::ranges::reverse(back);
+  const double straight = metric.distance(back.front(), back.back());
+  deviation.has_other_ends = gaps_to(back.back(), back.front()) > 0.1 * straight;
+  deviation.index_m = area_between(there, back) / straight;
   deviation.index_share = deviation.index_m / straight;
   return deviation;
 }

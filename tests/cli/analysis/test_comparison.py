@@ -58,7 +58,11 @@ def test_metres_are_those_on_the_ground():
 
 @pytest.mark.parametrize(
     "known",
-    [["LINESTRING(100 -500,900 -500,500 -900,100 -500)"], [ROAD, "LINESTRING(500 -500,500 -50)"]],
+    [
+        ["LINESTRING(100 -500,900 -500,500 -900,100 -500)"],
+        [ROAD, "LINESTRING(500 -500,500 -50)"],
+        [ROAD, "LINESTRING(850 -500,850 -50)"],
+    ],
 )
 def test_a_loop_or_a_network_has_only_a_share(known):
     own = compared("LINESTRING(100 -480,900 -480)", *known)
@@ -66,3 +70,12 @@ def test_a_loop_or_a_network_has_only_a_share(known):
     words = ["measure", "d.tif", "--track", "t.geojson"]
     assert "not one line" in run(*words, "--against", "k.geojson").stderr
     assert "no effect" in refusal(*words, "--buffer", "5m")
+
+
+def test_the_index_is_for_a_track_between_the_same_places():
+    assert (
+        compared("LINESTRING(100 -500,500 -100,900 -500,500 -100,100 -500)", ROAD)["pdi_m"] is None
+    )
+    words = ["measure", "d.tif", "--against", "k.geojson", "--track"]
+    assert "same places" in run(*words, shapes("t.geojson", "LINESTRING(100 -500,300 -500)")).stderr
+    assert "same places" not in run(*words, "k.geojson").stderr
