@@ -95,19 +95,21 @@ Options checked_and_bounded(const Job& job, const SurfaceFiles& files) {
   Options options = job.options;
   if (options.has("from") && files.empty() && !files.needs_table())
     throw OptionError("give an output: `output` cost.tif");
+  const std::string_view unit = job.study.options().traveller.model.unit();
+  const std::optional<double> limit = options.parsed(
+      "max_cost", [unit](auto text, auto name) { return parse_cost(text, unit, name); });
   const std::optional<std::string> isochrones = options.text("isochrones");
   if (!isochrones) {
     if (files.has(Content::areas))
       throw OptionError("a vector output needs `isochrones`, such as 30min,1h,2h");
     return options;
   }
-  const double last =
-      parse_costs(*isochrones, job.study.options().traveller.model.unit(), "`isochrones`").back();
+  const double last = parse_costs(*isochrones, unit, "`isochrones`").back();
   if (!files.has(Content::areas) &&
       (options.is_on("per_source") || (!files.has(Content::map) && !files.needs_table())))
     throw OptionError("`isochrones` needs a vector output too: add `output` isochrones.geojson");
-  if (!files.has(Content::raster) && !files.has_nearest() && !files.needs_table() &&
-      !options.has("max_cost") && !job.study.terrain().has_penalties())
+  if (!files.has(Content::raster) && !files.has_nearest() && !files.needs_table() && !limit &&
+      !job.study.terrain().has_penalties())
     options.add("max_cost", fmt::to_string(last));
   return options;
 }
