@@ -6,9 +6,9 @@ channels:
   - nodefaults
 dependencies:
   # Tools
-  - gcc
-  - gxx
-  - cmake >=3.25
+  - gcc >=16
+  - gxx >=16
+  - cmake >=4.4
   - ninja
   - ccache
   - pkg-config

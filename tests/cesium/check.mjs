@@ -2,12 +2,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { fileURLToPath } from "node:url";
 import express from "express";
 import { chromium } from "playwright-core";
 
-const folder = fileURLToPath(new URL(".", import.meta.url));
-const server = express().use(express.static(folder)).listen(0, "127.0.0.1");
+const server = express().use(express.static(import.meta.dirname)).listen(0, "127.0.0.1");
 await once(server, "listening");
 const browser = await chromium.launch({
   executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),

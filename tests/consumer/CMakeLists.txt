@@ -1,5 +1,5 @@
 # A project outside Switchback that uses it, either installed or fetched.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(outside LANGUAGES C CXX)
 
 if(SWITCHBACK_GIT_URL)

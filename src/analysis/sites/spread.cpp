@@ -17,7 +17,10 @@ Itinerary direct_way(const SearchSpace& space, const End& from, const End& to) {
   Itinerary by_trail = along_one_link(space, from.by_trail, to.by_trail);
   if (!space.free_traveller() || space.terrain().trails().stay_on) return by_trail;
   const double straight = Pricer(space.terrain(), space.traveller()).leg_cost(start, goal);
-  return straight < by_trail.cost ? Itinerary{{{{start, goal}}}, straight} : by_trail;
+  if (!(straight < by_trail.cost)) return by_trail;
+  Itinerary across{{}, straight};
+  across.add(std::array{start, goal}, true);
+  return across;
 }
 
 }  // namespace
@@ -159,8 +162,7 @@ class Spread::Search {
         tips.push_back({place, approach(*end, place)});
       }
     }
-    ways().count(
-        tips, [this](Place seed) { return approach(own_, seed); }, counts);
+    ways().count(tips, [this](Place seed) { return approach(own_, seed); }, counts);
   }
 
  private:
