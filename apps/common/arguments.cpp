@@ -19,8 +19,8 @@ void declare_option(CLI::App& parser, const OptionInfo& row, const Spelling& spe
       spelling(row.help) + (row.fallback.empty() ? "" : " [" + row.fallback + "]");
   CLI::Option* option = nullptr;
   if (row.kind == OptionKind::flag) {
-    option = parser.add_flag_callback(
-        names, [&options, name = row.name] { options.add(name); }, help);
+    option =
+        parser.add_flag_callback(names, [&options, name = row.name] { options.add(name); }, help);
   } else {
     const auto store = [&options, name = row.name](const std::string& text) {
       options.add(name, text);
@@ -38,8 +38,7 @@ std::string as_flag(const std::string& name) { return name == "output" ? "-o" : 
 
 std::string for_shell(const std::string& word) {
   const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("_-+=.,/:%@").find(static_cast<char>(c)) != std::string_view::npos;
+    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:%@").contains(static_cast<char>(c));
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
   std::string quoted = "'";

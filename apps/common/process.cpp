@@ -62,7 +62,7 @@ void watch_signals(std::string_view name, const std::stop_source& stop) {
   sigset_t signals;
   sigemptyset(&signals);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction inherited {};
+    struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);
     if (signal != SIGHUP || inherited.sa_handler != SIG_IGN)
       sigaddset(&signals, signal);  // For nohup.

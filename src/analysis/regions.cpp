@@ -50,7 +50,7 @@ struct Ends {
   std::vector<const Source*> sources;
 
   void add(const Source& source, const std::vector<Terminal>& own) {
-    terminals.insert(terminals.end(), own.begin(), own.end());
+    terminals.append_range(own);
     sources.resize(terminals.size(), &source);
   }
   [[nodiscard]] const Source& cheapest_at(Place place) const {

@@ -24,8 +24,7 @@ std::vector<Terminal> Source::seeds(const SearchSpace& space, Direction directio
 std::vector<Terminal> seeds_of(const std::vector<Source>& sources, const SearchSpace& space,
                                Direction direction) {
   std::vector<Terminal> seeds;
-  for (const Source& source : sources)
-    std::ranges::copy(source.seeds(space, direction), std::back_inserter(seeds));
+  for (const Source& source : sources) seeds.append_range(source.seeds(space, direction));
   return seeds;
 }
 
@@ -56,7 +55,7 @@ void CostValues::read(Window window, std::span<float> values) const {
   for_each_tile(window.clipped_to(extent_), [&](TileIndex tile) {
     std::ranges::transform(fields_, pages.begin(),
                            [tile](auto& field) { return field->page(tile); });
-    if (std::ranges::count(pages, nullptr) > 0) return;
+    if (std::ranges::contains(pages, nullptr)) return;
     const Window part = tile.window().clipped_to(window);
     for (int row = part.row; row < part.end_row(); ++row) {
       std::array<double, tile_side> sums{};

@@ -98,7 +98,7 @@ constexpr bool use_pool = true;
 }  // namespace
 
 void* take_pages(std::size_t bytes) {
-  if (!use_pool) return ::operator new (bytes, std::align_val_t{page_size()});
+  if (!use_pool) return ::operator new(bytes, std::align_val_t{page_size()});
   bytes = whole_pages(bytes);
   if (void* used = pool().take_used(bytes)) return used;
   void* fresh = pool().take_fresh(bytes);
@@ -109,7 +109,7 @@ void* take_pages(std::size_t bytes) {
 }
 
 void return_pages(void* pages, std::size_t bytes) {
-  if (!use_pool) return ::operator delete (pages, std::align_val_t{page_size()});
+  if (!use_pool) return ::operator delete(pages, std::align_val_t{page_size()});
   pool().give_back(static_cast<char*>(pages), whole_pages(bytes));
 }
 

@@ -51,7 +51,7 @@ Move make_move(Cell step, CornerRule corners) {
     for_each_share(piece, [&](Cell cell, double share) { part.shares.push_back({cell, share}); });
     move.parts.push_back(std::move(part));
     for_each_cell(piece.corners(), [&](Cell cell) {
-      const bool listed = cell == Cell{} || std::ranges::count(move.touched, cell) > 0;
+      const bool listed = cell == Cell{} || std::ranges::contains(move.touched, cell);
       if (!listed && touches(piece, cell)) move.touched.push_back(cell);
     });
     return true;

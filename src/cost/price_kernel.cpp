@@ -132,13 +132,13 @@ HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelM
       Condition legal = cost <= cost;
       const auto add_piece = [&](const KernelMove::Part& part, Real rise) HWY_ATTR
           __attribute__((always_inline)) {
-        const Real grade = (one_piece ? rise : rise * part.grade_per_rise) * shrink;
-        legal = both(legal, both(lowest <= grade, grade <= highest));
-        Real run = one_piece ? 1 : part.run;
-        if constexpr (has_friction) run = run * friction_of(part, &ground.friction[offset]);
-        const Real piece_cost = Chosen::pace(grade, parameters) * run;
-        cost = one_piece ? piece_cost : cost + piece_cost;
-      };
+            const Real grade = (one_piece ? rise : rise * part.grade_per_rise) * shrink;
+            legal = both(legal, both(lowest <= grade, grade <= highest));
+            Real run = one_piece ? 1 : part.run;
+            if constexpr (has_friction) run = run * friction_of(part, &ground.friction[offset]);
+            const Real piece_cost = Chosen::pace(grade, parameters) * run;
+            cost = one_piece ? piece_cost : cost + piece_cost;
+          };
       for (const KernelMove::Part* part = first; part != first + cuts; ++part) {
         const Real low = load(heights + part->low);
         const Real at_cut = (load(heights + part->high) - low) * part->weight + (low - start);

@@ -65,8 +65,8 @@ class Lines {
 };
 
 Obstacle obstacle_for(char symbol, const Lines& lines) {
-  if (std::string_view(".GgSs").find(symbol) != std::string_view::npos) return Obstacle::none;
-  if (std::string_view("@OoTt").find(symbol) != std::string_view::npos) return Obstacle::wall;
+  if (std::string_view(".GgSs").contains(symbol)) return Obstacle::none;
+  if (std::string_view("@OoTt").contains(symbol)) return Obstacle::wall;
   if (symbol == 'W' || symbol == 'w') return Obstacle::board_water;
   lines.fail(
       fmt::format("{} is not a map symbol; use . G S for ground, @ O T for walls and W for water",

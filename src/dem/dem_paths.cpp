@@ -25,7 +25,7 @@ bool is_tile_name(const std::string& name) {
                                   ".dt0", ".dt1",  ".dt2", ".img",  ".bil", ".flt", ".nc",
                                   ".xyz", ".bt",   ".grd", ".sdat", ".jp2"};
   const bool hidden = std::filesystem::path(name).filename().string().starts_with('.');
-  return !hidden && std::ranges::count(extensions, extension_of(name)) > 0;
+  return !hidden && std::ranges::contains(extensions, extension_of(name));
 }
 
 void expand(const std::string& path, std::vector<std::string>& rasters, int depth) {
@@ -70,7 +70,7 @@ void drop_companions(std::vector<std::string>& rasters, std::vector<std::string>
                              "com",   "lsm",     "wam", "matchtag", "bitmask", "datamask",
                              "count", "countmt", "mad", "mindate",  "maxdate", "browse"};
   const auto is_companion = [&](const std::string& path) {
-    return std::ranges::count(kinds, tile_and_kind(path).second) > 0;
+    return std::ranges::contains(kinds, tile_and_kind(path).second);
   };
   std::set<std::string> tiles;
   for (const std::string& path : rasters) {

@@ -71,10 +71,9 @@ struct Sample {
 
 std::optional<HeightUnit> HeightUnit::named(std::string_view text) {
   std::string name = lower_case(text);
-  std::ranges::replace_if(
-      name, [](char c) { return c == '_' || c == '-'; }, ' ');
+  std::ranges::replace_if(name, [](char c) { return c == '_' || c == '-'; }, ' ');
   const auto is_one_of = [](std::string_view word, std::initializer_list<std::string_view> names) {
-    return std::ranges::count(names, word) > 0;
+    return std::ranges::contains(names, word);
   };
   if (is_one_of(name, {"us ft", "ftus", "ft us", "foot us", "us survey foot", "us survey feet"})) {
     return HeightUnit{"US survey feet", 1200.0 / 3937};

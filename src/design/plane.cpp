@@ -27,11 +27,8 @@ Plane::Plane(const std::function<GridPoint(PlanePoint)>& exact, PlanePoint centr
     : centre_(centre) {
   for (std::size_t power = 0; power < terms_.size(); ++power) {
     const auto term_in_x = [&](double y) {
-      return cubic_through(
-          [&](double x) {
-            return exact(centre + PlanePoint{x, y});
-          },
-          half_side)[power];
+      return cubic_through([&](double x) { return exact(centre + PlanePoint{x, y}); },
+                           half_side)[power];
     };
     terms_[power] = cubic_through(term_in_x, half_side);
   }

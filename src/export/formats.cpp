@@ -44,7 +44,7 @@ void refuse_shared_package(const OutputFile& file) {
   std::string names;
   for (OGRLayer* layer : existing->GetLayers()) names += fmt::format("{} ", layer->GetName());
   constexpr std::array ours{"routes ", "areas ", "walls ", "centre_line footprint curves stakes "};
-  if (existing->GetRasterCount() == 0 && std::ranges::count(ours, names) > 0) return;
+  if (existing->GetRasterCount() == 0 && std::ranges::contains(ours, names)) return;
   throw InputError(
       fmt::format("{}: holds other layers, which would be lost; choose another name", file.path()));
 }
@@ -61,8 +61,8 @@ std::string extensions_for(std::initializer_list<Content> kinds) {
   std::vector<std::string_view> extensions;
   for (const Content kind : kinds) {
     for (const Format& format : formats()) {
-      if (std::ranges::count(format.holds, kind) > 0 &&
-          std::ranges::count(extensions, format.extension) == 0)
+      if (std::ranges::contains(format.holds, kind) &&
+          !std::ranges::contains(extensions, format.extension))
         extensions.push_back(format.extension);
     }
   }

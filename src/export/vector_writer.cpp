@@ -83,8 +83,7 @@ void VectorWriter::add(const OGRGeometry* geometry, const std::vector<Property>&
   for (std::size_t i = 0; i < properties.size(); ++i) {
     if (const auto* text = std::get_if<std::string>(&properties[i].value)) {
       std::string printable = *text;
-      std::ranges::replace_if(
-          printable, [](unsigned char c) { return c < ' '; }, ' ');
+      std::ranges::replace_if(printable, [](unsigned char c) { return c < ' '; }, ' ');
       if (!printable.empty()) feature.SetField(fields_[i], printable.c_str());
     } else if (const auto* number = std::get_if<double>(&properties[i].value)) {
       if (!std::isnan(*number)) feature.SetField(fields_[i], *number);

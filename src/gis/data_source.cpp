@@ -28,7 +28,7 @@ std::vector<std::string> datasets_in(const std::string& folder) {
     std::string name = listed[i];
     if (name.ends_with('/')) name.pop_back();
     if (fs::path(name).filename().string().starts_with('.')) continue;
-    if (std::ranges::count(extensions, extension_of(name)) > 0) datasets.push_back(name);
+    if (std::ranges::contains(extensions, extension_of(name))) datasets.push_back(name);
     if (extension_of(name) == ".csv") tables.push_back(name);
   }
   if (datasets.empty()) datasets = std::move(tables);

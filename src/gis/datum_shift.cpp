@@ -65,8 +65,7 @@ std::string error_between(const Crs& from, const Crs& to, const Georeference& de
   const double metres = proj_coordoperation_get_accuracy(proj, best.get());
   // Modern datums coincide within a few metres, which shows only on fine cells.
   const char* steps = proj_as_proj_string(proj, best.get(), PJ_PROJ_5, nullptr);
-  const bool coincide =
-      steps != nullptr && std::string_view(steps).find("noop") != std::string_view::npos;
+  const bool coincide = steps != nullptr && std::string_view(steps).contains("noop");
   const double harmless = std::max(1.0, coincide ? dem.metric_at(centre).cell_size() / 2 : 0);
   return metres > harmless ? fmt::format("about {:g} m", metres) : "";
 }

@@ -132,7 +132,7 @@ Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view w
   const GdalErrors errors;
   if (Dataset dataset = open_or_unpack(path, kinds, options)) return dataset;
   // GDAL hands some formats to the program gpsbabel, and knows nothing of others.
-  if (errors.detail().find("spawn") != std::string::npos || extension_of(path) == ".fit") {
+  if (errors.detail().contains("spawn") || extension_of(path) == ".fit") {
     require_file(path);
     throw InputError(
         fmt::format("{}: is in a device's own format; export it as GPX or TCX, or install gpsbabel "
@@ -140,7 +140,7 @@ Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view w
                     path));
   }
   // A name with a colon may be a URL or part of a file, such as NETCDF:"file.nc":height.
-  if (path.find(':') == std::string::npos) require_file(path);
+  if (!path.contains(':')) require_file(path);
   throw InputError(
       fmt::format("{}: cannot be opened as {}{}; check that it exists, is whole and is in a format "
                   "that GDAL reads",

@@ -115,8 +115,8 @@ class Inspection {
             CPLGetXMLValue(node, "name", "")}) {
         const std::string name = lower_case(label);
         const std::string value = CPLGetXMLValue(node, nullptr, "");
-        if (!value.empty() && (name.find("filename") != std::string::npos ||
-                               name.ends_with("dataset") || name == "dempath"))
+        if (!value.empty() &&
+            (name.contains("filename") || name.ends_with("dataset") || name == "dempath"))
           follow(value, path, depth);
       }
       inspect_xml(node->psChild, path, depth);

@@ -45,8 +45,7 @@ bool is_url(const std::string& path) {
                                "/vsioss", "/vsiswift", "/vsiwebhdfs"};
   const std::string lower = lower_case(path);
   return std::ranges::any_of(schemes, [&](const char* scheme) {
-    return lower.starts_with(scheme) ||
-           (lower.starts_with("/vsi") && lower.find(scheme) != std::string::npos);
+    return lower.starts_with(scheme) || (lower.starts_with("/vsi") && lower.contains(scheme));
   });
 }
 

@@ -224,7 +224,7 @@ std::optional<std::size_t> Table::find_column(const ColumnNames& names) const {
 }
 
 std::string Table::with_decimal_point(std::string text) {
-  if (std::ranges::count(text, ',') == 1 && text.find('.') == std::string::npos)
+  if (std::ranges::count(text, ',') == 1 && !text.contains('.'))
     std::ranges::replace(text, ',', '.');
   return text;
 }

@@ -33,7 +33,7 @@ std::string read_whole_file(const std::string& path) {
 
 std::string read_text_file(const std::string& path) {
   std::string text = read_whole_file(path);
-  if (text.find('\0') != std::string::npos || CPLIsUTF8(text.c_str(), -1) == FALSE) {
+  if (text.contains('\0') || CPLIsUTF8(text.c_str(), -1) == FALSE) {
     throw InputError(
         fmt::format("{}: not UTF-8 text; save it as UTF-8 (\"CSV UTF-8\" in a spreadsheet)", path));
   }

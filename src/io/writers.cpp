@@ -37,7 +37,7 @@ void RouteWriter::add(std::span<const Plan> plans, bool is_last, const Control& 
   constexpr std::size_t copies = 8;  // What the route, its document and its text take, at most.
   for (const Plan& plan : plans)
     charge_.add(copies * (sizeof(Plan) + (plan.route ? plan.route->bytes() : 0)));
-  if (!is_last || !held_.empty()) held_.insert(held_.end(), plans.begin(), plans.end());
+  if (!is_last || !held_.empty()) held_.append_range(plans);
   if (is_last) write_whole(held_.empty() ? plans : held_, control);
 }
 

@@ -123,7 +123,7 @@ LayerFile::LayerFile(const std::string& path_given, const std::shared_ptr<const 
     return;
   }
   vectors = std::make_unique<VectorFile>(path, dem, VectorOptions{attribute, table_crs, true});
-  std::ranges::copy(vectors->notes(), std::back_inserter(notes));
+  notes.append_range(vectors->notes());
   if (!vectors->meets(dem->size().window())) {
     throw InputError(fmt::format("{}: none of its features lies inside the DEM, which covers {}",
                                  path, dem->describe_extent()));
@@ -165,7 +165,7 @@ Shapes parts_of(const Features& features, std::initializer_list<int> dimensions)
   Shapes shapes;
   for (const auto& feature : features) {
     for_each_part(*feature->geometry, [&](const OGRGeometry& part) {
-      if (std::ranges::count(dimensions, part.getDimension()) > 0) shapes.push_back(&part);
+      if (std::ranges::contains(dimensions, part.getDimension())) shapes.push_back(&part);
     });
   }
   return shapes;

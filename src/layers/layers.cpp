@@ -204,7 +204,7 @@ class FileLayers final : public Layer {
   void add_closure(const LayerFile& file, Obstacle obstacle, const LayerFiles& alone,
                    const FrictionLayer* friction = nullptr) {
     const bool lets_trails_pass =
-        std::ranges::count(files_.opened_by_trails, split_filter(file.path).first) > 0 ||
+        std::ranges::contains(files_.opened_by_trails, split_filter(file.path).first) ||
         (friction != nullptr && friction->has_speeds() && trails_.value().has_speeds);
     if (file.vectors) {
       const auto read = [&file, obstacle, friction](Window window) {

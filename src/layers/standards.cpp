@@ -18,7 +18,7 @@ namespace {
 
 struct Key {
   std::string_view name;
-  double Standard::*member;
+  double Standard::* member;
   double least = 0;
   double most = 1e4;
   /// The key that it means nothing without.

@@ -25,7 +25,7 @@ const ColumnNames factor_names{"factor", "friction", "multiplier"};
 const ColumnNames speed_names{"speed", "speed_kmh", "speed_kph"};
 
 ColumnNames operator+(ColumnNames names, const ColumnNames& more) {
-  names.insert(names.end(), more.begin(), more.end());
+  names.append_range(more);
   return names;
 }
 
@@ -49,7 +49,7 @@ Going going_by_speed(const Table& table, const Table::Row& row) {
   const auto modes = table.find_column({"mode"});
   const std::string mode = modes ? lower_case(row.cells[*modes]) : "walking";
   const auto is_any = [&](std::initializer_list<std::string_view> names) {
-    return std::ranges::count(names, mode) > 0;
+    return std::ranges::contains(names, mode);
   };
   if (is_any({"walking", "walk", "foot"})) return {pace / walking_pace};
   if (is_any({"motorized", "motorised", "motor", "driving", "car"})) return {0, pace};

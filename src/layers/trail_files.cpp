@@ -21,7 +21,7 @@ const std::vector<std::string> tag_names{"name",  "ref",     "bridge", "tunnel",
 using Tags = std::vector<std::string>;
 
 bool is_any(const std::string& value, std::initializer_list<std::string_view> listed) {
-  return std::ranges::count(listed, lower_case(value)) > 0;
+  return std::ranges::contains(listed, lower_case(value));
 }
 
 /// OpenStreetMap names the kind of a bridge or tunnel; other files say true, T or 1.
@@ -82,7 +82,7 @@ Trails read_trails(const LayerFiles& files, const std::shared_ptr<const Georefer
                            .joins_rows = true,
                            .tags = wanted,
                            .osm_layer = "lines"});
-    std::ranges::copy(file.notes(), std::back_inserter(notes));
+    notes.append_range(file.notes());
     const std::size_t known = ways.size();
     const bool is_osm = file.is_osm();
     std::size_t bytes = 0;

@@ -51,7 +51,7 @@ void append_line(Track& track, Polyline line, std::span<const Reading> readings)
   if (lines.empty() || lines.back().size() < 2 || line.size() < 2 ||
       grid_length(lines.back().back() - line.front()) > 1e-4) {
     lines.push_back(std::move(line));
-    track.readings.insert(track.readings.end(), readings.begin(), readings.end());
+    track.readings.append_range(readings);
     return;
   }
   Polyline& joined = lines.back();

@@ -60,7 +60,7 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,
     for_each_cell(index.window().clipped_to(cells), [&](Cell cell) {
       const Obstacle obstacle = ground.obstacle(cell);
       Color wash = obstacle_color(obstacle);
-      if (std::ranges::count(unwashed, obstacle) > 0) {
+      if (std::ranges::contains(unwashed, obstacle)) {
         wash = friction_color(
             static_cast<float>(TravelClass{{}, ground.going(cell)}.level_friction()));
       }

@@ -60,7 +60,7 @@ class LegPlanner::FreeLeg {
   bool unstrand_stops(const SearchRequest& tried) {
     const auto unstrand = [](GridPoint& stop, const std::vector<Terminal>& joined) {
       const GridPoint centre = centre_of(cell_at(stop));
-      if (stop == centre || std::ranges::count(joined, cell_at(stop), &Terminal::cell) > 0)
+      if (stop == centre || std::ranges::contains(joined, cell_at(stop), &Terminal::cell))
         return false;
       stop = centre;
       return true;

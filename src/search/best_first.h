@@ -17,7 +17,7 @@ concept SearchProblem = requires(P problem, typename P::State state, double cost
   { problem.estimate(state) } -> std::same_as<double>;    // h.
   { problem.close(state) } -> std::same_as<bool>;         // False if it was expanded before.
   { problem.final_cost(state) } -> std::same_as<double>;  // Of ending there, or infinity.
-  {problem.priority(cost, cost) < problem.priority(cost, cost)};  // From f and g; first is least.
+  { problem.priority(cost, cost) < problem.priority(cost, cost) };  // From f and g; first is least.
   { problem.priority(cost, cost).reaches(cost) } -> std::same_as<bool>;
 };
 

@@ -98,8 +98,7 @@ MatrixResult Study::matrix(const Options& options, const Control& control) const
     add_sites("points", options, places, roles, notes);
     const std::ptrdiff_t origins = std::ssize(places);
     if (options.has("to_points")) add_sites("to_points", options, places, roles, notes);
-    const SearchSpace space = space_for(
-        places, [&](std::size_t i) { return roles[i]; }, notes);
+    const SearchSpace space = space_for(places, [&](std::size_t i) { return roles[i]; }, notes);
     const auto first_destination = places.begin() + (options.has("to_points") ? origins : 0);
     CostMatrix matrix = cost_matrix_between(
         space.on(terrain_), {places.begin(), places.begin() + origins},
@@ -136,9 +135,9 @@ NetworkResult Study::network(const Options& options, const NetworkParts& parts,
       notes.insert(notes.begin(), *options.text("points") + ": a network needs 2 sites or more");
       throw InputError(fmt::to_string(fmt::join(notes, "; ")));
     }
-    const SearchSpace space = spacing ? space_on(terrain_)
-                                      : space_for(
-                                            sites, [&](std::size_t i) { return roles[i]; }, notes);
+    const SearchSpace space =
+        spacing ? space_on(terrain_)
+                : space_for(sites, [&](std::size_t i) { return roles[i]; }, notes);
     Network network = find_network(space.on(terrain_), sites, chosen, parts, control);
     note_ground_below_sea(terrain_, notes);
     if (network.groups > 1 && network.link_count > 0) notes.push_back(describe_groups(network));

@@ -15,7 +15,7 @@ Outcome run_corridor(const Job& job) {
   std::vector<OutputFile> files = job.reserve(job.options.all("output"));
   const std::vector<Content> kinds =
       job.kinds_of(files, {Content::raster, Content::areas, Content::map});
-  if (std::ranges::count(kinds, Content::areas) > 0 && !within)
+  if (std::ranges::contains(kinds, Content::areas) && !within)
     throw OptionError("polygons need `within_pct`, such as 5");
 
   const CorridorResult result = job.study.corridor(job.options, job.control.part(0, 0.8));

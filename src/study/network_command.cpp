@@ -34,7 +34,7 @@ Outcome run_network(const Job& job) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (kinds[i] == Content::routes) writers.emplace_back(files[i], dem, terrain);
   }
-  const auto wants = [&](Content kind) { return std::ranges::count(kinds, kind) > 0; };
+  const auto wants = [&](Content kind) { return std::ranges::contains(kinds, kind); };
   const bool maps_routes = wants(Content::map) && !maps_counts;
   NetworkParts parts{files.empty() || wants(Content::matrix),
                      wants(Content::raster) || (wants(Content::map) && maps_counts)};

@@ -13,7 +13,7 @@ using enum OptionKind;
 constexpr bool repeats = true;
 
 OptionTable operator+(OptionTable table, const OptionTable& more) {
-  table.insert(table.end(), more.begin(), more.end());
+  table.append_range(more);
   return table;
 }
 

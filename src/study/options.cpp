@@ -19,7 +19,7 @@ bool names_features(const Options::Entry& entry) {
   constexpr std::array options{"avoid", "within",     "friction", "trails", "penalty",
                                "from",  "via",        "to",       "points", "to_points",
                                "pairs", "to_nearest", "track",    "zones",  "against"};
-  return std::ranges::count(options, entry.first) > 0 && !parse_point(entry.second);
+  return std::ranges::contains(options, entry.first) && !parse_point(entry.second);
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ std::optional<KnownLine> known_line(const Study& study, const Options& options,
   const std::optional<std::string> path = options.text("against");
   if (!path) return std::nullopt;
   for (const Track& track : study.places().tracks(*path, &result.notes))
-    std::ranges::copy(track.lines, std::back_inserter(result.known_lines));
+    result.known_lines.append_range(track.lines);
   KnownLine known(study.terrain().elevation(), result.known_lines);
   if (!known.has_two_ends())
     result.notes.push_back(fmt::format(

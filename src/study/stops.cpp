@@ -18,8 +18,8 @@ namespace {
 bool names_file(const std::string& text) {
   std::error_code error;
   return !parse_point(text) &&
-         (std::filesystem::exists(text, error) || text.find(filter_mark) != std::string::npos ||
-          (text.find(',') == std::string::npos && text.find_first_of("./") != std::string::npos &&
+         (std::filesystem::exists(text, error) || text.contains(filter_mark) ||
+          (!text.contains(',') && text.find_first_of("./") != std::string::npos &&
            std::isalpha(static_cast<unsigned char>(text[text.find_last_of("./") + 1])) != 0));
 }
 

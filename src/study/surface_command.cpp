@@ -15,7 +15,7 @@ class SurfaceFiles {
   explicit SurfaceFiles(const Job& job)
       : job_(&job), first_nearest_(job.options.all("output").size()) {
     std::vector<std::string> paths = job.options.all("output");
-    std::ranges::copy(job.options.all("nearest"), std::back_inserter(paths));
+    paths.append_range(job.options.all("nearest"));
     files_ = job.reserve(paths);
     kinds_ = job.kinds_of(std::span(files_).first(first_nearest_),
                           {Content::raster, Content::areas, Content::map, Content::coverage});
@@ -23,7 +23,7 @@ class SurfaceFiles {
                                   {Content::raster, Content::areas, Content::map});
   }
 
-  [[nodiscard]] bool has(Content kind) const { return std::ranges::count(kinds_, kind) > 0; }
+  [[nodiscard]] bool has(Content kind) const { return std::ranges::contains(kinds_, kind); }
   [[nodiscard]] bool has_nearest() const { return !nearest_kinds_.empty(); }
   [[nodiscard]] bool prints_table() const {
     return !has(Content::coverage) &&

@@ -66,8 +66,7 @@ HeightArray::HeightArray(GridSize size, std::vector<float> heights)
     throw InputError(fmt::format("{} heights do not fill a grid of {} x {} cells", heights_.size(),
                                  size.cols, size.rows));
   }
-  std::ranges::replace_if(
-      heights_, [](float height) { return std::isinf(height); }, no_height);
+  std::ranges::replace_if(heights_, [](float height) { return std::isinf(height); }, no_height);
 }
 
 void HeightArray::read(Window window, float* heights, std::ptrdiff_t stride) const {

@@ -294,7 +294,7 @@ const Tile& Terrain::tile(TileBlock& block, TileIndex index) const {
     apply_cover(covered->cover, covered->window, index, tile);
   }
   apply_rules(elevation(), rules(), index, tile);
-  if (std::ranges::count(tile.obstacles, Obstacle::below_sea) > 0) state_->met_below_sea = true;
+  if (std::ranges::contains(tile.obstacles, Obstacle::below_sea)) state_->met_below_sea = true;
   slot.charge.add(tile.obstacles.size() + tile.natural.size() +
                   (tile.friction.size() + tile.added[0].size() + 2 * tile.added[1].size()) *
                       sizeof(float));

@@ -77,7 +77,7 @@ class Matcher {
       const Window cells =
           Box::around(Segment{own.at(1.0 * i / steps), own.at((i + 1.0) / steps)}).cells();
       if (cells != last_cells_) near_ = network_->links_near(last_cells_ = cells);
-      links.insert(links.end(), near_.begin(), near_.end());
+      links.append_range(near_);
     }
     std::ranges::sort(links);
     links.erase(std::unique(links.begin(), links.end()), links.end());
@@ -119,10 +119,12 @@ class Matcher {
     if (covered >= end - tolerance) return;
     const auto grazes = std::remove_if(own.begin(), own.end(), [&](const Match& match) {
       return match.to - match.from < tolerance ||
-             std::ranges::any_of(std::array{match.from, match.to}, [&](double position) {
-               return grid_length(pricer_->foot_on(match.link, point_at(position)).at -
-                                  point_at(position)) > exactly;
-             });
+             std::ranges::any_of(
+                 std::array{match.from, match.to},
+                 [&](double position) {
+                   return grid_length(pricer_->foot_on(match.link, point_at(position)).at -
+                                      point_at(position)) > exactly;
+                 });
     });
     matches_.resize(matches_.size() - (own.end() - grazes));
   }
@@ -134,7 +136,7 @@ class Matcher {
     const auto end_run = [&] {
       if (!run.empty() && is_way_in(run.front().link, run.front().from) &&
           is_way_in(run[farthest].link, run[farthest].to))
-        kept.insert(kept.end(), run.begin(), run.end());
+        kept.append_range(run);
       run.clear();
       farthest = 0;
     };

@@ -233,8 +233,8 @@ std::vector<Meeting> find_meetings(const Elevation& elevation, std::vector<Way>&
   std::vector<Meeting> meetings;
   std::vector<Approach> approaches;
   for (const Finds& found : finds) {
-    meetings.insert(meetings.end(), found.crossings.begin(), found.crossings.end());
-    approaches.insert(approaches.end(), found.approaches.begin(), found.approaches.end());
+    meetings.append_range(found.crossings);
+    approaches.append_range(found.approaches);
   }
 
   std::ranges::sort(approaches, {}, [](const Approach& one) {

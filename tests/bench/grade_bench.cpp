@@ -109,7 +109,7 @@ void report(const std::string& path, std::size_t count) {
       worst_against_grid = std::max(worst_against_grid, trial.cost / trial.on_grid - 1);
       tangled += static_cast<int>(!trial.is_simple);
       illegal += static_cast<int>(!trial.is_legal);
-      denied += static_cast<int>(std::ranges::count(trial.analyses, infinity) > 0);
+      denied += static_cast<int>(std::ranges::contains(trial.analyses, infinity));
       for (const double cost : trial.analyses) errors.push_back(std::abs(cost / trial.cost - 1));
       tighter = std::min(tighter, trial.cost);
     }

@@ -49,9 +49,9 @@ void time_field(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv + 1, argv + argc);
-  if (std::ranges::count(words, "avx2") > 0)
+  if (std::ranges::contains(words, "avx2"))
     hwy::DisableTargets(HWY_AVX2 - 1);  // Wider ones have lower bits.
-  if (std::ranges::count(words, "one-thread") > 0) {
+  if (std::ranges::contains(words, "one-thread")) {
     switchback::with_threads(1, [&] { switchback::time_field(words); });
   } else {
     switchback::time_field(words);

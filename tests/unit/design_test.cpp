@@ -27,11 +27,8 @@ const Standard road{.width_m = 4,
                     .cost_per_m3_fill = 6,
                     .cost_per_turn_deg = 10,
                     .cost_per_grade_change_pct = 20};
-const Plane ten_metre_cells(
-    [](PlanePoint at) {
-      return GridPoint{at.x / 10, -at.y / 10};
-    },
-    {}, 500);
+const Plane ten_metre_cells([](PlanePoint at) { return GridPoint{at.x / 10, -at.y / 10}; }, {},
+                            500);
 
 class Dice {
  public:

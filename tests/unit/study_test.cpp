@@ -19,8 +19,7 @@ Study sample(const Options& options = {}) { return Study({{data + "/jacksboro.ti
 /// Level ground of 10 m cells, where x is 10 times the column and y -10 times the row.
 class Plain final : public HeightSource {
  public:
-  static Dem dem(
-      int side, std::function<void()> on_read = [] {}) {
+  static Dem dem(int side, std::function<void()> on_read = [] {}) {
     const auto place = std::make_shared<const Georeference>(
         GridSize{side, side}, GeoTransform{-5, 10, 0, 5, 0, -10}, nullptr);
     const auto heights = std::make_shared<Plain>(side, std::move(on_read));

@@ -162,7 +162,7 @@ RC_GTEST_PROP(Trails, WaysAreConnectedExactlyWhereTheyMeet, ()) {
   std::vector<std::size_t> reached{0};
   for (std::size_t i = 0; i < reached.size(); ++i) {
     for (std::size_t other = 0; other < ways.size(); ++other) {
-      if (std::ranges::count(reached, other) == 0 &&
+      if (!std::ranges::contains(reached, other) &&
           meet(ways[reached[i]].points, ways[other].points))
         reached.push_back(other);
     }
@@ -173,7 +173,7 @@ RC_GTEST_PROP(Trails, WaysAreConnectedExactlyWhereTheyMeet, ()) {
   const CostMatrix matrix =
       cost_matrix({with_ways(level, ways, 2, true), {}, MoveSet(8)}, {ends[0]}, ends);
   for (std::size_t way = 0; way < ways.size(); ++way)
-    RC_ASSERT((matrix.at(0, way) < infinity) == (std::ranges::count(reached, way) > 0));
+    RC_ASSERT((matrix.at(0, way) < infinity) == (std::ranges::contains(reached, way)));
 }
 
 RC_GTEST_PROP(Trails, ARouteIsLegalAndCostsWhatTheMatrixAndMeasureSay, ()) {

@@ -14,7 +14,7 @@ namespace {
 Source as_one(const StopChoices& choices) {
   if (choices.size() == 1) return choices.front();
   Source all{.is_point = false};
-  for (const Source& one : choices) std::ranges::copy(one.cells, std::back_inserter(all.cells));
+  for (const Source& one : choices) all.cells.append_range(one.cells);
   return all;
 }
 

@@ -57,7 +57,7 @@ Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
     if (options.nearest)
       return {searched, *options.nearest, [site](std::size_t end) { return end != site; }};
     return {.wants = [&ends = tree[site]](std::size_t end) {
-      return std::ranges::count(ends, end) > 0;
+      return std::ranges::contains(ends, end);
     }};
   };
 
@@ -87,7 +87,7 @@ Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
       network.link_count += fan.links.size();
       if (parts.links) {
         charge.add(2 * fan.links.size() * sizeof(Link));
-        network.links.insert(network.links.end(), fan.links.begin(), fan.links.end());
+        network.links.append_range(fan.links);
       }
       if (fan.routes.empty()) continue;
       if (held.size() >= 256) parts.take_routes(std::exchange(held, {}), false);

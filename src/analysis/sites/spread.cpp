@@ -112,8 +112,7 @@ class Spread::Search {
       return found.size() < wanted ? infinity : nth_cost(found, wanted);
     };
     SearchRequest request = request_between({}, {}, control_);
-    for (const End& start : starts)
-      std::ranges::copy(start.terminals, std::back_inserter(request.seeds));
+    for (const End& start : starts) request.seeds.append_range(start.terminals);
     request.direction = all_->direction;
     request.until.max_cost = reach.max_cost;
     request.until.needed_up_to = look_at;
@@ -209,7 +208,7 @@ Spread::Spread(const Destinations& destinations, const Source& source, const Rea
     if (group.members.empty()) continue;
     searches_.at(i) = std::make_unique<Search>(opened_by(group.space, {&source, 1}), destinations,
                                                source, control);
-    std::ranges::copy(searches_.at(i)->run(group, reach, company), std::back_inserter(arrivals_));
+    arrivals_.append_range(searches_.at(i)->run(group, reach, company));
   }
   if (arrivals_.size() > reach.count) {
     std::ranges::sort(arrivals_, {}, [](Reached one) { return std::pair(one.cost, one.end); });

@@ -18,7 +18,7 @@ WayTree::WayTree(const SearchSpace& space, const CostField& field, Control contr
     std::vector<Cell>& cells = crossed_.emplace_back();
     for (const Move::Part& part : move.parts) {
       for (const Move::Share& share : part.shares) {
-        if (std::ranges::count(cells, share.cell) == 0) cells.push_back(share.cell);
+        if (!std::ranges::contains(cells, share.cell)) cells.push_back(share.cell);
       }
     }
   }

@@ -176,7 +176,7 @@ class Polisher {
           survey(*site_, *rules_, line.layout.alignment, rules_->station_spacing_m);
       line.cost = stations.back().cost;
       line.breaches = find_breaches(*site_, *rules_, line.layout.alignment, stations, drawn_);
-      std::ranges::copy(place_vias(line.layout), std::back_inserter(line.breaches));
+      line.breaches.append_range(place_vias(line.layout));
       fewest = std::min(fewest, {line.breaches.size(), round});
       if (line.breaches.empty() || round == std::min(most_rounds, fewest.second + patience))
         return line;

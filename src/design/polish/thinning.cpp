@@ -37,7 +37,7 @@ std::optional<Joint> merged(std::span<const Joint> joints, int index) {
     joint.shifts.values[k] = std::max(first.shifts.values[k], second.shifts.values[k]);
   joint.shifts[Limit::grade] = (first.shifts[Limit::grade] + second.shifts[Limit::grade]) / 2;
   joint.shifts[Limit::via] = first.shifts[Limit::via] + second.shifts[Limit::via];
-  joint.fences.insert(joint.fences.end(), second.fences.begin(), second.fences.end());
+  joint.fences.append_range(second.fences);
   if (second.via) joint.via = second.via;
   return joint;
 }

@@ -156,8 +156,7 @@ void add_drawing(VectorWriter& writer, const DesignSet& set) {
       std::string layer =
           CPLString(std::get<std::string>(feature.properties.front().value)).toupper();
       std::ranges::replace(layer, ' ', '_');
-      for (const std::vector<Path>& rings : feature.polygons)
-        feature.paths.insert(feature.paths.end(), rings.begin(), rings.end());
+      for (const std::vector<Path>& rings : feature.polygons) feature.paths.append_range(rings);
       for (const Path& path : feature.paths)
         writer.add(lines_from({path}, false).get(), {{"Layer", layer + suffix}},
                    fmt::format("PEN(c:{})", color_of(feature)));

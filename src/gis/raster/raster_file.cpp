@@ -105,7 +105,7 @@ std::int64_t count_values(const std::string& path) {
     const std::string head = std::exchange(is_first, false) ? lower_case(text.substr(0, 1024)) : "";
     for (const char* key : {"cols", "rows", "xll", "yll", "cellsize", "dx", "dy", "nodata", "north",
                             "south", "east", "west", "null:", "type"})
-      words -= head.find(key) == std::string::npos ? 0 : 2;
+      words -= !head.contains(key) ? 0 : 2;
     for (const char c : text) {
       length = static_cast<unsigned char>(c) <= ' ' ? 0 : length + 1;
       words += static_cast<int>(length == 1);

@@ -11,7 +11,7 @@ namespace {
 bool seeks_cheaply(const std::string& driver) {
   constexpr std::array drivers{"GTiff", "VRT",  "SRTMHGT", "EHdr", "ENVI",
                                "HFA",   "GPKG", "AIG",     "DTED"};
-  return std::ranges::count(drivers, driver) > 0;
+  return std::ranges::contains(drivers, driver);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ Polyline end_to_end(const std::vector<Polyline>& pieces) {
       std::ranges::reverse(whole);
     widest_gap = std::max(widest_gap, gap_from(whole.back(), &piece));
     if (grid_length(piece.front() - whole.back()) <= grid_length(piece.back() - whole.back())) {
-      whole.insert(whole.end(), piece.begin(), piece.end());
+      whole.append_range(piece);
     } else {
       whole.insert(whole.end(), piece.rbegin(), piece.rend());
     }

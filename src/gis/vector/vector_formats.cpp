@@ -237,14 +237,12 @@ Dataset open_vectors(const std::string& file) {
     if (start.nHeaderBytes > 0 &&
         std::strstr(reinterpret_cast<const char*>(start.pabyHeader), "/kml/2.") != nullptr) {
       std::string text = read_whole_file(file);
-      if (text.find("<NetworkLink>") != std::string::npos ||
-          text.find("<NetworkLink ") != std::string::npos)
+      if (text.contains("<NetworkLink>") || text.contains("<NetworkLink "))
         throw InputError(
             fmt::format("{}: links to other files, which are not read; give each of those, or save "
                         "it all as one KMZ",
                         file));
-      if (text.find("<Track") != std::string::npos)
-        return open_kml_with_tracks(std::move(text), file);
+      if (text.contains("<Track")) return open_kml_with_tracks(std::move(text), file);
     }
   }
   const std::array<const char*, 2> options{"@NATIVE_DATA=YES", nullptr};

@@ -29,7 +29,7 @@ void add_people(Census& census, const CensusFiles& files,
 
 std::string naming_attribute(const VectorFile& file, std::vector<std::string>& notes) {
   const std::vector<std::string> texts = file.text_attributes();
-  if (std::ranges::count(texts, "name", lower_case) > 0) return "name";
+  if (std::ranges::contains(texts, "name", lower_case)) return "name";
   if (texts.size() == 1) return texts.front();
   if (texts.size() > 1)
     notes.push_back(fmt::format("{}: the zones are numbered; `zone_name` names them by one of {}",

@@ -68,7 +68,7 @@ TrailLegs::Attempt TrailLegs::search(const SearchSpace& space, GridPoint start, 
                  : std::vector<Approach>{};
   request.seeds = terminals_of(from);
   request.until.targets = terminals_of(to);
-  std::ranges::copy(terminals_in(space, goal.cells), std::back_inserter(request.until.targets));
+  request.until.targets.append_range(terminals_in(space, goal.cells));
   if (request.until.targets.empty()) request.seeds.clear();
   GridRoute found = search_grid(space, std::move(request), options_.search);
   Itinerary itinerary = itinerary_of(space, found.path, Direction::from_seeds, from, to);

@@ -29,7 +29,7 @@ bool choose_model(const Workspace& work, CostModel& model) {
   // The model from the command line keeps its speed, critical grade or table.
   const CostModel& given = work.settings.study.options().traveller.model;
   std::vector<std::string> names = CostModel::names();
-  if (std::ranges::count(names, given.name()) == 0) names.push_back(given.name());
+  if (!std::ranges::contains(names, given.name())) names.push_back(given.name());
   bool changed = false;
   for (const std::string& name : names) {
     if (!ImGui::Selectable(name.c_str(), name == model.name())) continue;
