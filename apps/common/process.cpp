@@ -19,7 +19,7 @@
 namespace switchback::app {
 namespace {
 
-enum ExitStatus : int { done = 0, no_route = 1, bad_input = 2, failed = 3 };
+enum ExitStatus : std::uint8_t { done = 0, no_route = 1, bad_input = 2, failed = 3 };
 
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
@@ -129,7 +129,7 @@ Study open_study(const Arguments& arguments, const Command& command, const Spell
                          std::ranges::any_of(options.inputs(command.options), is_url);
   try {
     if (!options.is_on("allow_network") && !names_url) forbid_network();
-  } catch (const ResourceError&) {
+  } catch (const ResourceError&) {  // NOLINT(*-empty-catch)
     // The study then checks each file itself, as it does beside a URL.
   }
   return Study({arguments.dem, options.among(study_options())}, spelling);

@@ -37,7 +37,7 @@ struct Naismith : Formula {
   static constexpr std::string_view name = "naismith", unit = "s";
   static constexpr std::optional<double> jump = -0.2125 - grade_margin;
   static Real pace(Real s, const ModelParameters& /*parameters*/) {
-    return s * select(s > 0.0, 6.0, select(s < *jump, -1.9998, 1.9998)) + 0.72;
+    return s * select(s > 0.0, 6.0, select(s < jump.value(), -1.9998, 1.9998)) + 0.72;
   }
 };
 
@@ -143,7 +143,7 @@ struct Pandolf : Formula {
     const Real watts = percent * (0.35 * all * v) + (standing + 1.5 * all * v * v);
     const Real correction =
         percent * (all * v / 3.5) - (percent + 6.0) * (percent + 6.0) * (all / body) + (25 - v * v);
-    return max(watts - select(s < *jump, correction, 0.0), standing) * (1 / v);
+    return max(watts - select(s < jump.value(), correction, 0.0), standing) * (1 / v);
   }
 };
 

@@ -46,6 +46,7 @@ CostModel::CostModel(std::size_t formula, ModelParameters parameters)
 
 std::vector<std::string> CostModel::names() {
   std::vector<std::string> names;
+  names.reserve(level_formula);
   for (std::size_t i = 0; i < level_formula; ++i) names.push_back(CostModel(i, {}).name());
   return names;
 }

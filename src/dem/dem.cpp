@@ -102,7 +102,7 @@ std::shared_ptr<const Georeference> common_grid(std::vector<Input>& inputs,
           "none (see `dem_crs`)",
           first.path, file.path));
     }
-    if (is_same_crs(file.crs, finest.crs) && file.offset_on(*finest.transform)) continue;
+    if (is_same_crs(file.crs, finest.crs) && file.offset_on(finest.transform.value())) continue;
     const auto own = georeference_of(file, file.size.window());
     if (cell_size(*own) < 0.95 * cell_size(*grid)) std::tie(finest, grid) = std::pair(file, own);
   }
@@ -119,9 +119,10 @@ std::shared_ptr<const Georeference> common_grid(std::vector<Input>& inputs,
     // Across the 180th meridian, a file's longitudes must continue those of the grid.
     if (!file.crs && finest.crs && finest.crs->IsGeographic() != 0) {
       const double west = grid->to_map(centre_of({footprint.col, footprint.row})).x;
-      (*file.transform)[0] += 360 * std::round((west - (*file.transform)[0]) / 360);
+      double& left = file.transform.value()[0];
+      left += 360 * std::round((west - left) / 360);
     }
-    if (file.crs || !file.offset_on(*finest.transform)) {
+    if (file.crs || !file.offset_on(finest.transform.value())) {
       notes.push_back(fmt::format("{} is resampled to the grid of {}", file.path, finest.path));
     }
   }

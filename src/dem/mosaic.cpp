@@ -52,6 +52,7 @@ void Mosaic::add(std::unique_ptr<RasterReader> reader, double metres_per_unit,
 
 void Mosaic::require_agreement() const {
   std::vector<const Part*> sorted;
+  sorted.reserve(parts_.size());
   for (const Part& part : parts_) sorted.push_back(&part);
   std::ranges::stable_sort(sorted, {}, [](const Part* part) { return (*part)->footprint().col; });
   for (auto first = sorted.begin(); first != sorted.end(); ++first) {

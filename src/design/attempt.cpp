@@ -68,7 +68,7 @@ Attempt best_attempt(const Terrain& terrain, const Task& task, const Control& co
     if (!best || rank(better) <= rank(*best)) best = std::move(better);
     if (is_hopeless) break;
   }
-  return std::move(*best);
+  return std::move(best).value();
 }
 
 }  // namespace switchback

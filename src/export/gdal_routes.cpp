@@ -16,11 +16,13 @@ void add_stops(VectorWriter& writer, const Georeference& dem, std::span<const Pl
                const std::string& layer) {
   bool begun = false;
   for (const Plan& plan : plans) {
-    for (std::size_t i = 0; plan.route && i < plan.route->stops.size(); ++i) {
-      const Stop& stop = plan.route->stops[i];
-      const std::string role = i == 0                              ? "Start"
-                               : i + 1 == plan.route->stops.size() ? "Goal"
-                                                                   : fmt::format("Via {}", i);
+    if (!plan.route) continue;
+    const std::vector<Stop>& stops = plan.route->stops;
+    for (std::size_t i = 0; i < stops.size(); ++i) {
+      const Stop& stop = stops[i];
+      const std::string role = i == 0                  ? "Start"
+                               : i + 1 == stops.size() ? "Goal"
+                                                       : fmt::format("Via {}", i);
       const std::vector<Property> properties{{"name", stop.name.empty() ? role : stop.name}};
       if (!std::exchange(begun, true)) writer.begin_layer(layer, wkbPoint, properties);
       const auto [x, y] = written_places(dem, {&stop.point, 1}).front();

@@ -126,6 +126,7 @@ FrictionLayer::Cells FrictionLayer::read(Window window) const {
   for (std::size_t i = Going::parts.size(); i-- > 0;) {
     if (part_readers_.at(i)) cells.parts.at(i) = read_checked(*part_readers_.at(i), window);
     std::vector<float> by_number;
+    by_number.reserve(numbered_.size());
     for (const TravelClass* kind : numbered_)
       by_number.push_back(static_cast<float>(kind->going.*Going::parts.at(i)));
     if (by_number.empty() || (i > 0 && std::ranges::max(by_number) == 0)) continue;

@@ -90,8 +90,8 @@ Trails read_trails(const LayerFiles& files, const std::shared_ptr<const Georefer
     const std::size_t others = file.for_each_line([&](Polyline&& line, const Tags& tags) {
       if (line.size() < 2 || (is_osm && !can_be_walked(tags)) || !Box::around(line).meets(whole))
         return;
-      if ((bytes += line.size() * sizeof(GridPoint) + 2 * sizeof(Way)) > 1 << 20)
-        charge.add(std::exchange(bytes, 0));
+      bytes += line.size() * sizeof(GridPoint) + 2 * sizeof(Way);
+      if (bytes > 1 << 20) charge.add(std::exchange(bytes, 0));
       const auto kind = has_classes ? classes.of(tags.back()) : nullptr;
       if (kind && kind->is_blocked()) return;
       Way& way = ways.emplace_back(way_of(std::move(line), tags));

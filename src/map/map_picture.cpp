@@ -29,8 +29,8 @@ class Frame {
     Bounds whole;
     for (const GridPoint corner : outline_of(dem.size().window(), 1)) add(whole, corner);
     for (const Plan& plan : content.plans) {
-      for (std::size_t i = 0; plan.route && i < plan.route->points.size(); ++i)
-        add(wanted, plan.route->points[i].at);
+      if (!plan.route) continue;
+      for (const RoutePoint& point : plan.route->points) add(wanted, point.at);
     }
     for (const CellValues* wash :
          std::array<const CellValues*, 3>{content.costs, content.counts, content.catchments}) {

@@ -52,7 +52,7 @@ class LegPlanner::FreeLeg {
     narrow.field.reset();
     SearchRequest request = narrow.request;
     request.region = tiles_near(narrow.path);
-    GridRoute wide = search(*planner_->wide_, std::move(request));
+    GridRoute wide = search(planner_->wide_.value(), std::move(request));
     return wide.path.found() ? wide : narrow;
   }
 

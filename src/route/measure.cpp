@@ -105,7 +105,7 @@ class Surveyor {
     const std::vector<LinePart> parts =
         trails_ ? match_to_trails(*trails_, given) : std::vector(1, LinePart{given});
     for (const LinePart& part : parts) {
-      part.link < 0 ? walk_ground(part.points) : walk_trail(*trails_, part);
+      part.link < 0 ? walk_ground(part.points) : walk_trail(trails_.value(), part);
       route_.points.back().is_cut = !part.ends_at_vertex && part.link >= 0;
     }
     const std::span<const RoutePoint> points = std::span(route_.points).subspan(first);

@@ -87,7 +87,7 @@ std::vector<Stop> places_on(const StopChoices& choices, Ground& ground) {
           const auto edge = clipped({line[i], line[std::min(i + 1, line.size() - 1)]}, bounds);
           const int count =
               edge ? 1 + static_cast<int>(grid_length(edge->to - edge->from) / spacing) : 0;
-          for (int k = 0; k < count; ++k) add(edge->at(1.0 * k / count));
+          for (int k = 0; k < count; ++k) add(edge.value().at(1.0 * k / count));
         }
       }
     }

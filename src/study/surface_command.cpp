@@ -97,7 +97,8 @@ Options checked_and_bounded(const Job& job, const SurfaceFiles& files) {
     throw OptionError("give an output: `output` cost.tif");
   const std::string_view unit = job.study.options().traveller.model.unit();
   const std::optional<double> limit = options.parsed(
-      "max_cost", [unit](auto text, auto name) { return parse_cost(text, unit, name); });
+      "max_cost",
+      [unit](const auto& text, const auto& name) { return parse_cost(text, unit, name); });
   const std::optional<std::string> isochrones = options.text("isochrones");
   if (!isochrones) {
     if (files.has(Content::areas))

@@ -68,7 +68,7 @@ class CachedLayer {
   BlockCache<Cell, const CoverBlock, GridHash> blocks_;
 };
 
-const TerrainRules& checked(const TerrainRules& rules) {
+TerrainRules checked(const TerrainRules& rules) {
   if (!(rules.max_slope >= 0)) {
     throw InputError(
         fmt::format("the steepest slope is {}; it cannot be below 0", rules.max_slope));
@@ -224,7 +224,7 @@ Obstacle Terrain::obstacle_on(std::span<const GridPoint> line, Passage passage,
                               std::span<const Cell> cells) const {
   for (const auto& cached : state_->layers) {
     const std::optional<Obstacle> by_shape = cached->layer().obstacle_on(line, passage);
-    if (by_shape.value_or(Obstacle::none) != Obstacle::none) return *by_shape;
+    if (by_shape.value_or(Obstacle::none) != Obstacle::none) return by_shape.value();
     if (by_shape || passage >= Passage::bridge) continue;
     for (const Cell cell : cells) {
       const auto block = cached->block_at(cell);
@@ -270,7 +270,7 @@ void Terrain::read_ahead(const PendingRead& read) const {
     } else {
       state_->layers[read.source - 1]->block_at(read.origin);
     }
-  } catch (const Error&) {
+  } catch (const Error&) {  // NOLINT(*-empty-catch)
     // Ground that the search never uses must not fail it.
   }
 }

@@ -12,8 +12,7 @@ struct WayPoint {
   /// The number of a vertex, and the share of the way to the next.
   double position = 0;
 
-  friend auto operator<=>(const WayPoint&,
-                          const WayPoint&) = default;  // NOLINT(*-nullptr): a false alarm.
+  friend auto operator<=>(const WayPoint&, const WayPoint&) = default;
 };
 
 GridPoint point_at(const Polyline& line, double position);

@@ -28,7 +28,8 @@ void group_by(std::size_t count, std::size_t keys, Key key, std::vector<int>& fi
 template <class Item>
 void reserve_at_once(std::vector<Item>& items, std::size_t count) {
   items.reserve(count);
-  expect_writes(items.data(), std::as_bytes(std::span(items.data(), count)).size());
+  expect_writes(static_cast<void*>(items.data()),
+                std::as_bytes(std::span(items.data(), count)).size());
 }
 
 /// True if the line goes nowhere between two positions.

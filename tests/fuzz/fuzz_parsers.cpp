@@ -65,7 +65,7 @@ void try_parsers(std::string_view text) {
   for (const auto& [name, parse] : parsers) {
     try {
       if ((chosen == nullptr || name == chosen) && !parse(text)) std::abort();
-    } catch (const InputError&) {
+    } catch (const InputError&) {  // NOLINT(*-empty-catch)
       // A clear refusal is a right answer.
     }
   }

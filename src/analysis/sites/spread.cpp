@@ -121,14 +121,15 @@ class Spread::Search {
   }
 
   double time_to(const End& end) {
-    if (!plain_) plain_ = space_.on(space_.terrain().without_penalties());
-    const End near(*plain_, *own_.source, all_->direction);
-    const End far(*plain_, *end.source, opposite(all_->direction));
-    if (goes_direct(end)) return direct(*plain_, near, far).cost;
+    const SearchSpace& plain =
+        plain_ ? *plain_ : plain_.emplace(space_.on(space_.terrain().without_penalties()));
+    const End near(plain, *own_.source, all_->direction);
+    const End far(plain, *end.source, opposite(all_->direction));
+    if (goes_direct(end)) return direct(plain, near, far).cost;
     const CellPath path = ways().path_to(cheapest(end));
     double time = TerminalMap(near.terminals).cost_at(path.place(0)) +
                   TerminalMap(far.terminals).cost_at(path.place(path.cells.size() - 1));
-    for (const double step : step_costs(*plain_, path, all_->direction)) time += step;
+    for (const double step : step_costs(plain, path, all_->direction)) time += step;
     return time;
   }
 

@@ -69,7 +69,8 @@ std::optional<double> overlong_run(const Standard& standard, std::span<const Sta
     for (std::size_t k = 0; k < rows.size(); ++k) {
       if (std::abs(grade) <= rows[k].above) continue;
       rest_m = 0;
-      if ((steep_m[k] += step) > rows[k].max_length_m) return stations[i].station_m;
+      steep_m[k] += step;
+      if (steep_m[k] > rows[k].max_length_m) return stations[i].station_m;
     }
     if (rest_m > standard.landing_length_m - step) std::ranges::fill(steep_m, 0);
   }

@@ -41,7 +41,7 @@ struct Dual {
     return (a * (1 / b.value)).lean(-a.value / (b.value * b.value), b);
   }
   friend Dual abs(const Dual& a) { return a * std::copysign(1.0, a.value); }
-  friend const Dual& larger(const Dual& a, const Dual& b) { return a.value < b.value ? b : a; }
+  friend Dual larger(const Dual& a, const Dual& b) { return a.value < b.value ? b : a; }
 };
 
 }  // namespace switchback

@@ -57,6 +57,7 @@ class Polisher {
  private:
   [[nodiscard]] Layout layout() const {
     std::vector<Bend> bends;
+    bends.reserve(joints_.size());
     for (const Joint& joint : joints_) bends.push_back(joint.bend);
     return lay_out(bends, *rules_);
   }
@@ -138,7 +139,7 @@ class Polisher {
     std::vector<Breach> misses;
     for (int i = 0; i + 1 < std::ssize(joints_); ++i) {
       if (!joints_[i].via) continue;
-      const PlanePoint via = *joints_[i].via;
+      const PlanePoint via = joints_[i].via.value();
       const double from = laid.stations_m[std::max(i - 1, 0)];
       const double to = laid.stations_m[std::min<std::size_t>(i + 2, joints_.size() - 1)];
       Breach miss{Limit::via, from, infinity};

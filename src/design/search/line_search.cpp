@@ -116,7 +116,7 @@ class LineSearch {
     const std::optional<PlanePoint> stop = guide_->target(from.at, from.leg, from.along_m);
     const double chord = stop ? length(*stop - from.at) : infinity;
     if (chord > longest || chord < (from.parent == none ? 1e-3 : rules_->radius_m / 10)) return;
-    const double half_turn = turn_between(way, *stop - from.at);
+    const double half_turn = turn_between(way, stop.value() - from.at);
     if (std::abs(half_turn) > pi / 3 ||
         2 * std::abs(std::sin(half_turn)) * rules_->radius_m > chord)
       return;

@@ -328,13 +328,13 @@ std::shared_ptr<const Feature> VectorFile::placed(const Feature& stored, bool as
                    own.max_y > dem.max_y)) {
     feature.geometry = clipped(*feature.geometry, dem);
   }
-  ToGrid to_grid(*placement_);
+  ToGrid to_grid(placement_.value());
   if (feature.geometry) {
     constexpr double longest_edge = 16;  // Cells.
     const GridSize size = dem_->size();
     const double cell = std::min(dem.max_x - dem.min_x, dem.max_y - dem.min_y) /
                         (std::max(size.cols, size.rows) + 2 * margin);
-    if (as_shape && placement_->crs()) feature.geometry->segmentize(longest_edge * cell);
+    if (as_shape && placement_.value().crs()) feature.geometry->segmentize(longest_edge * cell);
     feature.geometry->accept(&to_grid);
   }
   if (!feature.geometry || to_grid.failed) {
@@ -397,7 +397,7 @@ std::vector<std::string> VectorFile::text_attributes() const {
 Features VectorFile::near(Window window) const {
   const std::lock_guard lock(mutex_);
   Features features;
-  for (Entry* entry : entries_in(placement_->bounds_of(window.grown(1)))) {
+  for (Entry* entry : entries_in(placement_.value().bounds_of(window.grown(1)))) {
     if (!entry->as_shape) entry->as_shape = placed(*entry->stored, true);
     if (!index_->tree) entry->stored.reset();
     if (entry->as_shape->geometry->IsEmpty() == 0) features.push_back(entry->as_shape);
@@ -408,7 +408,7 @@ Features VectorFile::near(Window window) const {
 bool VectorFile::meets(Window window, std::optional<int> dimension) const {
   const std::lock_guard lock(mutex_);
   const GdalErrors ignored;
-  const Bounds within = placement_->bounds_of(window);
+  const Bounds within = placement_.value().bounds_of(window);
   const auto counts = [&](const OGRGeometry* geometry) {
     bool found = false;
     if (geometry == nullptr) return found;
@@ -441,14 +441,14 @@ bool VectorFile::meets(Window window, std::optional<int> dimension) const {
 std::size_t VectorFile::for_each_line(const VisitLine& visit) const {
   const std::lock_guard lock(mutex_);
   std::size_t others = 0;
-  const Bounds dem = placement_->bounds_of(dem_->size().window());
+  const Bounds dem = placement_.value().bounds_of(dem_->size().window());
   const auto take_lines = [&](const OGRGeometry& geometry, const std::vector<std::string>& tags) {
     for_each_part(geometry, [&](const OGRGeometry& part) {
       if (wkbFlatten(part.getGeometryType()) != wkbLineString) return void(++others);
       std::vector<double> x(part.toLineString()->getNumPoints());
       std::vector<double> y(x.size());
       part.toLineString()->getPoints(x.data(), sizeof(double), y.data(), sizeof(double));
-      Polyline line = placement_->to_grid(std::move(x), std::move(y));
+      Polyline line = placement_.value().to_grid(std::move(x), std::move(y));
       // A place that the DEM's system cannot express lies far outside it.
       const auto is_lost = [](GridPoint point) {
         return !(std::abs(point.col) + std::abs(point.row) < 1e12);

@@ -53,11 +53,11 @@ Itinerary along_one_link(const SearchSpace& space, const std::vector<Approach>& 
   std::optional<TrailPricer> pricer;
   for (const Approach& start : from) {
     for (const Approach& goal : to) {
-      if (!start.foothold || !goal.foothold || start.foothold->link != goal.foothold->link)
-        continue;
+      if (!start.foothold || !goal.foothold) continue;
+      const Foothold& a = start.foothold.value();
+      const Foothold& b = goal.foothold.value();
+      if (a.link != b.link) continue;
       if (!pricer) pricer.emplace(space.terrain(), space.real_traveller());
-      const Foothold& a = *start.foothold;
-      const Foothold& b = *goal.foothold;
       const double along = a.share == b.share
                                ? 0
                                : std::abs(b.share - a.share) *

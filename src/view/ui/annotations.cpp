@@ -144,6 +144,7 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
   }
   if (look.isochrone_costs) {
     std::vector<std::pair<std::string, Color>> lines;
+    lines.reserve(look.isochrones.size());
     for (const double level : look.isochrones)
       lines.emplace_back(format_cost(level, work.editor.options().traveller.model.unit()),
                          isoline_color(lines.size()));
