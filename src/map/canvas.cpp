@@ -30,6 +30,12 @@ Canvas::Canvas(const Picture& picture, int footer, Color background)
   cairo_surface_mark_dirty(surface_.get());
   cairo_set_line_cap(cairo_.get(), CAIRO_LINE_CAP_ROUND);
   cairo_set_line_join(cairo_.get(), CAIRO_LINE_JOIN_ROUND);
+  // Cairo keeps a font's first hinting for the whole process, so it is the same as on a sheet.
+  const std::unique_ptr<cairo_font_options_t, void (*)(cairo_font_options_t*)> lettering(
+      cairo_font_options_create(), cairo_font_options_destroy);
+  cairo_font_options_set_hint_style(lettering.get(), CAIRO_HINT_STYLE_NONE);
+  cairo_font_options_set_antialias(lettering.get(), CAIRO_ANTIALIAS_GRAY);
+  cairo_set_font_options(cairo_.get(), lettering.get());
   cairo_select_font_face(cairo_.get(), "sans-serif", CAIRO_FONT_SLANT_NORMAL,
                          CAIRO_FONT_WEIGHT_NORMAL);
 }
