@@ -9,6 +9,7 @@
 
 #include "gis/gdal_support.h"
 #include "gis/raster/raster_file.h"
+#include "gis/table.h"
 #include "gis/text_file.h"
 #include "gis/vector/vector_file.h"
 #include "switchback/base/error.h"
@@ -118,7 +119,10 @@ std::vector<std::string> files_behind(const std::vector<std::string>& paths) {
     std::error_code error;
     if (is_url(path) || !opened.insert(std::filesystem::weakly_canonical(path, error)).second)
       continue;
-    const Dataset dataset = try_open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR);
+    // GDAL never reads a table of ours, and a guarded one would refuse to.
+    const bool is_own_format = is_table(path) && !is_ascii_grid(path);
+    const Dataset dataset =
+        is_own_format ? nullptr : try_open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR);
     const CPLStringList listed(dataset ? dataset->GetFileList() : nullptr);
     for (int i = 0; i < listed.size(); ++i) {
       files.insert(listed[i]);
