@@ -90,6 +90,7 @@ GridPoint PointLocator::on_other_body(const TypedPoint& point, std::string_view 
 }
 
 GridPoint PointLocator::find(const TypedPoint& point, std::string_view role) const {
+  if (point.is_cell) return {point.x, point.y};
   if (point.utm_zone > 0) {
     if (!dem_->is_earth())
       throw InputError(fmt::format("{} is in UTM, but this DEM takes its own coordinates: {}", role,
@@ -114,6 +115,11 @@ GridPoint PointLocator::find(const TypedPoint& point, std::string_view role) con
 GridPoint PointLocator::place(const TypedPoint& point, std::string_view role) const {
   const auto inside = [&](GridPoint at) { return dem_->size().contains(at); };
   if (const GridPoint found = find(point, role); inside(found)) return found;
+  if (point.is_cell) {
+    throw StopError(
+        fmt::format("{}: row {:g}, column {:g} is outside the DEM's {} rows and {} columns", role,
+                    point.y, point.x, dem_->size().rows, dem_->size().cols));
+  }
   std::string_view hint;
   if (point.utm_zone > 0) {
     hint = "; check its zone";

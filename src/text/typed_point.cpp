@@ -142,6 +142,12 @@ std::optional<TypedPoint> parse_zoned(std::string_view text) {
 
 std::optional<TypedPoint> parse_point(std::string_view text) {
   const std::string lower = lower_case(trimmed(text));
+  if (const std::size_t col = lower.find(",col=");
+      lower.starts_with("row=") && col != std::string::npos) {
+    const auto cell = parse_plain(lower.substr(col + 5) + "," + lower.substr(4, col - 4));
+    return cell.transform(
+        [](TypedPoint at) { return TypedPoint{.x = at.x, .y = at.y, .is_cell = true}; });
+  }
   const auto plain = parse_plain(lower);
   const auto lettered = plain ? plain : parse_lettered(lower);
   return lettered ? lettered : parse_zoned(lower);

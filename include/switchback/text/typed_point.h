@@ -16,10 +16,12 @@ struct TypedPoint {
   bool is_south = false;
   /// An S after the zone is the southern hemisphere, or else the band from 32 to 40 degrees north.
   bool may_be_north = false;
+  /// x and y are a column and a row of the grid.
+  bool is_cell = false;
 };
 
-/// Reads "-121.76,46.85", "46.85N,121.76W" "46°51'N 121°45'W", UTM as "10T 594500 5189200", or
-/// MGRS as "10TES9450089200". Unset if it is no such pair.
+/// Reads "-121.76,46.85", "46.85N,121.76W" "46°51'N 121°45'W", UTM as "10T 594500 5189200", MGRS as
+/// "10TES9450089200", or "row=7,col=12". Unset if it is no such pair.
 std::optional<TypedPoint> parse_point(std::string_view text);
 
 }  // namespace switchback
