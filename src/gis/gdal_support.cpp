@@ -34,6 +34,8 @@ Dataset open_as_named(const std::string& path, unsigned kinds, const char* const
 Dataset open_or_unpack(const std::string& path, unsigned kinds,
                        const char* const* options = nullptr) {
   register_gdal_drivers();
+  if (Dataset view = open_raster_view(path))
+    return (kinds & GDAL_OF_RASTER) != 0 ? std::move(view) : nullptr;
   if (Dataset dataset = open_as_named(path, kinds, options)) return dataset;
   const std::string extension = extension_of(path);
   if (extension == ".gz") return open_as_named("/vsigzip/" + path, kinds, options);

@@ -82,4 +82,7 @@ bool is_earth_crs(const Crs& crs);
 /// Null if the two are the same. Throws InputError if PROJ knows no way between them.
 Transformation transformation_between(const Crs& from, const Crs& to);
 
+/// Null unless the path is that of a MemoryFile of a RasterView.
+Dataset open_raster_view(const std::string& path);
+
 }  // namespace switchback

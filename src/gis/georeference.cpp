@@ -140,6 +140,15 @@ std::shared_ptr<const OGRSpatialReference> Georeference::crs() const {
   return copy_crs(projection_->crs.get());
 }
 
+std::string Georeference::crs_wkt() const {
+  const Crs own = crs();
+  char* text = nullptr;
+  const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
+  if (own) own->exportToWkt(&text, options.data());
+  const std::unique_ptr<char, void (*)(void*)> owner(text, VSIFree);
+  return text == nullptr ? "" : text;
+}
+
 std::string Georeference::crs_name() const {
   const Crs held = crs();
   if (!held) return "none";

@@ -31,6 +31,8 @@ class Georeference final : public Geography {
   /// A copy for the caller alone, x or longitude first; null if there is none.
   [[nodiscard]] std::shared_ptr<const OGRSpatialReference> crs() const;
   [[nodiscard]] std::string crs_name() const;
+  /// Empty if there is none.
+  [[nodiscard]] std::string crs_wkt() const;
 
   [[nodiscard]] MapPoint to_map(GridPoint point) const;
   /// A longitude is taken in the turn of 360 degrees that is nearest the grid.

@@ -149,6 +149,7 @@ RasterFile::RasterFile(std::string path_given, GDALDataset& dataset, const std::
   this->band = band_name.empty() ? 1 : band_named(path, dataset, band_name);
   GDALRasterBand& band = *dataset.GetRasterBand(this->band);
   band.GetBlockSize(&block.cols, &block.rows);
+  if (driver == "MEM") block = {256, 256};  // Any window of memory is as quick as a row.
   type = band.GetRasterDataType();
   const char* pixel = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
   has_signed_bytes = type == GDT_Byte && pixel != nullptr && lower_case(pixel) == "signedbyte";
