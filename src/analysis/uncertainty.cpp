@@ -33,16 +33,18 @@ CostSpread Uncertainty::spread() const {
 }
 
 Uncertainty plan_with_error(const Planner& planner, const std::vector<Stop>& stops,
-                            const DemError& error, int runs, const Control& control) {
+                            const DemError& error, int runs, const Control& control,
+                            JobShare share) {
   std::vector<std::string> notes;
   std::vector<Stop> placed = stops;
   const Terrain terrain = place_stops(planner.terrain(), placed, planner.options().snap_m, notes);
   RouteOptions options = planner.options();
   options.snap_m += 3 * MetricReader(terrain.elevation()).at(stops.at(0).point).cell_size();
-  Uncertainty result{error, std::vector<double>(std::max(runs, 0), infinity)};
+  Uncertainty result{error, std::vector<double>(share.size(std::max(runs, 0)), infinity)};
   std::mutex counting;
   share_out(result.costs.size(), control, [&](std::size_t run) {
-    const Planner drawn(with_error(terrain, error, static_cast<std::uint32_t>(run)), options);
+    const Planner drawn(
+        with_error(terrain, error, static_cast<std::uint32_t>(share.begin(runs) + run)), options);
     const std::optional<Route> route = drawn.plan_each({stops}, control.silent()).front().route;
     if (!route) return;
     result.costs[run] = route->total.cost;

@@ -1,14 +1,37 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gdal_priv.h>
 
 #include "base/parallel.h"
+#include "export/escaping.h"
 #include "gis/raster/raster_file.h"
 #include "switchback/export/writers.h"
 
 namespace switchback {
+namespace {
+
+constexpr float nodata = -9999;
+
+/// Some cells of other values, as a grid of their own.
+class Cutout final : public CellValues {
+ public:
+  Cutout(const CellValues& whole, Window cells) : whole_(&whole), cells_(cells) {}
+
+  [[nodiscard]] Window extent() const override { return {0, 0, cells_.cols, cells_.rows}; }
+  void read(Window window, std::span<float> values) const override {
+    whole_->read({window.col + cells_.col, window.row + cells_.row, window.cols, window.rows},
+                 values);
+  }
+
+ private:
+  const CellValues* whole_;
+  Window cells_;
+};
+
+}  // namespace
 
 void write_raster(const OutputFile& file, const Georeference& dem, const CellValues& values,
                   std::string_view unit, const Control& control, const CellValues* times) {
-  constexpr float nodata = -9999;
   constexpr GridSize block{256, 256};
   constexpr std::int64_t most_dense_cells = 250'000'000;
   check_format(file, dem, {Content::raster});
@@ -55,6 +78,42 @@ void write_raster(const OutputFile& file, const Georeference& dem, const CellVal
   });
   dataset.reset();
   errors.check_write(file.path());
+}
+
+void write_tile(const OutputFile& file, const Georeference& dem, const CellValues& values,
+                Window cells, std::string_view unit) {
+  GeoTransform transform = dem.transform();
+  const MapPoint corner = dem.to_map({cells.col - 0.5, cells.row - 0.5});
+  transform[0] = corner.x;
+  transform[3] = corner.y;
+  write_raster(file, Georeference({cells.cols, cells.rows}, transform, dem.crs().get()),
+               Cutout(values, cells), unit);
+}
+
+void write_mosaic(const OutputFile& file, const Georeference& dem,
+                  std::span<const std::pair<Window, std::string>> tiles, std::string_view unit) {
+  std::string text = fmt::format(R"(<VRTDataset rasterXSize="{}" rasterYSize="{}">
+  <SRS>{}</SRS>
+  <GeoTransform>{}</GeoTransform>
+  <Metadata><MDI key="{}">YES</MDI></Metadata>
+  <VRTRasterBand dataType="Float32" band="1">
+    <NoDataValue>{}</NoDataValue>
+    <UnitType>{}</UnitType>
+)",
+                                 dem.size().cols, dem.size().rows, xml_text(dem.crs_wkt()),
+                                 fmt::join(dem.transform(), ", "), result_tag, nodata,
+                                 xml_text(std::string(unit)));
+  for (const auto& [cells, path] : tiles) {
+    text += fmt::format(R"(    <SimpleSource>
+      <SourceFilename relativeToVRT="1">{0}</SourceFilename>
+      <SourceBand>1</SourceBand>
+      <SrcRect xOff="0" yOff="0" xSize="{3}" ySize="{4}"/>
+      <DstRect xOff="{1}" yOff="{2}" xSize="{3}" ySize="{4}"/>
+    </SimpleSource>
+)",
+                        xml_text(path), cells.col, cells.row, cells.cols, cells.rows);
+  }
+  file.write(text + "  </VRTRasterBand>\n</VRTDataset>\n");
 }
 
 }  // namespace switchback

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <fmt/ranges.h>
+#include <ranges>
 #include <utility>
 #include "route/grid_search.h"
+#include "study/results/headlines.h"
 #include "switchback/analysis/regions.h"
 #include "switchback/route/stops.h"
 #include "switchback/search/tile_search.h"
@@ -24,16 +26,6 @@ std::optional<std::size_t> parse_links(std::string_view text) {
   if (word.find_first_not_of("0123456789") != std::string::npos)
     throw OptionError(fmt::format("`links` is {}; give tree, all or a number", excerpt(text)));
   return parse_count(text, "`links`", 1, most_network_sites);
-}
-
-std::string describe_groups(const Network& network) {
-  constexpr std::size_t most_named = 10;
-  std::string text =
-      fmt::format("the sites form {} groups with no link between them", network.groups);
-  for (std::size_t i = 0; i < std::min(network.unlinked.size(), most_named); ++i)
-    text += fmt::format("{} '{}'", i == 0 ? "; these have none at all:" : ",",
-                        network.sites[network.unlinked[i]].name);
-  return network.unlinked.size() > most_named ? text + " and more" : text;
 }
 
 }  // namespace
@@ -68,6 +60,7 @@ CorridorResult Study::corridor(const Options& options, const Control& control) c
                           find_corridor_between(space, sides[0], sides[1], within, control),
                           {},
                           std::move(notes)};
+    result.within = within;
     note_ground_below_sea(space.terrain(), result.notes);
     const Corridor& corridor = result.corridor;
     const std::vector<Stop> stops =
@@ -100,17 +93,24 @@ MatrixResult Study::matrix(const Options& options, const Control& control) const
     if (options.has("to_points")) add_sites("to_points", options, places, roles, notes);
     const SearchSpace space = space_for(places, [&](std::size_t i) { return roles[i]; }, notes);
     const auto first_destination = places.begin() + (options.has("to_points") ? origins : 0);
-    CostMatrix matrix = cost_matrix_between(
-        space.on(terrain_), {places.begin(), places.begin() + origins},
-        {first_destination, places.end()}, options.has("routes"), control, max_cost_in(options));
+    std::vector<Source> from(places.begin(), places.begin() + origins);
+    std::vector<Source> to(first_destination, places.end());
+    // A search serves a whole row, or a whole column where those are fewer.
+    const bool shares_rows = from.size() <= to.size() || options.has("routes");
+    std::vector<Source>& shared = shares_rows ? from : to;
+    const JobShare share = options.parsed("part", parse_share).value_or(JobShare{});
+    shared = std::ranges::to<std::vector>(
+        std::span(shared).subspan(share.begin(shared.size()), share.size(shared.size())));
+    CostMatrix matrix = cost_matrix_between(space.on(terrain_), from, to, options.has("routes"),
+                                            control, max_cost_in(options));
     note_ground_below_sea(terrain_, notes);
-    return MatrixResult{space, std::move(matrix), std::move(notes)};
+    return MatrixResult{space, std::move(matrix), std::move(notes), shares_rows};
   });
 }
 
 NetworkOptions Study::network_options(const Options& options) const {
   return {parse_links(options.text("links").value_or(options.has("grid") ? "all" : "tree")),
-          max_cost_in(options)};
+          max_cost_in(options), options.parsed("part", parse_share).value_or(JobShare{})};
 }
 
 NetworkResult Study::network(const Options& options, const NetworkParts& parts,
@@ -138,10 +138,26 @@ NetworkResult Study::network(const Options& options, const NetworkParts& parts,
     const SearchSpace space =
         spacing ? space_on(terrain_)
                 : space_for(sites, [&](std::size_t i) { return roles[i]; }, notes);
-    Network network = find_network(space.on(terrain_), sites, chosen, parts, control);
+    std::vector<Plan> routes;
+    MemoryCharge charge;
+    const auto keep = [&](std::vector<Plan>&& some, bool is_last) {
+      for (const Plan& plan : some)
+        charge.add(sizeof(Plan) + (plan.route ? plan.route->bytes() : 0));
+      if (parts.take_routes) parts.take_routes(std::vector(some), is_last);
+      routes.append_range(some | std::views::as_rvalue);
+    };
+    NetworkParts wanted = parts;
+    if (parts.routes) wanted.take_routes = keep;
+    Network network = find_network(space.on(terrain_), sites, chosen, wanted, control);
     note_ground_below_sea(terrain_, notes);
-    if (network.groups > 1 && network.link_count > 0) notes.push_back(describe_groups(network));
-    return NetworkResult{space, chosen, std::move(network), std::move(notes)};
+    if (network.groups > 1 && network.link_count > 0 && chosen.share.count == 1)
+      notes.push_back(describe_groups(network));
+    return NetworkResult{space,
+                         chosen,
+                         std::move(network),
+                         std::move(notes),
+                         std::move(routes),
+                         spacing.has_value()};
   });
 }
 

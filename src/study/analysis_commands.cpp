@@ -21,28 +21,9 @@ Outcome run_corridor(const Job& job) {
   const CorridorResult result = job.study.corridor(job.options, job.control.part(0, 0.8));
   job.say_notes(job.study.notes());
   job.say_notes(result.notes);
-  const Corridor& corridor = result.corridor;
-  if (corridor.best_cost == infinity) return {false, result.best.failure.reason};
-  const std::string_view unit = result.space.traveller().model.unit();
-  const std::string title =
-      fmt::format("Best route {} ({}){}",
-                  result.times && result.best.route
-                      ? main_cost(result.best.route->total, result.best.route->model)
-                      : format_cost(corridor.best_cost, unit),
-                  describe(result.space),
-                  within ? fmt::format("; ground within {:g}% of it", *within * 100) : "");
-  const std::vector<double> edge =
-      within ? std::vector{corridor.costs.limit()} : std::vector<double>{};
-  const MapContent content{{&result.best, 1},
-                           &corridor.costs,
-                           unit,
-                           edge,
-                           title,
-                           result.times ? &*result.times : nullptr};
-  for (const OutputFile& file : files)
-    write_costs(file, job.study.georeference(), result.space.terrain(), content,
-                job.control.silent());
-  job.console.message(title + "\n");
+  if (result.corridor.best_cost == infinity) return {false, result.best.failure.reason};
+  for (const OutputFile& file : files) write_result(file, job.study, result, job.control.silent());
+  job.console.message(headline(result) + "\n");
   job.commit(files);
   return {};
 }
@@ -56,18 +37,14 @@ Outcome run_matrix(const Job& job) {
   job.say_notes(job.study.notes());
   job.say_notes(result.notes);
   const CostMatrix& matrix = result.matrix;
-  const std::string table = to_csv(matrix);
-  for (const OutputFile& file : outputs) file.write(table);
+  for (const OutputFile& file : outputs) write_result(file, job.study, result);
   if (job.options.has("routes")) {
     write_routes(files.back(), job.study.georeference(), result.space.terrain(), matrix.routes,
                  job.control.silent());
   }
-  if (outputs.empty()) job.console.result(table);
-  job.console.message(
-      fmt::format("{} x {} costs in {} ({}); {} pairs have no route{}\n", matrix.from.size(),
-                  matrix.to.size(), result.space.traveller().model.unit(), describe(result.space),
-                  std::ranges::count(matrix.costs, infinity),
-                  job.options.has("max_cost") ? job.study.spell(" within `max_cost`") : ""));
+  if (outputs.empty()) job.console.result(to_csv(matrix));
+  job.console.message(headline(result) +
+                      job.study.spell(job.options.has("max_cost") ? " within `max_cost`\n" : "\n"));
   job.commit(files);
   return {};
 }

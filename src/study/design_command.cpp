@@ -20,7 +20,7 @@ Outcome run_design(const Job& job) {
   if (result.designs.empty()) return {false, result.failure};
   const DesignSet set{dem, result.system, result.designs};
   for (const OutputFile& file : outputs)
-    write_designs(file, set, job.study.terrain(), job.control.silent());
+    write_result(file, job.study, result, job.control.silent());
   if (outputs.empty()) job.console.result(to_geojson(set));
   if (job.options.has("curves")) files.back().write(to_curves_csv(set));
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "text/strings.h"
 
 namespace switchback {
@@ -18,30 +16,18 @@ const Command& command_named(std::string_view name) {
 Outcome run_command(const Command& command, const Study& study, const Options& options,
                     const Console& console, const Control& control) {
   options.check(command.options);
-  Job job{study, options, console, control, options.inputs(command.options)};
-  job.inputs.insert(job.inputs.begin(), study.inputs().begin(), study.inputs().end());
+  const Job job{command, study, options, console, control};
   return study.resources().run([&] { return command.run(job); });
 }
 
+std::vector<std::string> Job::inputs() const {
+  std::vector<std::string> paths = study.inputs();
+  paths.append_range(options.inputs(command.options));
+  return paths;
+}
+
 std::vector<OutputFile> Job::reserve(const std::vector<std::string>& paths) const {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  // Listing what the inputs refer to means opening them again, so it waits for a reason.
-  const bool may_replace = std::ranges::any_of(paths, [&](const std::string& path) {
-    return fs::exists(path, error) || fs::exists(fs::path(path).replace_extension(".prj"), error);
-  });
-  const std::vector<std::string> protected_files = may_replace ? files_behind(inputs) : inputs;
-  const auto whole = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, error), error);
-  };
-  std::vector<OutputFile> files;
-  for (const std::string& path : paths) {
-    if (std::ranges::any_of(
-            files, [&](const OutputFile& file) { return whole(file.path()) == whole(path); }))
-      throw OptionError(fmt::format("{} is given twice as an output", path));
-    files.emplace_back(path, protected_files);
-  }
-  return files;
+  return reserve_outputs(study, paths, options.inputs(command.options));
 }
 
 std::vector<OutputFile> Job::reserve_with(std::string_view other, Content kind) const {
@@ -76,11 +62,6 @@ void Job::say_notes(const std::vector<std::string>& notes) const {
     console.message(fmt::format("Note: {}.\n", notes[i]));
   if (notes.size() > most_shown)
     console.message(fmt::format("And {} more notes.\n", notes.size() - most_shown));
-}
-
-std::string describe(const SearchSpace& space) {
-  if (space.free_traveller()) return space.traveller().model.name() + ", any direction";
-  return fmt::format("{}, {} neighbours", space.traveller().model.name(), space.moves().size());
 }
 
 }  // namespace switchback

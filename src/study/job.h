@@ -2,18 +2,20 @@
 
 #include "switchback/io/writers.h"
 #include "switchback/study/commands.h"
+#include "switchback/study/saving.h"
 
 namespace switchback {
 
 /// One run of a command.
 struct Job {
+  const Command& command;
   const Study& study;
   const Options& options;
   const Console& console;
   const Control& control;
-  /// Every path that the study and the command were given to read.
-  std::vector<std::string> inputs;
 
+  /// Every path that the study and the command were given to read.
+  [[nodiscard]] std::vector<std::string> inputs() const;
   /// Throws InputError for a path that is given twice, cannot be written or is an input.
   [[nodiscard]] std::vector<OutputFile> reserve(const std::vector<std::string>& paths) const;
   /// The outputs, and then the file of the option `other` if that was given, which holds `kind`.
@@ -25,9 +27,6 @@ struct Job {
   void commit(std::vector<OutputFile>& files) const;
   void say_notes(const std::vector<std::string>& notes) const;
 };
-
-/// "tobler, 32 neighbours".
-std::string describe(const SearchSpace& space);
 
 Outcome run_route(const Job& job);
 Outcome run_measure(const Job& job);

@@ -130,6 +130,8 @@ std::vector<Command> make_commands() {
   const std::string printed = "; with none, it is printed";
   const OptionInfo start_cost{"start_cost", value, "NAME",
                               "The attribute with the cost of starting at each feature"};
+  const OptionInfo part{"part", value, "I/N",
+                        "Do only this share of the work, on one of N machines"};
   const Options ends{{"from", "-84.39,36.70"}, {"to", "-84.23,36.49"}};
   return {
       {"route", "Plan the cheapest route",
@@ -146,6 +148,7 @@ std::vector<Command> make_commands() {
                        {"runs", value, "N",
                         "How many times; a .tif counts those that pass each cell", "100"},
                        {"seed", value, "N", "Another gives other errors", "1"},
+                       part,
                        {"search", value, one_of(names_in(search_kinds)),
                         "The second is the slower reference", "tiles"},
                        outputs({Content::routes, Content::raster}, printed)},
@@ -195,6 +198,7 @@ std::vector<Command> make_commands() {
         {"to_points", input, "FILE", "Destinations, if they differ from `points`"},
         start_cost,
         {"max_cost", value, "COST", "Leave dearer pairs empty, and search no further"},
+        part,
         {"routes", output, "FILE", "Write the routes too"},
         outputs({Content::matrix}, printed)},
        {{"points", "huts.csv"}, {"output", "matrix.csv"}},
@@ -206,6 +210,7 @@ std::vector<Command> make_commands() {
         {"links", value, "tree|all|K",
          "The cheapest spanning tree, all pairs, or each site's K nearest"},
         {"max_cost", value, "COST", "No link costs more"},
+        part,
         outputs({Content::matrix, Content::routes, Content::raster}, printed)},
        {{"points", "huts.csv"}, {"output", "network.gpkg"}, {"output", "network.png"}},
        run_network},

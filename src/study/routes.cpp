@@ -37,7 +37,13 @@ void require_both_ends(const Options& options, const std::vector<Stop>& stops) {
   }
 }
 
+JobShare share_in(const Options& options) {
+  return options.parsed("part", parse_share).value_or(JobShare{});
+}
+
 void check_error_options(const Options& options) {
+  if (options.has("part") && !has_any(options, {"pairs", "dem_error"}))
+    throw OptionError("`part` shares out `pairs` or the runs of `dem_error`");
   for (const char* option : {"error_range", "runs", "seed"}) {
     if (options.has(option) && !options.has("dem_error"))
       throw OptionError(fmt::format("`{}` has no effect without `dem_error`", option));
@@ -123,7 +129,9 @@ RouteResult Study::route(const Options& options, const Control& control) const {
     if (best && error) {
       const Control rest = control.part(first_share, 1);
       best->spread =
-          found.uncertainty.emplace(plan_with_error(planner, list, *error, runs, rest)).spread();
+          found.uncertainty
+              .emplace(plan_with_error(planner, list, *error, runs, rest, share_in(options)))
+              .spread();
     }
     if (!best || !options.has("alternatives")) return found;
     found.plans = find_alternatives(planner, std::move(*best), count, control);
@@ -153,17 +161,20 @@ void Study::route_pairs(const Options& options, const TakePlans& take,
   resources_.run([&] {
     const Planner planner = planner_for(options);
     RouteResult held;
-    const std::vector<Journey> journeys =
+    const std::vector<Journey> all =
         concerning("pairs", [&] { return places_->journeys(*path, &held.notes); });
-    const MemoryCharge charge(journeys.size() * (sizeof(Journey) + 3 * sizeof(Stop)));
+    const MemoryCharge charge(all.size() * (sizeof(Journey) + 3 * sizeof(Stop)));
+    const JobShare share = share_in(options);
+    const auto journeys = std::span(all).subspan(share.begin(all.size()), share.size(all.size()));
     respell(held.notes);
+    if (journeys.empty()) return take(std::move(held), true);
     const auto share_of = [&](std::size_t done) {
       return static_cast<double>(done) / static_cast<double>(journeys.size());
     };
     for (std::size_t done = 0, count = 32; done < journeys.size();) {
       std::vector<std::vector<Stop>> lists;
       for (const Journey& journey :
-           std::span(journeys).subspan(done, std::min(count, journeys.size() - done))) {
+           journeys.subspan(done, std::min(count, journeys.size() - done))) {
         lists.push_back(journey.stops);
         if (options.is_on("round_trip")) lists.back().push_back(journey.stops.front());
       }

@@ -19,12 +19,12 @@ class SurfaceFiles {
     files_ = job.reserve(paths);
     kinds_ = job.kinds_of(std::span(files_).first(first_nearest_),
                           {Content::raster, Content::areas, Content::map, Content::coverage});
-    nearest_kinds_ = job.kinds_of(std::span(files_).subspan(first_nearest_),
-                                  {Content::raster, Content::areas, Content::map});
+    static_cast<void>(job.kinds_of(std::span(files_).subspan(first_nearest_),
+                                   {Content::raster, Content::areas, Content::map}));
   }
 
   [[nodiscard]] bool has(Content kind) const { return std::ranges::contains(kinds_, kind); }
-  [[nodiscard]] bool has_nearest() const { return !nearest_kinds_.empty(); }
+  [[nodiscard]] bool has_nearest() const { return files_.size() > first_nearest_; }
   [[nodiscard]] bool prints_table() const {
     return !has(Content::coverage) &&
            (job_->options.has("population") || job_->options.has("zones"));
@@ -32,62 +32,24 @@ class SurfaceFiles {
   [[nodiscard]] bool needs_table() const { return has(Content::coverage) || prints_table(); }
   [[nodiscard]] bool empty() const { return files_.empty(); }
 
-  /// Returns the summary of the table, if there is one.
-  std::string write(const SurfaceResult& surface, const MapContent& map,
-                    const Control& control) const {
-    const Study& study = job_->study;
-    const auto nearest = has_nearest() || needs_table()
-                             ? study.nearest_source(surface, control.part(0, 0.2))
-                             : nullptr;
-    const auto areas = has(Content::areas) ? study.isochrones(surface, control.part(0.2, 0.6))
-                                           : std::vector<CostArea>{};
-    const CoverageTable table =
-        needs_table() ? study.coverage(surface, *nearest, control.part(0.6, 0.7)) : CoverageTable{};
+  void write(SurfaceProducts& products, const Control& control) const {
+    const auto share = [&](std::size_t done) {
+      return static_cast<double>(done) / static_cast<double>(files_.size());
+    };
     for (std::size_t i = 0; i < files_.size(); ++i) {
-      const double share = 0.3 / static_cast<double>(files_.size());
-      const Control part = control.part(0.7 + share * static_cast<double>(i),
-                                        0.7 + share * static_cast<double>(i + 1));
-      const OutputFile& file = files_[i];
-      if (i >= first_nearest_) {
-        write_nearest(file, nearest_kinds_[i - first_nearest_], surface, *nearest, map, part);
-      } else if (kinds_[i] == Content::coverage) {
-        file.write(to_csv(table, map.cost_unit));
-      } else if (kinds_[i] == Content::areas) {
-        write_areas(file, study.georeference(), areas, map.cost_unit);
-      } else {
-        MapContent shown = map;
-        if (kinds_[i] == Content::map && map.times != nullptr) shown.costs = map.times;
-        write_costs(file, study.georeference(), surface.space.terrain(), shown, part);
-      }
+      const Control part = control.part(share(i), share(i + 1));
+      i < first_nearest_ ? products.write(files_[i], part)
+                         : products.write_nearest(files_[i], part);
     }
-    if (prints_table()) job_->console.result(to_csv(table, map.cost_unit));
-    return summarize(table, map.cost_unit);
   }
 
   void commit() { job_->commit(files_); }
 
  private:
-  void write_nearest(const OutputFile& file, Content kind, const SurfaceResult& surface,
-                     const CellValues& nearest, const MapContent& map,
-                     const Control& control) const {
-    const Georeference& dem = job_->study.georeference();
-    if (kind == Content::raster) return write_raster(file, dem, nearest, "source number", control);
-    if (kind == Content::areas)
-      return write_areas(file, dem, job_->study.catchments(surface, nearest, control),
-                         map.cost_unit);
-    write_map(file, dem, surface.space.terrain(),
-              {.title = fmt::format("The cheapest of {} sources ({})", surface.sources.size(),
-                                    describe(surface.space)),
-               .sites = map.sites,
-               .catchments = &nearest},
-              control);
-  }
-
   const Job* job_;
   std::size_t first_nearest_;
   std::vector<OutputFile> files_;
   std::vector<Content> kinds_;
-  std::vector<Content> nearest_kinds_;
 };
 
 /// The job's options, with a `max_cost` where no output needs the ground beyond the isochrones.
@@ -125,21 +87,12 @@ Outcome run_surface(const Job& job) {
   job.say_notes(surface.notes);
   const std::string_view unit = job.study.options().traveller.model.unit();
   const std::vector<Source>& sources = surface.sources;
-  std::vector<Stop> points;
-  for (const Source& source : sources) {
-    if (source.is_point) points.push_back({source.point(), source.name});
-  }
-  const MapContent map{
-      .costs = &surface.costs,
-      .cost_unit = unit,
-      .isolines = surface.levels,
-      .title = fmt::format("{} {} {} source{} ({})", unit == "s" ? "Time" : "Cost",
-                           job.options.is_on("reverse") ? "to" : "from", sources.size(),
-                           sources.size() == 1 ? "" : "s", describe(surface.space)),
-      .times = surface.times ? &*surface.times : nullptr,
-      .sites = points};
-  const std::string bands = files.write(surface, map, job.control.part(0.6, 1));
-  job.console.message(fmt::format("{}, in {}\n{}", map.title, unit, bands));
+  SurfaceProducts products(job.study, surface);
+  files.write(products, job.control.part(0.6, 1));
+  if (files.prints_table())
+    job.console.result(to_csv(products.coverage(job.control.silent()), unit));
+  job.console.message(fmt::format("{}, in {}\n{}", headline(surface), unit,
+                                  files.needs_table() ? summarize(products.coverage(), unit) : ""));
   if (surface.times && files.has(Content::raster))
     job.say_notes({"band 1 has the cost with its penalties, and band 2 the time"});
   for (std::size_t i = 0; files.has_nearest() && sources.size() <= 20 && i < sources.size(); ++i) {

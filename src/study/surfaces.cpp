@@ -38,15 +38,31 @@ std::vector<CostArea> own_isochrones(const SurfaceResult& surface, const Terrain
 
 }  // namespace
 
+std::vector<Source> Study::all_sources(const Options& options,
+                                       std::vector<std::string>& notes) const {
+  check_start_cost(options);
+  std::vector<Source> sources;
+  for (const std::string& text : options.all("from"))
+    std::ranges::move(
+        resources_.run([&] { return sources_in(text, "from", options, true, notes); }),
+        std::back_inserter(sources));
+  return sources;
+}
+
+SearchSpace Study::space_for_sources(std::vector<Source>& sources,
+                                     std::vector<std::string>& notes) const {
+  const auto role = [&](std::size_t i) {
+    return sources[i].name.empty() ? fmt::format("source {}", i + 1)
+                                   : fmt::format("source '{}'", sources[i].name);
+  };
+  return space_for(sources, role, notes);
+}
+
 SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& options,
                             const Control& control) const {
   return resources_.run([&] {
-    const auto role = [&](std::size_t i) {
-      return sources[i].name.empty() ? fmt::format("source {}", i + 1)
-                                     : fmt::format("source '{}'", sources[i].name);
-    };
     std::vector<std::string> notes;
-    SearchSpace space = space_for(sources, role, notes);
+    SearchSpace space = space_for_sources(sources, notes);
     CostValues costs = cost_surface(space, sources, options, control);
     note_ground_below_sea(space.terrain(), notes);
     auto times = space.has_times()
@@ -83,13 +99,7 @@ SurfaceResult Study::surface(const Options& options, const Control& control) con
                         options.text("zone_name").value_or(""), given_.text("crs").value_or("")},
                        dem_.georeference, notes);
   });
-  check_start_cost(options);
-  std::vector<Source> sources;
-  for (const std::string& text : options.all("from"))
-    std::ranges::move(
-        resources_.run([&] { return sources_in(text, "from", options, true, notes); }),
-        std::back_inserter(sources));
-  SurfaceResult result = spread(std::move(sources), chosen, control);
+  SurfaceResult result = spread(all_sources(options, notes), chosen, control);
   respell(notes);
   result.notes.insert(result.notes.begin(), notes.begin(), notes.end());
   result.levels = std::move(levels);

@@ -174,6 +174,15 @@ double parse_factor(std::string_view text, std::string_view option) {
   return factor;
 }
 
+JobShare parse_share(std::string_view text, std::string_view option) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string_view::npos)
+    refuse(option, text, "a part such as 2/8, the second of eight");
+  const int count = parse_count(text.substr(slash + 1), option, 1, 1'000'000);
+  return {static_cast<std::size_t>(parse_count(text.substr(0, slash), option, 1, count) - 1),
+          static_cast<std::size_t>(count)};
+}
+
 int parse_count(std::string_view text, std::string_view option, int least, int most) {
   const std::optional<double> count = to_number(text);
   if (!count || *count != std::floor(*count) || *count < least || *count > most)

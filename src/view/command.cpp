@@ -111,7 +111,8 @@ ViewerSettings settings_from(const Job& job) {
   const Options& options = job.options;
   const Planner checked(study.terrain(), study.options());
   ViewerSettings settings(study);
-  if (!job.inputs.empty()) settings.title = std::filesystem::path(job.inputs.front()).filename();
+  if (!job.inputs().empty())
+    settings.title = std::filesystem::path(job.inputs().front()).filename();
   std::vector<std::string> notes;
   settings.stops = study.stops(options, &notes);
   job.say_notes(notes);
@@ -131,7 +132,7 @@ ViewerSettings settings_from(const Job& job) {
   settings.camera = camera_from(options, study);
   settings.show_panel = !options.is_on("no_panel");
   settings.save_path = options.text("output").value_or("");
-  settings.inputs = job.inputs;
+  settings.inputs = job.inputs();
   add_replay(options, settings);
   return settings;
 }

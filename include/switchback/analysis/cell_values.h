@@ -26,4 +26,7 @@ class CellValues {
   }
 };
 
+/// As CellValues::read(), on all threads.
+void read_in_parallel(const CellValues& values, Window window, std::span<float> cells);
+
 }  // namespace switchback

@@ -6,6 +6,7 @@
 
 #include "switchback/analysis/route_counts.h"
 #include "switchback/analysis/surface.h"
+#include "switchback/base/job_share.h"
 
 namespace switchback {
 
@@ -17,12 +18,19 @@ struct NetworkOptions {
   std::optional<std::size_t> nearest{};
   /// No link costs more.
   double max_cost = infinity;
+
+  /// Only the links from these sites.
+  JobShare share{};
+
+  [[nodiscard]] bool links_all() const { return nearest == most_network_sites; }
 };
 
 /// What to keep of a network, which may have a hundred million links.
 struct NetworkParts {
   bool links = true;
   bool counts = false;
+  /// For a Study, which then returns them all.
+  bool routes = false;
   /// Takes the links' routes in order, some at a time. It is not called if there is no link.
   std::function<void(std::vector<Plan>&& some, bool is_last)> take_routes{};
 };
@@ -54,6 +62,9 @@ struct Network {
 Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
                      const NetworkOptions& options = {}, const NetworkParts& parts = {},
                      const Control& control = {});
+
+/// Works out the count, the total and the groups from the links, as after joining shares.
+void sum_up(Network& network);
 
 /// The open cells of a lattice that is centred on the terrain, named 1, 2, 3 by rows. Throws
 /// InputError if they are too many for a network, or closer than a cell.

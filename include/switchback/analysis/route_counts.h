@@ -20,6 +20,7 @@ class RouteCounts final : public CellValues {
   void read(Window window, std::span<float> values) const override;
   [[nodiscard]] bool is_count() const override { return true; }
   [[nodiscard]] std::uint32_t most() const;
+  [[nodiscard]] const CellMap<std::uint32_t>::Pages& pages() const { return counts_.pages(); }
 
  private:
   CellMap<std::uint32_t> counts_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "switchback/analysis/route_counts.h"
+#include "switchback/base/job_share.h"
 #include "switchback/route/planner.h"
 
 namespace switchback {
@@ -29,9 +30,10 @@ struct Uncertainty {
   [[nodiscard]] CostSpread spread() const;
 };
 
-/// Plans the stops on so many draws, in parallel. A stop that the error puts on a blocked cell may
-/// move by 3 cells.
+/// Plans the stops on so many draws, or on a share of them, in parallel. A stop that the error puts
+/// on a blocked cell may move by 3 cells.
 Uncertainty plan_with_error(const Planner& planner, const std::vector<Stop>& stops,
-                            const DemError& error, int runs, const Control& control = {});
+                            const DemError& error, int runs, const Control& control = {},
+                            JobShare share = {});
 
 }  // namespace switchback

@@ -25,6 +25,13 @@ void write_raster(const OutputFile& file, const Georeference& dem, const CellVal
                   std::string_view unit, const Control& control = {},
                   const CellValues* times = nullptr);
 
+/// The same for only some of the DEM's cells.
+void write_tile(const OutputFile& file, const Georeference& dem, const CellValues& values,
+                Window cells, std::string_view unit);
+/// A VRT of such tiles, whose paths start from its folder.
+void write_mosaic(const OutputFile& file, const Georeference& dem,
+                  std::span<const std::pair<Window, std::string>> tiles, std::string_view unit);
+
 /// One valid multipolygon for each area; in GPX, a track of its rings.
 void write_areas(const OutputFile& file, const Georeference& dem, std::span<const CostArea> areas,
                  std::string_view unit);

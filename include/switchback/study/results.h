@@ -51,12 +51,16 @@ struct CorridorResult {
   std::vector<std::string> notes{};
   /// As for a surface.
   std::optional<CostValues> times{};
+  /// The share that `within_pct` gave.
+  double within = infinity;
 };
 
 struct MatrixResult {
   SearchSpace space;
   CostMatrix matrix;
   std::vector<std::string> notes{};
+  /// With `part`: it has some of the rows, and else some of the columns.
+  bool shares_rows = true;
 };
 
 struct NetworkResult {
@@ -64,6 +68,10 @@ struct NetworkResult {
   NetworkOptions options;
   Network network;
   std::vector<std::string> notes{};
+  /// If NetworkParts::routes asked for them.
+  std::vector<Plan> routes{};
+  /// The sites are those of `grid`.
+  bool is_lattice = false;
 };
 
 struct DesignResult : Designs {

@@ -53,6 +53,8 @@ class Study {
   /// features that makes the journey cheapest.
   [[nodiscard]] std::vector<Stop> stops(const Options& options, PlaceReader::Notes* notes = nullptr,
                                         const Control& control = {}) const;
+  /// The graph that its analyses search, on a terrain of the same DEM.
+  [[nodiscard]] SearchSpace space_on(const Terrain& terrain) const;
   /// What the options of network() ask for.
   [[nodiscard]] NetworkOptions network_options(const Options& options) const;
   /// route() and surface(), for places that are on the grid already.
@@ -92,6 +94,8 @@ class Study {
   [[nodiscard]] std::string spell(std::string_view text) const { return spelling_(text); }
 
  private:
+  friend class SurfaceInBlocks;
+
   Study(Resources resources, const std::function<Dem()>& open, const Options& options,
         Spelling spelling);
 
@@ -109,6 +113,11 @@ class Study {
                  std::vector<std::string>& roles, std::vector<std::string>& notes) const;
   [[nodiscard]] double max_cost_in(const Options& options) const;
   void note_ground_below_sea(const Terrain& searched, std::vector<std::string>& notes) const;
+  /// Those of every `from`.
+  [[nodiscard]] std::vector<Source> all_sources(const Options& options,
+                                                std::vector<std::string>& notes) const;
+  [[nodiscard]] SearchSpace space_for_sources(std::vector<Source>& sources,
+                                              std::vector<std::string>& notes) const;
   /// Checks the points among them as a route's stops are, and gives the graph that they make of the
   /// terrain. `role` names one by its position.
   [[nodiscard]] SearchSpace space_for(std::vector<Source>& sources,
@@ -118,7 +127,7 @@ class Study {
   [[nodiscard]] std::vector<std::vector<Source>> stop_choices(
       const Options& options, std::vector<std::string>& notes) const;
   static void check_start_cost(const Options& options);
-  [[nodiscard]] SearchSpace space_on(const Terrain& terrain) const;
+
   /// Moves the points among them onto open ground, and gives the graph for choosing between them.
   [[nodiscard]] SearchSpace place_choices(std::vector<std::vector<Source>>& choices,
                                           std::vector<std::string>& notes) const;

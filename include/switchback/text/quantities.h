@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "switchback/base/job_share.h"
 #include "switchback/base/names.h"
 #include "switchback/base/units.h"
 
@@ -46,6 +47,8 @@ std::size_t parse_size(std::string_view text, std::string_view option);
 /// A finite number above 0, or a fraction such as "5/3".
 double parse_factor(std::string_view text, std::string_view option);
 
+/// "2/8": the second of eight.
+JobShare parse_share(std::string_view text, std::string_view option);
 /// A whole number in the range.
 int parse_count(std::string_view text, std::string_view option, int least, int most);
 /// The position of the text among `names`, in any letter case.

@@ -37,7 +37,43 @@ Fan fan_of(std::size_t site, Spread& spread, const SearchSpace& space, const Net
   return fan;
 }
 
+/// Counts the groups that links make of a network's sites.
+class Connections {
+ public:
+  explicit Connections(std::size_t sites) : groups_(sites), is_linked_(sites) {}
+
+  void add(const std::vector<Link>& links) {
+    for (const Link& link : links) {
+      groups_.join(link.from, link.to);
+      is_linked_[link.from] = is_linked_[link.to] = true;
+      total_cost_ += link.cost;
+    }
+    count_ += links.size();
+  }
+  void describe(Network& network) const {
+    network.link_count = count_;
+    network.total_cost = total_cost_;
+    network.groups = groups_.count();
+    network.unlinked.clear();
+    for (std::size_t site = 0; site < is_linked_.size(); ++site) {
+      if (!is_linked_[site]) network.unlinked.push_back(site);
+    }
+  }
+
+ private:
+  SiteGroups groups_;
+  std::vector<bool> is_linked_;
+  std::size_t count_ = 0;
+  double total_cost_ = 0;
+};
+
 }  // namespace
+
+void sum_up(Network& network) {
+  Connections connections(network.sites.size());
+  connections.add(network.links);
+  connections.describe(network);
+}
 
 Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
                      const NetworkOptions& options, const NetworkParts& parts,
@@ -62,29 +98,25 @@ Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
   };
 
   Network network{stops_at(sites)};
-  SiteGroups groups(sites.size());
-  std::vector<bool> is_linked(sites.size());
+  Connections connections(sites.size());
   std::vector<RouteCounts> counts(thread_count());
   const std::size_t each = std::clamp<std::size_t>(options.nearest.value_or(1), 1, sites.size());
   const std::size_t batch =
       counts.size() * (parts.take_routes ? std::max<std::size_t>(1, 256 / each) : 32);
   std::vector<Plan> held;
   MemoryCharge charge;
-  for (std::size_t first = 0; first < sites.size(); first += batch) {
+  const std::size_t begin = options.share.begin(sites.size());
+  const std::size_t end = options.share.end(sites.size());
+  for (std::size_t first = begin; first < end; first += batch) {
     control.part(choosing, 1)
-        .report(static_cast<double>(first) / static_cast<double>(sites.size()));
-    std::vector<Fan> fans(std::min(batch, sites.size() - first));
+        .report(static_cast<double>(first - begin) / static_cast<double>(end - begin));
+    std::vector<Fan> fans(std::min(batch, end - first));
     share_among(counts.size(), fans.size(), [&](std::size_t i, std::size_t worker) {
       Spread spread(all, sites[first + i], reach_of(first + i), control.silent());
       fans[i] = fan_of(first + i, spread, space, parts, options.max_cost, counts[worker]);
     });
     for (Fan& fan : fans) {
-      for (const Link& link : fan.links) {
-        groups.join(link.from, link.to);
-        is_linked[link.from] = is_linked[link.to] = true;
-        network.total_cost += link.cost;
-      }
-      network.link_count += fan.links.size();
+      connections.add(fan.links);
       if (parts.links) {
         charge.add(2 * fan.links.size() * sizeof(Link));
         network.links.append_range(fan.links);
@@ -96,10 +128,7 @@ Network find_network(const SearchSpace& space, const std::vector<Source>& sites,
   }
   if (!held.empty()) parts.take_routes(std::move(held), true);
   for (const RouteCounts& some : counts) network.counts.add(some);
-  network.groups = groups.count();
-  for (std::size_t site = 0; site < sites.size(); ++site) {
-    if (!is_linked[site]) network.unlinked.push_back(site);
-  }
+  connections.describe(network);
   return network;
 }
 

@@ -217,3 +217,14 @@ def test_sites_keep_their_numbers_and_lost_ones_are_named():
     assert "none at all: '4'" in done.stderr
     twins = text_file("p.csv", "name,x,y\n2,0,0\n,100,0\n")
     assert "several places are called '2'" in run("network", "d.tif", "--points", twins).stderr
+
+
+def test_the_parts_of_a_job_make_up_the_whole():
+    words = [rough_ground(0), "--points", scattered(0, 7)]
+    for command, more in (("matrix", []), ("network", ["--links", 2])):
+        parts = [table(command, *words, *more, "--part", f"{index}/3") for index in (1, 2, 3)]
+        assert [pair for part in parts for pair in part.items()] == list(
+            table(command, *words, *more).items()
+        )
+    assert "from 1 to 3" in refusal("matrix", *words, "--part", "4/3")
+    assert "shares out --pairs" in refusal("route", *words, "--part", "1/3")

@@ -1,0 +1,177 @@
+#include "switchback/study/saving.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "study/results/headlines.h"
+#include "switchback/io/writers.h"
+
+namespace switchback {
+namespace {
+
+std::vector<Stop> points_among(const std::vector<Source>& sources) {
+  std::vector<Stop> points;
+  for (const Source& source : sources) {
+    if (source.is_point) points.push_back({source.point(), source.name});
+  }
+  return points;
+}
+
+}  // namespace
+
+std::vector<OutputFile> reserve_outputs(const Study& study, const std::vector<std::string>& paths,
+                                        const std::vector<std::string>& inputs) {
+  std::vector<std::string> read = study.inputs();
+  read.append_range(inputs);
+  namespace fs = std::filesystem;
+  std::error_code error;
+  // Listing what the inputs refer to means opening them again, so it waits for a reason.
+  const bool may_replace = std::ranges::any_of(paths, [&](const std::string& path) {
+    return fs::exists(path, error) || fs::exists(fs::path(path).replace_extension(".prj"), error);
+  });
+  const std::vector<std::string> protected_files = may_replace ? files_behind(read) : read;
+  const auto whole = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, error), error);
+  };
+  std::vector<OutputFile> files;
+  for (const std::string& path : paths) {
+    if (std::ranges::any_of(
+            files, [&](const OutputFile& file) { return whole(file.path()) == whole(path); }))
+      throw OptionError(fmt::format("{} is given twice as an output", path));
+    files.emplace_back(path, protected_files);
+  }
+  return files;
+}
+
+void write_result(const OutputFile& file, const Study& study, const RouteResult& result,
+                  const Control& control) {
+  const Georeference& dem = study.georeference();
+  const std::optional<Uncertainty>& runs = result.uncertainty;
+  const Content kind =
+      runs ? check_format(file, dem, {Content::map, Content::routes, Content::raster})
+           : check_format(file, dem, {Content::map, Content::routes});
+  if (kind == Content::routes)
+    return write_routes(file, dem, study.terrain(), result.plans, control);
+  MapContent map{.plans = result.plans, .count_unit = "runs", .known_lines = result.known_lines};
+  if (runs) {
+    if (kind == Content::raster) return write_raster(file, dem, runs->counts, "runs", control);
+    map.title = headline(*runs);
+    map.counts = &runs->counts;
+  }
+  write_map(file, dem, study.terrain(), map, control);
+}
+
+void write_result(const OutputFile& file, const Study& study, const CorridorResult& result,
+                  const Control& control) {
+  const CostValues& costs = result.corridor.costs;
+  const bool has_edge = result.within < infinity;
+  if (check_format(file, study.georeference(), {Content::raster, Content::areas, Content::map}) ==
+          Content::areas &&
+      !has_edge)
+    throw OptionError("polygons need `within_pct`, such as 5");
+  write_costs(file, study.georeference(), result.space.terrain(),
+              {{&result.best, 1},
+               &costs,
+               result.space.traveller().model.unit(),
+               has_edge ? std::vector{costs.limit()} : std::vector<double>{},
+               headline(result),
+               result.times ? &*result.times : nullptr},
+              control);
+}
+
+void write_result(const OutputFile& file, const Study& study, const MatrixResult& result,
+                  const Control& /*control*/) {
+  check_format(file, study.georeference(), {Content::matrix});
+  file.write(to_csv(result.matrix));
+}
+
+void write_result(const OutputFile& file, const Study& study, const NetworkResult& result,
+                  const Control& control) {
+  const Georeference& dem = study.georeference();
+  const Network& network = result.network;
+  const Content kind =
+      check_format(file, dem, {Content::matrix, Content::map, Content::routes, Content::raster});
+  const bool shows_counts =
+      kind == Content::raster || (kind == Content::map && result.options.links_all());
+  const bool is_kept = shows_counts              ? !network.counts.extent().empty()
+                       : kind == Content::matrix ? !network.links.empty()
+                                                 : !result.routes.empty();
+  if (!is_kept && network.link_count > 0) {
+    throw InputError(fmt::format("{}: the network was made without its {}", file.path(),
+                                 shows_counts              ? "counts"
+                                 : kind == Content::matrix ? "links"
+                                                           : "routes"));
+  }
+  if (kind == Content::matrix) return file.write(to_csv(network, result.space.has_times()));
+  if (kind == Content::raster) return write_raster(file, dem, network.counts, "routes", control);
+  if (kind == Content::routes)
+    return write_routes(file, dem, study.terrain(), result.routes, control);
+  MapContent map{.title = headline(result), .count_unit = "routes"};
+  if (shows_counts) map.counts = &network.counts;
+  if (!shows_counts) map.plans = result.routes;
+  if (!shows_counts || !result.is_lattice) map.sites = network.sites;
+  write_map(file, dem, study.terrain(), map, control);
+}
+
+void write_result(const OutputFile& file, const Study& study, const DesignResult& result,
+                  const Control& control) {
+  write_designs(file, {study.georeference(), result.system, result.designs}, study.terrain(),
+                control);
+}
+
+const CellValues& SurfaceProducts::nearest(const Control& control) {
+  if (!nearest_) nearest_ = study_->nearest_source(*surface_, control);
+  return *nearest_;
+}
+
+const std::vector<CostArea>& SurfaceProducts::isochrones(const Control& control) {
+  if (surface_->levels.empty())
+    throw OptionError("a vector output needs `isochrones`, such as 30min,1h,2h");
+  return isochrones_ ? *isochrones_ : isochrones_.emplace(study_->isochrones(*surface_, control));
+}
+
+const CoverageTable& SurfaceProducts::coverage(const Control& control) {
+  if (coverage_) return *coverage_;
+  return coverage_.emplace(
+      study_->coverage(*surface_, nearest(control.part(0, 0.6)), control.part(0.6, 1)));
+}
+
+void SurfaceProducts::write(const OutputFile& file, const Control& control) {
+  const Georeference& dem = study_->georeference();
+  const std::string_view unit = surface_->space.traveller().model.unit();
+  const CostValues* times = surface_->times ? &*surface_->times : nullptr;
+  const Content kind =
+      check_format(file, dem, {Content::raster, Content::areas, Content::map, Content::coverage});
+  if (kind == Content::raster)
+    return write_raster(file, dem, surface_->costs, unit, control, times);
+  if (kind == Content::areas) return write_areas(file, dem, isochrones(control), unit);
+  if (kind == Content::coverage) return file.write(to_csv(coverage(control), unit));
+  const std::vector<Stop> points = points_among(surface_->sources);
+  write_map(file, dem, surface_->space.terrain(),
+            {.costs = times != nullptr ? times : &surface_->costs,
+             .cost_unit = unit,
+             .isolines = surface_->levels,
+             .title = headline(*surface_),
+             .sites = points},
+            control);
+}
+
+void SurfaceProducts::write_nearest(const OutputFile& file, const Control& control) {
+  const Georeference& dem = study_->georeference();
+  const Content kind = check_format(file, dem, {Content::raster, Content::areas, Content::map});
+  const CellValues& numbers = nearest(control.part(0, 0.6));
+  const Control rest = control.part(0.6, 1);
+  if (kind == Content::raster) return write_raster(file, dem, numbers, "source number", rest);
+  if (kind == Content::areas)
+    return write_areas(file, dem, study_->catchments(*surface_, numbers, rest), "");
+  const std::vector<Stop> points = points_among(surface_->sources);
+  write_map(file, dem, surface_->space.terrain(),
+            {.title = fmt::format("The cheapest of {} sources ({})", surface_->sources.size(),
+                                  describe(surface_->space)),
+             .sites = points,
+             .catchments = &numbers},
+            rest);
+}
+
+}  // namespace switchback
