@@ -8,6 +8,7 @@ project(
 option(SWITCHBACK_VIEWER "Build the 3D viewer (needs OpenSceneGraph and Dear ImGui)"
        ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
+option(SWITCHBACK_PYTHON_PACKAGE "Build the Python package (needs pybind11)" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -52,6 +53,9 @@ endfunction()
 add_subdirectory(src)
 if(SWITCHBACK_PROGRAMS)
   add_subdirectory(apps)
+endif()
+if(SWITCHBACK_PYTHON_PACKAGE)
+  add_subdirectory(apps/python)
 endif()
 if(SWITCHBACK_TESTS)
   enable_testing()

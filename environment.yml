@@ -36,12 +36,19 @@ dependencies:
   - fontconfig
   - libgl-devel
   - mesa-llvmpipe
+  # The Python package
+  - python
+  - numpy >=2
+  - pybind11
+  - scikit-build-core
+  - pip
   # Tests
   - gtest
   - rapidcheck
-  - python
   - gdal
-  - numpy
+  - rioxarray
+  - geopandas-base
+  - distributed
   - scipy
   - pillow
   - ezdxf

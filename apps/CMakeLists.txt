@@ -11,11 +11,11 @@ target_link_libraries(switchback_app PUBLIC switchback::io CLI11::CLI11 fmt::fmt
 add_executable(switchback switchback/main.cpp)
 switchback_target(switchback)
 target_link_libraries(switchback PRIVATE switchback_app)
-install(TARGETS switchback)
+install(TARGETS switchback COMPONENT programs)
 
 if(SWITCHBACK_VIEWER)
   add_executable(switchback-view switchback-view/main.cpp)
   switchback_target(switchback-view)
   target_link_libraries(switchback-view PRIVATE switchback_app switchback::view)
-  install(TARGETS switchback-view)
+  install(TARGETS switchback-view COMPONENT programs)
 endif()

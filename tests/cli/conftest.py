@@ -1,9 +1,18 @@
+import os
 import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("support", "inspector")
+
+# The Python package is tested where the build leaves it. The sanitized builds have none.
+PACKAGES = Path(os.environ.get("SWITCHBACK_BUILD", Path(__file__).parents[2] / "build")) / "python"
+sys.path.insert(0, str(PACKAGES))
+os.environ.update(PYTHONPATH=str(PACKAGES), PYTHONDONTWRITEBYTECODE="1")
+collect_ignore = [] if PACKAGES.is_dir() else ["python"]
 
 
 @pytest.fixture(autouse=True)
