@@ -46,6 +46,29 @@ HWY_INLINE void deal(std::array<Vector, lane_count>& block) {
   }
 }
 
+HWY_INLINE void transpose_block(std::array<Vector, lane_count>& block) {
+#if HWY_TARGET == HWY_AVX2
+  // Dealing takes two shuffles here, one of them across the halves. These take one each.
+#pragma GCC unroll 2
+  for (int round = 0; round < 2; ++round) {
+    const std::array<Vector, lane_count> before = block;
+#pragma GCC unroll 4
+    for (const int i : {0, 1, 4, 5}) {
+      block[i + i % 4] = hn::InterleaveLower(floats, before[i], before[i + 2]);
+      block[i + i % 4 + 1] = hn::InterleaveUpper(floats, before[i], before[i + 2]);
+    }
+  }
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; ++i) {
+    const Vector lower = hn::ConcatLowerLower(floats, block[i + 4], block[i]);
+    block[i + 4] = hn::ConcatUpperUpper(floats, block[i + 4], block[i]);
+    block[i] = lower;
+  }
+#else
+  deal<std::countr_zero(unsigned{lane_count})>(block);
+#endif
+}
+
 template <int stride>
 HWY_NOINLINE void transpose(const float* HWY_RESTRICT from, float* HWY_RESTRICT to) {
   for (int row = 0; row < tile_side; row += lane_count) {
@@ -54,7 +77,7 @@ HWY_NOINLINE void transpose(const float* HWY_RESTRICT from, float* HWY_RESTRICT 
 #pragma GCC unroll 16
       for (int i = 0; i < lane_count; ++i)
         block[i] = hn::Load(floats, from + (row + i) * stride + col);
-      deal<std::countr_zero(unsigned{lane_count})>(block);
+      transpose_block(block);
 #pragma GCC unroll 16
       for (int i = 0; i < lane_count; ++i)
         hn::Store(block[i], floats, to + (col + i) * stride + row);
