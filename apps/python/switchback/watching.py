@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
@@ -30,14 +30,17 @@ def watched(
     with translated(keywords):
         if progress is None and threading.current_thread() is not threading.main_thread():
             return work(watch)
+        running = threading.Lock()
+        running.acquire()
         future = helpers(os.getpid()).submit(work, watch)
+        future.add_done_callback(lambda _: running.release())
         try:
-            while not wait([future], 0.05).done:
+            while not running.acquire(timeout=0.05):
                 if progress:
                     progress(watch.done)
         except BaseException:
             watch.stop()
-            wait([future], 0.5)
+            running.acquire(timeout=0.5)
             raise
         result = future.result()
     if progress:
