@@ -15,6 +15,7 @@ import numpy.typing as npt
 from osgeo import gdal, ogr
 
 import analyses
+import front_ends
 from harness import BUILD, Grass, Grid, Run, agree, at_most, failures, faster, heading, row
 from harness import switchback, targets, timed, write_trails
 
@@ -32,6 +33,8 @@ SECTIONS = [
     "trails",
     "batches",
     "analyses",
+    "python",
+    "cluster",
     "boards",
     "quality",
     "limits",
@@ -428,6 +431,12 @@ class Benchmark:
     def analyses(self) -> None:
         if self.data:
             analyses.report(Grid(self.data / "dem" / "bigtujunga.tif"))
+
+    def python(self) -> None:
+        front_ends.python(self.grid, self.peers)
+
+    def cluster(self) -> None:
+        front_ends.cluster(self.grid)
 
     def boards(self) -> None:
         if not self.data:
