@@ -26,7 +26,7 @@ TITLES = {"from": "Start", "to": "Goal"}
 LEFT_OUT = {"where", "crs", "part", "classes", "factor", "search"}
 CLASSED = ("friction", "penalty", "trails")
 PLAIN = set(
-    "from via to points to_points grid links track against standard isochrones max_cost reverse "
+    "from to points to_points grid links track against standard isochrones max_cost reverse "
     "within_pct model max_grade avoid trails friction".split()
 )
 
@@ -36,7 +36,14 @@ def flag_of(name: str) -> str:
 
 
 def title_of(name: str) -> str:
-    return TITLES.get(name, name.replace("_", " ").capitalize())
+    words = TITLES.get(name, name.replace("_", " ").capitalize())
+    return re.sub(r"(?i)\b(dem|crs)\b", lambda found: found[0].upper(), words)
+
+
+def in_dialog_terms(message: str) -> str:
+    return re.sub(
+        r"(?<!\S)--([a-z-]+)", lambda found: f"“{title_of(found[1].replace('-', '_'))}”", message
+    )
 
 
 def help_of(row: Row) -> str:
@@ -45,11 +52,8 @@ def help_of(row: Row) -> str:
 
 
 def choices_of(row: Row) -> list[str]:
-    return (
-        row["value_name"].split("|")
-        if re.fullmatch(r"[a-z\d-]+(\|[a-z\d-]+)+", row["value_name"])
-        else []
-    )
+    listed = str(row["value_name"])
+    return listed.split("|") if re.fullmatch(r"[a-z\d-]+(\|[a-z\d-]+)+", listed) else []
 
 
 def takes_layers(row: Row) -> bool:
@@ -85,7 +89,7 @@ def parameters_of(row: Row) -> list[Any]:
             else ""
         )
         made = [QgsProcessingParameterString(name, title + hint, optional=True)]
-    plain = len(made) if name in PLAIN else 0
+    plain = 0 if name not in PLAIN else len(made) if row["repeats"] else 1
     if name in CLASSED:
         made += [
             QgsProcessingParameterString(

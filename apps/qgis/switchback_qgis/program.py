@@ -12,6 +12,8 @@ from typing import Any
 from processing.core.ProcessingConfig import ProcessingConfig
 from qgis.core import QgsProcessingException
 
+from .inputs import in_dialog_terms
+
 SETTING = "SWITCHBACK_PROGRAM"
 MISSING = (
     "The switchback program was not found. On Linux, build it with scripts/build in Switchback's "
@@ -39,7 +41,7 @@ def output_of(process: "subprocess.Popen[bytes]", terminal: int, feedback: Any) 
 
 
 def run(words: list[str], feedback: Any) -> bool:
-    """Returns False if it was cancelled. It shows its progress only on a terminal, so it gets one."""
+    """False if it was cancelled. It shows its progress only on a terminal, so it gets one."""
     program = find_program()
     if program is None:
         raise QgsProcessingException(MISSING)
@@ -59,7 +61,7 @@ def run(words: list[str], feedback: Any) -> bool:
                     feedback.setProgress(float(percent))
                 *lines, unfinished = BAR.sub("", unfinished).replace(CLEAR, "").split("\r\n")
                 for line in lines:
-                    said.append(line.encode("latin-1").decode(errors="replace"))
+                    said.append(in_dialog_terms(line.encode("latin-1").decode(errors="replace")))
                     (
                         feedback.pushWarning
                         if line.startswith("Note:")

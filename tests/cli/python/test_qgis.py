@@ -155,7 +155,7 @@ def test_progress_cancelling_and_failures():
         ("route", {**PICKED, "max_climb": "0%", "OUTPUT": "TEMPORARY_OUTPUT"}),
     )
     assert cancelled["shares"] and not cancelled["styles"] and not out.exists()
-    assert "--max-grade" in refused["error"] and "no route" in unjoined["error"]
+    assert "“Max grade”" in refused["error"] and "no route" in unjoined["error"]
 
 
 def test_it_says_how_to_get_a_missing_program():
