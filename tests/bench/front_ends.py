@@ -1,5 +1,6 @@
 """The Python package beside the C++ calls and its peers, and a cluster beside one process."""
 
+import importlib
 import tempfile
 import time
 from collections.abc import Callable
@@ -45,7 +46,8 @@ def side_by_side(grid: Grid, path: str, times: int) -> None:
 def cluster(grid: Grid) -> None:
     import switchback
     import switchback.dask as spread
-    from distributed import Client, LocalCluster
+
+    distributed = importlib.import_module("distributed")  # It has no types for these.
 
     def beside(work: str, ours: Callable[[], Any], whole: Callable[[], Any]) -> Any:
         seconds, results = [], []
@@ -80,9 +82,9 @@ def cluster(grid: Grid) -> None:
         "memory_limit": limit_mb << 20,
         "dashboard_address": None,
     }
-    with tempfile.TemporaryDirectory() as folder, LocalCluster(
+    with tempfile.TemporaryDirectory() as folder, distributed.LocalCluster(
         host="127.0.0.1", local_directory=folder, **how
-    ) as workers, Client(workers) as client:
+    ) as workers, distributed.Client(workers) as client:
         tiled = beside(
             f"A surface of {np.prod(large.shape) * 4 / (limit_mb << 20):.1f} times that limit",
             lambda: spread.surface(client, large, start, "tiled.vrt"),

@@ -69,11 +69,11 @@ def study_of(job: Job) -> Study:
 
 def do_part(part: str, job: Job, command: str, *more: bool) -> bytes:
     study = study_of(job)
-    method = getattr(study._core, command)
+    method: Callable[..., _core.Routes] = getattr(study._core, command)
     _, held = study._call(
         lambda texts, watch: method(texts, *more, watch), [*job.entries, ("part", part)]
     )
-    return bytes(held.pack())
+    return held.pack()
 
 
 def do_block(task: bytes, job: Job) -> bytes:
@@ -119,7 +119,8 @@ class Cluster:
         futures = [self.client.submit(work, task, self.job, *more, pure=False) for task in tasks]
         answers = {}
         try:
-            for future in as_completed(futures, loop=self.client.loop):  # type: ignore[no-untyped-call]
+            finished = as_completed(futures, loop=self.client.loop)  # type: ignore
+            for future in finished:
                 answers[future.key] = future.result()
                 if progress:
                     progress(len(answers) / len(tasks))

@@ -172,7 +172,7 @@ class Routes(Features, Mapped, Sequence[Route]):
 
 
 class Design(Line, Mapped):
-    """A road or trail. Its attributes are those of the best centre line; `features` has the rest."""
+    """A road or trail. Its attributes are the best centre line's; `features` has the rest."""
 
     cost: float
     length_m: float

@@ -79,7 +79,8 @@ def quantity_text(row: _core.OptionInfo, value: Any) -> str:
         if number == math.inf:
             return "90deg"
         if number > 1:
-            advice = f"a number is rise over run, so write {number / 100:g}, '{number:g}%' or '{number:g}deg'"
+            typed = f"{number / 100:g}, '{number:g}%' or '{number:g}deg'"
+            advice = f"a number is rise over run, so write {typed}"
             raise InputError(f"`{row.name}` is {number:g}; {advice}", row.name)
         return f"{100 * number:.15g}%"
     if row.value_name == "SIZE":

@@ -102,7 +102,9 @@ def from_xarray(array: Any, name: str) -> Raster:
         array = array.transpose()
     own = array.attrs
     mappings = [coordinate.attrs for coordinate in array.coords.values() if not coordinate.dims]
-    mapping = next((one for one in mappings if {"crs_wkt", "spatial_ref"} & set(one)), {})
+    mapping: dict[str, str] = next(
+        (one for one in mappings if {"crs_wkt", "spatial_ref"} & set(one)), {}
+    )
     transform: Transform | None = None
     stored = tuple(map(float, mapping.get("GeoTransform", "").split()))
     if stored and (stored[2] or stored[4]):  # Coordinates cannot tell of a rotation.

@@ -109,9 +109,11 @@ class Study:
         self._entries, self._crs = state
         with translated():
             self._mounts = Mounts(self._entries)
+        self._core = watched(lambda _: self._open())
+
+    def _open(self) -> _core.Study:
         dem = [path for name, path in self._mounts.entries if name == "dem"]
-        options = [entry for entry in self._mounts.entries if entry[0] != "dem"]
-        self._core = watched(lambda _, keep=self._mounts: _core.Study(dem, options))  # type: ignore[misc]
+        return _core.Study(dem, [entry for entry in self._mounts.entries if entry[0] != "dem"])
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -146,13 +148,13 @@ class Study:
         )
 
     @overload
-    def route(
+    def route(  # type: ignore[misc]
         self, start: Any = None, goal: Any = None, *, alternatives: int, **options: Any
     ) -> Routes:
         ...
 
     @overload
-    def route(self, *, pairs: Any, **options: Any) -> Routes:
+    def route(self, *, pairs: Any, **options: Any) -> Routes:  # type: ignore[misc]
         ...
 
     @overload
