@@ -30,6 +30,10 @@ std::optional<std::size_t> parse_links(std::string_view text) {
 
 }  // namespace
 
+JobShare Study::share_in(const Options& options) {
+  return options.parsed("part", parse_share).value_or(JobShare{});
+}
+
 double Study::max_cost_in(const Options& options) const {
   const std::optional<std::string> most = options.text("max_cost");
   return most ? parse_cost(*most, options_.traveller.model.unit(), "`max_cost`") : infinity;
@@ -98,7 +102,7 @@ MatrixResult Study::matrix(const Options& options, const Control& control) const
     // A search serves a whole row, or a whole column where those are fewer.
     const bool shares_rows = from.size() <= to.size() || options.has("routes");
     std::vector<Source>& shared = shares_rows ? from : to;
-    const JobShare share = options.parsed("part", parse_share).value_or(JobShare{});
+    const JobShare share = share_in(options);
     shared = std::ranges::to<std::vector>(
         std::span(shared).subspan(share.begin(shared.size()), share.size(shared.size())));
     CostMatrix matrix = cost_matrix_between(space.on(terrain_), from, to, options.has("routes"),
@@ -110,7 +114,7 @@ MatrixResult Study::matrix(const Options& options, const Control& control) const
 
 NetworkOptions Study::network_options(const Options& options) const {
   return {parse_links(options.text("links").value_or(options.has("grid") ? "all" : "tree")),
-          max_cost_in(options), options.parsed("part", parse_share).value_or(JobShare{})};
+          max_cost_in(options), share_in(options)};
 }
 
 NetworkResult Study::network(const Options& options, const NetworkParts& parts,

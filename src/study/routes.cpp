@@ -37,10 +37,6 @@ void require_both_ends(const Options& options, const std::vector<Stop>& stops) {
   }
 }
 
-JobShare share_in(const Options& options) {
-  return options.parsed("part", parse_share).value_or(JobShare{});
-}
-
 void check_error_options(const Options& options) {
   if (options.has("part") && !has_any(options, {"pairs", "dem_error"}))
     throw OptionError("`part` shares out `pairs` or the runs of `dem_error`");

@@ -58,6 +58,11 @@ SearchSpace Study::space_for_sources(std::vector<Source>& sources,
   return space_for(sources, role, notes);
 }
 
+SurfaceOptions Study::surface_options(const Options& options) const {
+  return {options.is_on("reverse") ? Direction::toward_seeds : Direction::from_seeds,
+          max_cost_in(options)};
+}
+
 SurfaceResult Study::spread(std::vector<Source> sources, const SurfaceOptions& options,
                             const Control& control) const {
   return resources_.run([&] {
@@ -78,9 +83,7 @@ SurfaceResult Study::surface(const Options& options, const Control& control) con
   if (!options.has("from"))
     throw OptionError("give one or more sources with `from`: points, or files of features");
   const std::string_view unit = options_.traveller.model.unit();
-  const SurfaceOptions chosen{
-      options.is_on("reverse") ? Direction::toward_seeds : Direction::from_seeds,
-      max_cost_in(options)};
+  const SurfaceOptions chosen = surface_options(options);
   std::vector<double> levels;
   if (const auto costs = options.text("isochrones"))
     levels = parse_costs(*costs, unit, "`isochrones`");

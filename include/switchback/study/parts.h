@@ -29,7 +29,8 @@ class SurfaceInBlocks {
   /// Takes `from`, `start_cost`, `reverse` and `max_cost` as Study::surface() does.
   SurfaceInBlocks(Study study, const Options& options, const std::string& path, int side);
 
-  /// Tasks for solve_packed_block(), which may run at once. None when the surface is whole.
+  /// Tasks for solve_packed_block(), which may run at once. None when the surface is whole; the
+  /// tiles of earlier runs are then removed.
   [[nodiscard]] std::vector<std::string> next_round();
   /// Takes the answers to all of them, and brings the VRT up to date.
   void accept(std::span<const std::string> answers);
@@ -39,15 +40,22 @@ class SurfaceInBlocks {
 
  private:
   [[nodiscard]] BlockRounds begin(const Options& options, int side);
+  [[nodiscard]] std::string tile_name(Window cells) const;
+  void remove_unused_tiles() const;
 
   Study study_;
   std::string path_;
   std::vector<std::string> inputs_;
   std::vector<std::string> notes_;
   BlockRounds rounds_;
+  /// Tells this run's tiles from an earlier one's.
+  std::uint32_t run_;
+  /// By the row and column of its first cell: each block, and its tile from the VRT's folder.
+  std::map<std::pair<int, int>, std::pair<Window, std::string>> tiles_;
 };
 
-/// Writes the block's tile. Doing a task twice does no harm.
+/// Writes the block's tile. Each task has a file of its own, so one that is repeated or late does
+/// no harm.
 std::string solve_packed_block(const Study& study, std::string_view task,
                                const Control& control = {});
 

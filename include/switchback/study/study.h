@@ -112,6 +112,8 @@ class Study {
   void add_sites(const std::string& option, const Options& options, std::vector<Source>& sites,
                  std::vector<std::string>& roles, std::vector<std::string>& notes) const;
   [[nodiscard]] double max_cost_in(const Options& options) const;
+  [[nodiscard]] SurfaceOptions surface_options(const Options& options) const;
+  [[nodiscard]] static JobShare share_in(const Options& options);
   void note_ground_below_sea(const Terrain& searched, std::vector<std::string>& notes) const;
   /// Those of every `from`.
   [[nodiscard]] std::vector<Source> all_sources(const Options& options,

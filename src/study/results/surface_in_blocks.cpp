@@ -1,6 +1,10 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <random>
+#include <ranges>
+#include <regex>
+#include <set>
 
 #include "study/results/packing.h"
 #include "switchback/export/writers.h"
@@ -12,23 +16,37 @@
 namespace switchback {
 namespace {
 
-/// From the folder of the VRT.
-std::filesystem::path tile_name(const std::filesystem::path& mosaic, Window cells) {
-  return fmt::format("{}_tiles/r{}_c{}.tif", mosaic.stem().string(), cells.row, cells.col);
-}
+namespace fs = std::filesystem;
+
+fs::path tile_folder(fs::path mosaic) { return mosaic.replace_extension().concat("_tiles"); }
 
 }  // namespace
 
 SurfaceInBlocks::SurfaceInBlocks(Study study, const Options& options, const std::string& path,
                                  int side)
     : study_(std::move(study)),
-      path_(std::filesystem::absolute(path)),
+      path_(fs::absolute(path)),
       inputs_(options.inputs(command_named("surface").options)),
-      rounds_(study_.resources().run([&] { return begin(options, side); })) {
+      rounds_(study_.resources().run([&] { return begin(options, side); })),
+      run_(std::random_device()()) {
   std::error_code error;
-  const std::filesystem::path mosaic(path_);
-  std::filesystem::create_directory(mosaic.parent_path() / tile_name(mosaic, {}).parent_path(),
-                                    error);
+  fs::create_directory(tile_folder(path_), error);
+}
+
+std::string SurfaceInBlocks::tile_name(Window cells) const {
+  return tile_folder(path_).filename() /
+         fmt::format("r{}_c{}_{:08x}-{}.tif", cells.row, cells.col, run_, rounds_.round_count());
+}
+
+void SurfaceInBlocks::remove_unused_tiles() const {
+  static const std::regex ours(R"(r\d+_c\d+_[0-9a-f]{8}-\d+\.tif|\.switchback-.{6})");
+  std::set<fs::path> used;
+  for (const auto& [first, tile] : tiles_) used.insert(fs::path(tile.second).filename());
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(tile_folder(path_), ignored)) {
+    if (!used.contains(file.filename()) && std::regex_match(file.filename().string(), ours))
+      fs::remove_all(file, ignored);
+  }
 }
 
 BlockRounds SurfaceInBlocks::begin(const Options& options, int side) {
@@ -44,33 +62,38 @@ BlockRounds SurfaceInBlocks::begin(const Options& options, int side) {
   reserve_outputs(study_, {path_}, inputs_);
   std::vector<Source> sources = study_.all_sources(options, notes_);
   const SearchSpace space = study_.space_for_sources(sources, notes_);
-  const Direction direction =
-      options.is_on("reverse") ? Direction::toward_seeds : Direction::from_seeds;
-  return {space, sources, {direction, study_.max_cost_in(options)}, side};
+  return {space, sources, study_.surface_options(options), side};
 }
 
 std::vector<std::string> SurfaceInBlocks::next_round() {
-  const std::filesystem::path mosaic(path_);
   std::vector<std::string> tasks;
   for (const BlockTask& task : rounds_.next_round()) {
-    const std::string tile = mosaic.parent_path() / tile_name(mosaic, task.cells);
+    const std::string tile = fs::path(path_).parent_path() / tile_name(task.cells);
     tasks.push_back(
         Packer()(tile, inputs_, task.cells, task.options, task.rules, task.seeds).take());
   }
+  if (tasks.empty()) remove_unused_tiles();
   return tasks;
 }
 
 void SurfaceInBlocks::accept(std::span<const std::string> answers) {
+  std::vector<std::string> replaced;
   for (const std::string& answer : answers) {
     Unpacker in(answer);
     const auto cells = in.next<Window>();
     rounds_.accept(cells, in.next<std::vector<Terminal>>());
+    replaced.push_back(
+        std::exchange(tiles_[{cells.row, cells.col}], {cells, tile_name(cells)}).second);
   }
-  std::vector<std::pair<Window, std::string>> tiles;
-  for (const Window cells : rounds_.solved()) tiles.emplace_back(cells, tile_name(path_, cells));
   OutputFile file(path_);
-  write_mosaic(file, study_.georeference(), tiles, study_.options().traveller.model.unit());
+  write_mosaic(file, study_.georeference(),
+               std::ranges::to<std::vector>(std::views::values(tiles_)),
+               study_.options().traveller.model.unit());
   file.commit();
+  std::error_code ignored;
+  for (const std::string& tile : replaced) {
+    if (!tile.empty()) fs::remove(fs::path(path_).parent_path() / tile, ignored);
+  }
 }
 
 std::string solve_packed_block(const Study& study, std::string_view task, const Control& control) {

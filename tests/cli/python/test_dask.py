@@ -121,3 +121,19 @@ def test_a_surface_in_blocks_equals_the_whole(client, study, sources, options):
     assert gdal.Open(tiled.path).GetGeoTransform() == whole.transform
     assert tiled.visits >= tiled.blocks == len(list(Path("cost & more_tiles").iterdir())) > 2
     assert progress is None or progress.calls > 3
+
+
+def test_an_earlier_surface_stays_whole_until_a_later_one_replaces_it(client):
+    study = Study(hills(64, 128), cell_size=10)
+    corners = Cell(row=0, col=0), Cell(row=63, col=127)
+    spread.surface(client, study, corners[0], "s.vrt", block=64)
+    blocks = switchback._core.SurfaceInBlocks(
+        study._core, [("from", "row=63,col=127")], "s.vrt", 64
+    )
+    (late,) = blocks.next_round()
+    study._core.solve_block(late)
+    np.testing.assert_allclose(read_raster("s.vrt"), study.surface(corners[0]), 1e-5)
+    spread.surface(client, study, corners[1], "s.vrt", block=64)
+    assert len(list(Path("s_tiles").iterdir())) == 2
+    study._core.solve_block(late)
+    np.testing.assert_allclose(read_raster("s.vrt"), study.surface(corners[1]), 1e-5)
