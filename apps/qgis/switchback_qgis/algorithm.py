@@ -1,5 +1,7 @@
 """One command as a Processing algorithm."""
 
+import os
+import re
 from html import escape
 from typing import Any
 
@@ -71,6 +73,7 @@ class Algorithm(QgsProcessingAlgorithm):
         words = [self.name(), *values.paths("dem")]
         for row in self.rows:
             words += values.words_of(row)
+        self.files_read = [path for path in values.files_read if os.path.exists(path)]
         if (
             not values.has("dem_crs")
             and grid.crs().isValid()
@@ -78,6 +81,13 @@ class Algorithm(QgsProcessingAlgorithm):
         ):
             words.append(f"--dem-crs={grid.crs().toWkt()}")
         return words
+
+    def check_destination(self, path: str) -> None:
+        """The program reads copies of the vector layers, so it cannot protect them itself."""
+        if re.match(r"\w{2,}:", path):
+            raise QgsProcessingException("Results go to files of their own; choose Save to File.")
+        if os.path.exists(path) and any(os.path.samefile(path, one) for one in self.files_read):
+            raise QgsProcessingException(f"{path}: is an input; choose another name.")
 
     def processAlgorithm(
         self, parameters: dict[str, Any], context: Any, feedback: Any
@@ -91,6 +101,7 @@ class Algorithm(QgsProcessingAlgorithm):
                 is_layer = output.extension in ("gpkg", "tif")
                 read = self.parameterAsOutputLayer if is_layer else self.parameterAsFileOutput
                 paths[output.name] = read(parameters, output.name, context)
+                self.check_destination(paths[output.name])
                 words.append(f"{flag_of(output.option)}={paths[output.name]}")
         if not paths:
             raise QgsProcessingException("Choose an output.")

@@ -138,6 +138,7 @@ class Values:
         self.given = parameters
         self.context = context
         self.crs = crs
+        self.files_read: list[str] = []
 
     def read(self, kind: str, name: str, *more: Any) -> Any:
         return getattr(self.algorithm, f"parameterAs{kind}")(self.given, name, self.context, *more)
@@ -165,6 +166,10 @@ class Values:
         wanted = len(self.given[name]) if repeats and isinstance(self.given[name], list) else 1
         if None in layers or len(layers) < wanted:
             raise QgsProcessingException(f"{title_of(name)}: a layer could not be loaded")
+        decode = QgsProviderRegistry.instance().decodeUri
+        self.files_read += [
+            decode(one.providerType(), one.source()).get("path") or "" for one in layers
+        ]
         return [path_of(layer, self.context) for layer in layers]
 
     def words_of(self, row: Row) -> list[str]:

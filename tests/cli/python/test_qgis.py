@@ -161,3 +161,14 @@ def test_progress_cancelling_and_failures():
 def test_it_says_how_to_get_a_missing_program():
     (result,) = in_qgis(("route", {**PICKED, "OUTPUT": "TEMPORARY_OUTPUT"}), path="/nowhere")
     assert "scripts/build" in result["error"]
+
+
+def test_an_output_never_replaces_an_input_layer():
+    sites = Path.cwd() / shapes("p.geojson", "POINT(-84.39 36.7)", "POINT(-84.335 36.585)")
+    before = sites.read_text()
+    into_package = f"ogr:dbname='{sites.with_suffix('.gpkg')}' table=\"net\" (geom)"
+    replacing, packaged = in_qgis(
+        *(("network", {"points": sites, "OUTPUT": to}) for to in (sites, into_package))
+    )
+    assert "is an input" in replacing["error"] and sites.read_text() == before
+    assert "Save to File" in packaged["error"]
