@@ -34,7 +34,8 @@ Dataset dataset_over(RasterView view, const std::string& path) {
   const GDALDataType type = GDALGetDataTypeByName(view.type.c_str());
   Dataset dataset(GetGDALDriverManager()->GetDriverByName("MEM")->Create(
       "", view.size.cols, view.size.rows, 0, GDT_Byte, nullptr));
-  if (!dataset || type == GDT_Unknown || view.first == nullptr ||
+  if (!dataset || type == GDT_Unknown || view.first == nullptr || view.col_stride == 0 ||
+      view.row_stride == 0 ||
       !add_band(*dataset, type, view.first, view.col_stride, view.row_stride))
     throw InputError(fmt::format("{}: is no raster of numbers{}", path, errors.detail()));
   if (view.known != nullptr && add_band(*dataset, GDT_Byte, view.known, 1, view.size.cols))

@@ -229,21 +229,26 @@ void bind_designs(py::module_& module) {
   };
   bind_held<DesignResult>(module, "Design")
       .def("failure", [](const Self& self) { return self.result.failure; })
-      .def("geojson",
-           [](const Self& self) {
-             return self.study.resources().run([&] { return to_geojson(set_of(self)); });
-           })
+      .def(
+          "geojson",
+          [](const Self& self) {
+            return self.study.resources().run([&] { return to_geojson(set_of(self)); });
+          },
+          WithoutGil())
       .def("summary",
            [](const Self& self) {
              return self.study.resources().run(
                  [&] { return summarize(self.result.designs.at(0), self.study.georeference()); });
            })
-      .def("save_curves", [](const Self& self, const std::string& path) {
-        save(self, path, [&](const OutputFile& file) {
-          check_format(file, self.study.georeference(), {Content::curves});
-          file.write(to_curves_csv(set_of(self)));
-        });
-      });
+      .def(
+          "save_curves",
+          [](const Self& self, const std::string& path) {
+            save(self, path, [&](const OutputFile& file) {
+              check_format(file, self.study.georeference(), {Content::curves});
+              file.write(to_curves_csv(set_of(self)));
+            });
+          },
+          WithoutGil());
 }
 
 }  // namespace

@@ -61,6 +61,7 @@ void bind_blocks(py::module_& module) {
   py::class_<SurfaceInBlocks>(module, "SurfaceInBlocks")
       .def(py::init(
           [](const Study& study, const Entries& entries, const std::string& path, int side) {
+            const py::gil_scoped_release released;
             return SurfaceInBlocks(study, options_of(entries), path, side);
           }))
       .def("next_round",
@@ -109,6 +110,11 @@ void bind_study(py::module_& module) {
           [](const Study& self) { return std::string(self.options().traveller.model.unit()); })
       .def_property_readonly("notes", &Study::notes)
       .def("locate", &locate)
+      .def("links",
+           [](const Study& self, const Entries& entries) {
+             const NetworkOptions chosen = self.network_options(options_of(entries));
+             return !chosen.nearest ? "tree" : chosen.links_all() ? "all" : "nearest";
+           })
       .def("check_outputs",
            [](const Study& self, const std::vector<std::string>& paths) {
              for (const OutputFile& file : reserve_outputs(self, paths)) format_of(file);

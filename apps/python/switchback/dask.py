@@ -19,7 +19,7 @@ from .lines import Route, Routes
 from .options import Entries, Mounts
 from .pairs import Matrix, Network
 from .result import FilePath, Origin
-from .study import SOURCES, Study, keeps_routes, links_in, paths_in, routes_for, saved
+from .study import SOURCES, Study, paths_in, routes_for, saved
 from .watching import Progress
 
 __all__ = ["TiledSurface", "matrix", "network", "route", "surface"]
@@ -77,10 +77,11 @@ def do_part(part: str, job: Job, command: str, *more: bool) -> bytes:
 
 
 def do_block(task: bytes, job: Job) -> bytes:
-    """A study keeps what it reads, so only one with trails, which are slow to load, is kept."""
-    study = study_of(job) if any(name == "trails" for name, _ in job.study[0]) else job.open()
+    """A study keeps what it reads, so it is opened anew, unless it has trails to load."""
+    study = study_of(job)
     with translated():
-        return study._core.solve_block(task)
+        has_trails = any(name == "trails" for name, _ in job.study[0])
+        return (study._core if has_trails else study._open()).solve_block(task)
 
 
 def forget(key: str) -> None:
@@ -185,8 +186,9 @@ def network(
 ) -> Network:
     """Shares out the sites that links start from. A tree is quick, and is one task."""
     outputs = outputs_in(study, options)
-    keep = keeps_routes(options, routes)
-    most = 1 if links_in(options) == "tree" else None
+    links = study._links(options)
+    keep = links != "all" if routes is None else routes
+    most = 1 if links == "tree" else None
     origin, texts, parts = in_parts(
         client, study, "network", {"points": points, **options}, keep, most=most
     )

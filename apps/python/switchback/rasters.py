@@ -46,6 +46,8 @@ class Raster:
             or not cells.flags.aligned
         ):
             cells = cells.astype(np.float32 if cells.itemsize < 4 else np.float64)
+        if 0 in cells.strides:  # It is broadcast.
+            cells = cells.copy()
         mask = getattr(self.cells, "mask", False)
         known = np.ascontiguousarray(~mask).view(np.uint8) if np.any(mask) else None
         return _core.mount_raster(

@@ -147,6 +147,14 @@ class Study:
             lambda watch: work(origin.mounts[1].entries, watch), progress, keywords
         )
 
+    def _links(self, options: Mapping[str, Any]) -> str:
+        """Which kind of network they ask for: tree, all or nearest."""
+        entries = self._translate(
+            "network", {name: options.get(name) for name in ("links", "grid")}
+        )
+        with translated():
+            return self._core.links(Mounts(entries).entries)
+
     @overload
     def route(  # type: ignore[misc]
         self, start: Any = None, goal: Any = None, *, alternatives: int, **options: Any
@@ -207,7 +215,7 @@ class Study:
         """Joins many sites. `routes` keeps the lines: by default, unless all pairs are linked."""
         progress, outputs = options.pop("progress", None), paths_in(options.pop("output", None))
         entries = self._translate("network", {"points": points, **options}, outputs)
-        keep = keeps_routes(options, routes)
+        keep = self._links(options) != "all" if routes is None else routes
         origin, held = self._call(
             lambda texts, watch: self._core.network(texts, keep, watch), entries, progress
         )
@@ -227,7 +235,7 @@ class Study:
 
     def info(self, *, progress: Progress | None = None) -> Info:
         """Describes the DEM, and suggests two stops."""
-        text, lowest, highest, stops = watched(self._core.info, progress)
+        text, lowest, highest, stops = watched(lambda watch: self._core.info(watch), progress)
         grid = self.shape, self._core.crs or None, tuple(self._core.transform)
         return Info(
             *grid, lowest, highest, [tuple(stop) for stop in stops] if stops else None, text
@@ -242,14 +250,6 @@ def routes_for(options: Mapping[str, Any], origin: Origin, held: _core.Routes) -
         return Routes(origin, held)
     best = Route(origin, held if len(held) == 1 else held.one(0))
     return best if options.get("alternatives") is None else Routes(origin, held)
-
-
-def links_in(options: Mapping[str, Any]) -> str:
-    return str(options.get("links") or ("tree" if options.get("grid") is None else "all")).lower()
-
-
-def keeps_routes(options: Mapping[str, Any], routes: bool | None) -> bool:
-    return links_in(options) != "all" if routes is None else routes
 
 
 Study.__doc__ = f"{Study.__doc__}{describe(None, 4)}"

@@ -66,7 +66,9 @@ class Surface(Costs):
 
     def nearest(self) -> Grid:
         """The number of each cell's cheapest source."""
-        return Grid(self._origin, watched(self._products.nearest), "source number")
+        return Grid(
+            self._origin, watched(lambda watch: self._products.nearest(watch)), "source number"
+        )
 
     def catchments(self) -> Features:
         """The same, as a polygon for each source."""
@@ -74,7 +76,7 @@ class Surface(Costs):
 
     def coverage(self) -> list[Coverage]:
         """The people and the ground by zone, source and band; `pandas.DataFrame` takes it."""
-        return [Coverage(*row) for row in watched(self._products.coverage)]
+        return [Coverage(*row) for row in watched(lambda watch: self._products.coverage(watch))]
 
     def save(self, path: FilePath) -> None:
         watched(lambda watch: self._products.save(os.fspath(path), False, watch))

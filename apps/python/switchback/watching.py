@@ -25,7 +25,10 @@ def watched(
     progress: Progress | None = None,
     keywords: dict[str, str] = KEYWORDS,
 ) -> Result:
-    """Only the main thread hears signals, and only between calls, so it waits for a helper."""
+    """Only the main thread hears signals, and only between calls, so it waits for a helper.
+
+    That may outlast an interrupted call, so `work` must refer to whatever owns the data it reads.
+    """
     watch = _core.Watch()
     with translated(keywords):
         if progress is None and threading.current_thread() is not threading.main_thread():

@@ -16,7 +16,7 @@ struct RasterView {
   /// As GDAL names it: "Float32", "Int16", "Byte".
   std::string type = "Float32";
   GridSize size;
-  /// In bytes. They may be negative.
+  /// In bytes. They may be negative, but not 0.
   std::ptrdiff_t col_stride = 0;
   std::ptrdiff_t row_stride = 0;
   /// Null, or a byte for each cell, row by row, which is 0 where it has no value.

@@ -201,3 +201,10 @@ def test_results_convert():
     assert lines.to_crs(32616).length[0] == near(lines.length_m[0], 1e-3)
     fenced = Study(SAMPLE, within=surface.isochrones())
     assert np.nanmax(fenced.surface(START)) < 1900
+
+
+def test_broadcast_arrays():
+    ramp = np.broadcast_to(np.arange(800, dtype=np.float32), (600, 800))
+    friction = np.broadcast_to(np.float32(2), ramp.shape)
+    ours, plain = Study(ramp, cell_size=10, friction=friction), Study(ramp.copy(), cell_size=10)
+    assert ours.route(*CORNERS).cost == near(2 * plain.route(*CORNERS).cost)
