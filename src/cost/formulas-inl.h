@@ -203,7 +203,21 @@ struct Zigzags : Formula {
 struct SpeedTable : Formula {
   static constexpr std::string_view name{}, unit = "s";
   static Real pace(Real s, const ModelParameters& parameters) {
-    const std::vector<SpeedRow>& rows = parameters.table;
+    const Real value =
+        parameters.index ? looked_up(s, *parameters.index) : row_by_row(s, parameters.table);
+    return parameters.table_holds_costs ? value : 1.0 / value;
+  }
+  static Real looked_up(Real s, const TableIndex& index) {
+    const Real past = s - index.grades.exact.front();
+    const Real bucket = select(past > 0.0, past * index.buckets_per_grade, 0.0);  // Not NaN.
+    Real row = item(index.first_rows, min(bucket, 1.0 * TableIndex::buckets));
+    for (int step = 0; step < index.steps; ++step)
+      row = select(s > item(index.grades, row + 1.0), row + 1.0, row);
+    const Real along = (s - item(index.grades, row)) * item(index.per_span, row);
+    const Real share = select(along > 0.0, min(along, 1.0), 0.0);
+    return share * item(index.values, row + 1.0) + (1.0 - share) * item(index.values, row);
+  }
+  static Real row_by_row(Real s, const std::vector<SpeedRow>& rows) {
     Real speed = rows.front().metres_per_second;
     for (std::size_t i = 1; i < rows.size(); ++i) {
       const SpeedRow& low = rows[i - 1];
@@ -212,7 +226,7 @@ struct SpeedTable : Formula {
           share * rows[i].metres_per_second + (1.0 - share) * low.metres_per_second;
       speed = select(s > low.grade, between, speed);
     }
-    return parameters.table_holds_costs ? speed : 1.0 / speed;
+    return speed;
   }
 };
 

@@ -15,6 +15,9 @@ using Real = double;
 using std::abs, std::atan, std::exp2, std::max, std::min, std::sqrt;
 double select(bool condition, double yes, double no) { return condition ? yes : no; }
 double rough_inverse(double x) { return 1 / x; }
+double item(const TableIndex::Column& column, double at) {
+  return column.exact[static_cast<std::size_t>(at)];
+}
 
 #include "cost/formulas-inl.h"
 
@@ -23,6 +26,11 @@ constexpr std::size_t zigzag_formula = table_formula - 1;
 constexpr std::size_t level_formula = zigzag_formula - 1;
 constexpr double slowest = 1e-4;  // m/s
 constexpr double fastest = 1e3;
+
+/// A short table is quicker to go through row by row.
+std::shared_ptr<const TableIndex> index_of(const std::vector<SpeedRow>& rows) {
+  return rows.size() > 12 ? std::make_shared<const TableIndex>(rows) : nullptr;
+}
 
 void check_speed(double metres_per_second, std::string_view what) {
   if (!(metres_per_second >= slowest && metres_per_second <= fastest)) {
@@ -83,6 +91,7 @@ CostModel CostModel::from_table(std::string name, std::vector<SpeedRow> rows) {
   CostModel model(table_formula, {.table = std::move(rows)});
   model.name_ = std::move(name);
   model.grades_ = grades;
+  model.parameters_.index = index_of(model.parameters_.table);
   return model;
 }
 
@@ -101,6 +110,7 @@ CostModel CostModel::from_costs(std::string name,
     row.metres_per_second =
         std::ranges::find(rows, row.grade, &std::pair<double, double>::first)->second;
   model.parameters_.table_holds_costs = true;
+  model.parameters_.index = index_of(model.parameters_.table);
   model.unit_ = std::move(unit);
   return model;
 }

@@ -46,6 +46,13 @@ HWY_INLINE Real select(Condition condition, Real yes, Real no) {
   return SWITCHBACK_EACH(hn::IfThenElse(condition[i], yes[i], no[i]));
 }
 
+/// `at` is rounded down.
+HWY_INLINE Real item(const TableIndex::Column& column, Real at) {
+  const hn::RebindToSigned<Floats> ints;
+  return SWITCHBACK_EACH(
+      hn::GatherIndex(floats, column.rounded.data(), hn::ConvertTo(ints, at[i])));
+}
+
 /// Within 3e-7, for x from -126 to 127. It takes half the instructions of Highway's Exp, which also
 /// handles overflow.
 HWY_INLINE Real exp2(Real x) {

@@ -73,6 +73,19 @@ TEST(Models, NaismithJumpsJustPastItsEdge) {
   EXPECT_NEAR(CostModel::named("naismith").pace(-0.21252), 1.145, 1e-3);
 }
 
+TEST(Models, ALongTableIsLinearBetweenRowsHoweverTheyAreSpaced) {
+  std::vector<SpeedRow> rows;
+  for (int i = -40; i <= 40; ++i)
+    rows.push_back({i * (2e-5 + std::pow(i / 20.0, 4) / 100), 1.0 + (i + 40) % 3});
+  const CostModel table = CostModel::from_table("t", rows);
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    for (const double share : {0.0, 0.3, 1.0}) {
+      EXPECT_NEAR(1 / table.pace(std::lerp(rows[i - 1].grade, rows[i].grade, share)),
+                  std::lerp(rows[i - 1].metres_per_second, rows[i].metres_per_second, share), 1e-9);
+    }
+  }
+}
+
 TEST(Models, ATableIsLinearInSpeedAndCanBeScaled) {
   const CostModel table = CostModel::from_table("t", {{0.2, 1}, {-0.2, 3}, {0, 2}});
   EXPECT_DOUBLE_EQ(table.pace(0.1), 1 / 1.5);

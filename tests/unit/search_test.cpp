@@ -22,7 +22,13 @@ struct Problem {
 
 CostModel any_model() {
   const std::vector<std::string> names = CostModel::names();
-  const auto index = static_cast<std::size_t>(any_of(0, static_cast<int>(names.size())));
+  const auto index = static_cast<std::size_t>(any_of(0, static_cast<int>(names.size()) + 1));
+  if (index > names.size()) {
+    std::vector<SpeedRow> rows;
+    for (int i = -30; i <= 30; ++i)
+      rows.push_back({i * std::abs(i) / 1200.0, 1.5 + std::sin(i / 3.0)});
+    return CostModel::from_table("long table", rows);
+  }
   return index < names.size()
              ? CostModel::named(names[index])
              : CostModel::from_table("table", {{-0.5, 0.4}, {-0.1, 1.5}, {0.03, 1.2}, {0.6, 0.2}});

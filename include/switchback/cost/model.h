@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include <memory>
 #include <utility>
+#include "switchback/cost/table_index.h"
 #include "switchback/terrain/coordinates.h"
 
 namespace switchback {
@@ -28,11 +30,6 @@ struct GradeRange {
 /// float and double arithmetic on the same side of it.
 inline constexpr double grade_margin = 1e-5;
 
-struct SpeedRow {
-  double grade = 0;
-  double metres_per_second = 0;
-};
-
 /// A pace of `per_metre + per_rise * grade`.
 struct PaceLine {
   double per_metre = 0;
@@ -54,6 +51,8 @@ struct ModelParameters {
   double body_kg = 70;
   double load_kg = 0;
   std::optional<double> metres_per_second{};
+  /// Null unless the table is long.
+  std::shared_ptr<const TableIndex> index{};
 };
 
 /// The cost of one horizontal metre at each grade. The default is Tobler's hiking function.
