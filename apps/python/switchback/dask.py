@@ -18,7 +18,7 @@ from .errors import InputError, spell, translated
 from .lines import Route, Routes
 from .options import Entries, Mounts
 from .pairs import Matrix, Network
-from .result import FilePath, Origin
+from .result import FilePath, Origin, destination
 from .study import SOURCES, Study, paths_in, routes_for, saved
 from .watching import Progress
 
@@ -210,7 +210,7 @@ def surface(
     It takes `start_cost`, `reverse` and `max_cost`. A task holds a `block` of so many cells a side,
     in about 16 bytes a cell.
     """
-    path = os.path.abspath(output)
+    path = os.path.abspath(destination(output))
     with translated(SOURCES):
         mounts = Mounts(study._translate("surface", {"from": sources, **options}))
         blocks = _core.SurfaceInBlocks(study._core, mounts.entries, path, block)

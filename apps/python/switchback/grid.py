@@ -59,10 +59,13 @@ class Grid:
         if crs := self._origin.study.crs:
             mapping |= {"crs_wkt": crs, "spatial_ref": crs}
         coords: dict[str, Any] = {"spatial_ref": ((), 0, mapping)}
+        axes = self._origin.axes or {
+            "y": np.arange(self.shape[0]) * down + (top + down / 2),
+            "x": np.arange(self.shape[1]) * across + (left + across / 2),
+        }
         if not (tilt or skew):
-            coords["y"] = top + down * (np.arange(self.shape[0]) + 0.5)
-            coords["x"] = left + across * (np.arange(self.shape[1]) + 0.5)
-        array = xarray.DataArray(self.read(), coords, ("y", "x"), attrs={"units": self.unit})
+            coords |= axes
+        array = xarray.DataArray(self.read(), coords, tuple(axes), attrs={"units": self.unit})
         array.encoding["grid_mapping"] = "spatial_ref"
         return array
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, overload
@@ -13,7 +12,7 @@ import numpy.typing as npt
 from . import _core
 from .errors import NoRoute, spell, translated
 from .grid import Grid
-from .result import FilePath, Mapped, Origin
+from .result import FilePath, Mapped, Origin, destination
 from .watching import watched
 
 Json = dict[str, Any]
@@ -113,7 +112,7 @@ class Route(Line, Mapped):
         return None if runs is None else Grid(self._origin, runs[1], "runs")
 
     def save(self, path: FilePath) -> None:
-        watched(lambda watch: self._held.save(os.fspath(path), watch))
+        watched(lambda watch: self._held.save(destination(path), watch))
 
     def __str__(self) -> str:
         return spell(self._held.first_summary()).rstrip()
@@ -144,7 +143,7 @@ class Routes(Features, Mapped, Sequence[Route]):
         return np.array(self._held.costs())
 
     def save(self, path: FilePath) -> None:
-        watched(lambda watch: self._held.save(os.fspath(path), watch))
+        watched(lambda watch: self._held.save(destination(path), watch))
 
     def __len__(self) -> int:
         return len(self._held)
@@ -188,12 +187,12 @@ class Design(Line, Mapped):
         self._held = held
 
     def save(self, path: FilePath) -> None:
-        watched(lambda watch: self._held.save(os.fspath(path), watch))
+        watched(lambda watch: self._held.save(destination(path), watch))
 
     def save_curves(self, path: FilePath) -> None:
         """A .csv that lists the curves."""
         with translated():
-            self._held.save_curves(os.fspath(path))
+            self._held.save_curves(destination(path))
 
     def __str__(self) -> str:
         return self._held.summary().rstrip()

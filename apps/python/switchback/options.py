@@ -9,7 +9,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+
 from functools import cache
 from numbers import Integral, Real
 from typing import Any
@@ -19,10 +19,11 @@ import numpy as np
 from . import _core
 from .errors import KEYWORDS, InputError, spell
 from .rasters import Raster, as_raster, crs_text, is_raster
-from .shapes import Text, from_points, from_shapes, has_shapes, point_text
+from .shapes import Text, from_points, from_shapes, has_shapes, plain, point_text, unwrapped
 
 Value = str | Raster | Text
 Entries = list[tuple[str, Value]]
+OF_ONE_LAYER = {"classes", "factor", "where"}
 PLACES = {"from", "via", "to", "to_nearest", "points", "to_points", "pairs", "track", "against"}
 
 
@@ -54,7 +55,7 @@ def describe(command: str | None, indent: int) -> str:
 
 def path_text(path: str | os.PathLike[str]) -> str:
     """Absolute, since files are read when they are needed, and perhaps by another process."""
-    text = os.fspath(path)
+    text = os.path.expanduser(os.fspath(path))
     is_name = isinstance(path, str) and not re.search("[./]", text)
     exists = os.path.exists(text) or os.path.exists(re.split("[:|]", text)[0])
     return os.path.join(os.getcwd(), text) if exists and not is_name else text
@@ -62,13 +63,12 @@ def path_text(path: str | os.PathLike[str]) -> str:
 
 def quantity_text(row: _core.OptionInfo, value: Any) -> str:
     """A number is in metres, seconds, kilograms or bytes, and a grade is rise over run."""
+    value = plain(value)
     if isinstance(value, str):
         return value
-    if isinstance(value, timedelta):
-        return f"{value.total_seconds()!r}s"
     if row.value_name.startswith("CRS"):
         return crs_text(value)
-    if isinstance(value, (bool, np.bool_)):
+    if isinstance(value, bool):
         return {"clean": "always" if value else "never"}.get(row.name, str(value))
     if row.value_name == "COSTS" and isinstance(value, Iterable):
         return ",".join(quantity_text(row, one) for one in value)
@@ -89,17 +89,25 @@ def quantity_text(row: _core.OptionInfo, value: Any) -> str:
     return text + "m/s" if row.value_name == "SPEED" else text
 
 
-def csv_file(rows: Iterable[Iterable[Any]]) -> Text:
+def csv_file(rows: Iterable[Iterable[Any]], extension: str = ".csv") -> Text:
     text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return Text(".csv", text.getvalue().encode())
+    cells = (
+        [int(one) if isinstance(one, bool) else one for one in map(plain, row)] for row in rows
+    )
+    csv.writer(text).writerows(cells)
+    return Text(extension, text.getvalue().encode())
 
 
 def tabulated(model: Callable[[float], float], gives_costs: bool) -> Text:
     """Every quarter of a percent up to 100%, and every 5% from there to 500%."""
     uphill = [step / 400 for step in range(1, 401)] + [step / 20 for step in range(21, 101)]
     grades = [-grade for grade in reversed(uphill)] + [0.0] + uphill
-    values = [float(model(grade)) for grade in grades]
+    values = [plain(model(grade)) for grade in grades]
+    for grade, value in zip(grades, values):
+        if not isinstance(value, Real):
+            raise TypeError(
+                f"`model` gave {value!r} for a grade of {grade:g}; it must give numbers"
+            )
     least = 0 if gives_costs else 2e-4  # Metres a second. No table may be slower.
     allowed = [index for index, value in enumerate(values) if least < value < math.inf]
     if len(allowed) < 2 or allowed[-1] - allowed[0] >= len(allowed):
@@ -108,7 +116,7 @@ def tabulated(model: Callable[[float], float], gives_costs: bool) -> Text:
         )
     scale = 1 if gives_costs else 3.6
     header = ("grade_pct", "cost" if gives_costs else "speed_kmh")
-    return csv_file([header, *((100 * grades[i], scale * values[i]) for i in allowed)])
+    return csv_file([header, *((100 * grades[i], scale * values[i]) for i in allowed)], "")
 
 
 class Translator:
@@ -128,13 +136,25 @@ class Translator:
 
     def entries(self) -> Entries:
         entries: Entries = []
+        layers = 0
         for name, value in self.given.items():
-            if name == "where" and value is not None:
-                entries.append((name, str(value)))
-            elif name not in self.table:
+            if name not in self.table and name != "where":
                 raise TypeError(self.unknown(name))
-            elif value is not None:
-                entries += self.of_option(self.table[name], value)
+            if value is None:
+                continue
+            if name in OF_ONE_LAYER and layers > 1:
+                advice = f"give each as Layer(source, {name}=...)"
+                raise InputError(
+                    f"`{name}` belongs to one layer, and follows several; {advice}", name
+                )
+            own: Entries = (
+                [(name, str(value))]
+                if name == "where"
+                else [*self.of_option(self.table[name], value)]
+            )
+            if name not in OF_ONE_LAYER and self.table[name].kind == _core.OptionKind.input:
+                layers = sum(given == name for given, _ in own)
+            entries += own
         return entries
 
     def unknown(self, name: str) -> str:
@@ -144,6 +164,7 @@ class Translator:
         return f"there is no option `{name}` here" + "".join(f"; is it `{one}`?" for one in close)
 
     def of_option(self, row: _core.OptionInfo, value: Any) -> Iterator[tuple[str, Value]]:
+        value = unwrapped(value) if row.kind == _core.OptionKind.input else value
         if row.kind == _core.OptionKind.flag:
             if not isinstance(value, (bool, np.bool_)):
                 raise TypeError(f"`{row.name}` takes True or False")
@@ -178,6 +199,8 @@ class Translator:
         return value.shape != self.study.shape and value.shape[-1] in (2, 3)
 
     def input_of(self, name: str, value: Any) -> Value:
+        if isinstance(value, Text):
+            return value
         if isinstance(value, (str, os.PathLike)):
             return path_text(value)
         if name in ("from", "via", "to") and (text := point_text(value)):
@@ -185,13 +208,13 @@ class Translator:
         if has_shapes(value) or self.are_shapes(value):
             return from_shapes([value] if has_shapes(value) else value, self.crs)
         if name == "model" and callable(value):
-            return tabulated(
-                value, self.given.get("cost_unit") is not None and self.given.get("cost") is None
-            )
-        if name == "classes" and isinstance(value, Mapping):
+            return tabulated(value, self.given.get("cost_unit") is not None)
+        if name == "classes" and (isinstance(value, Mapping) or getattr(value, "ndim", 0) == 1):
             return csv_file([("value", "factor"), *value.items()])
-        if hasattr(value, "to_csv"):
-            return Text(".csv", value.to_csv(index=False).encode())
+        if hasattr(value, "itertuples"):
+            return csv_file(
+                [value.columns, *value.astype(object).where(value.notna(), None).values]
+            )
         if is_raster(value) and not self.is_array_of_points(value):
             return as_raster(value, name)
         if name in PLACES and self.study and isinstance(value, Iterable):
@@ -205,6 +228,7 @@ class Mounts:
     """Entries as text. The paths of those in memory last as long as it does."""
 
     def __init__(self, entries: Entries) -> None:
+        self.given = entries
         self.files: list[_core.Mounted] = []
         self.entries: list[tuple[str, str]] = []
         for name, value in entries:

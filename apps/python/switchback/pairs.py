@@ -1,6 +1,5 @@
 """Matrices and networks."""
 
-import os
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +10,7 @@ from . import _core
 from .errors import InputError, NoRoute
 from .grid import Grid
 from .lines import Routes
-from .result import FilePath, Mapped, Origin, Result
+from .result import FilePath, Mapped, Origin, Result, destination
 from .watching import watched
 
 LINK = np.dtype([("from", "u4"), ("to", "u4"), ("cost", "f8"), ("time_s", "f8")])
@@ -33,7 +32,7 @@ class Pairs(Result):
         return Routes(self._origin, self._held.routes())
 
     def save(self, path: FilePath) -> None:
-        watched(lambda watch: self._held.save(os.fspath(path), watch))
+        watched(lambda watch: self._held.save(destination(path), watch))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self._held.headline()}>"

@@ -33,6 +33,8 @@ class Raster:
     unit: str = ""
     scale: float = 1
     offset: float = 0
+    axes: dict[str, Any] | None = None
+    """The coordinates of its rows and of its columns, as xarray had them."""
 
     def mount(self, name: str) -> _core.Mounted:
         cells = np.asarray(np.ma.getdata(self.cells))  # type: ignore[no-untyped-call]
@@ -76,6 +78,9 @@ def transform_of(given: Any) -> Transform:
     numbers = tuple(map(float, given.to_gdal() if hasattr(given, "to_gdal") else given))
     if len(numbers) != 6:
         raise InputError("`transform` must be an Affine, or GDAL's six numbers", "transform")
+    if numbers[1] == 0 and numbers[3] == 0:
+        advice = "give the Affine itself, or its to_gdal()"
+        raise InputError(f"`transform` is in an Affine's order; {advice}", "transform")
     return numbers
 
 
@@ -108,11 +113,13 @@ def from_xarray(array: Any, name: str) -> Raster:
         (one for one in mappings if {"crs_wkt", "spatial_ref"} & set(one)), {}
     )
     transform: Transform | None = None
+    axes = None
     stored = tuple(map(float, mapping.get("GeoTransform", "").split()))
     if stored and (stored[2] or stored[4]):  # Coordinates cannot tell of a rotation.
         transform = stored
     elif all(dim in array.coords for dim in array.dims):
-        (top, down), (left, across) = (axis_of(array[dim].values, name) for dim in array.dims)
+        axes = {dim: array[dim].values for dim in array.dims}
+        (top, down), (left, across) = (axis_of(centres, name) for centres in axes.values())
         transform = (left, across, 0, top, 0, down)
     return Raster(
         array.values,
@@ -124,13 +131,18 @@ def from_xarray(array: Any, name: str) -> Raster:
         str(own.get("units", "")),
         float(own.get("scale_factor", 1)),
         float(own.get("add_offset", 0)),
+        axes,
     )
 
 
 def from_rasterio(dataset: Any) -> Raster | str:
     """A file is read by its name, and so only where it is needed."""
+    import rasterio
+
     if dataset.mode == "r" and os.path.isfile(dataset.name):
-        return os.path.abspath(str(dataset.name))
+        with rasterio.open(dataset.name) as whole:  # It differs if an overview was opened.
+            if (whole.shape, whole.transform) == (dataset.shape, dataset.transform):
+                return os.path.abspath(str(dataset.name))
     return Raster(
         dataset.read(1, masked=True),
         transform_of(dataset.transform),

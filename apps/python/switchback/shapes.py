@@ -3,8 +3,11 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from . import _core
 from .errors import InputError
@@ -49,6 +52,27 @@ def point_text(value: Any) -> str | None:
     return f"{float(numbers[0])!r},{float(numbers[1])!r}"
 
 
+def plain(value: Any) -> Any:
+    """A time as its seconds with their unit, and NumPy's numbers as Python's."""
+    if isinstance(value, np.timedelta64):
+        return f"{float(value / np.timedelta64(1, 's'))!r}s"
+    if isinstance(value, timedelta):
+        return f"{value.total_seconds()!r}s"
+    return value.item() if isinstance(value, (np.number, np.bool_)) else value
+
+
+def unwrapped(value: Any) -> Any:
+    """An array of shapes as a list, and a row of a GeoDataFrame as its shape."""
+    if getattr(value, "ndim", 0) != 1 or has_shapes(value) or len(value) == 0:
+        return value
+    shapes = [one for one in value if has_shapes(one)]
+    if hasattr(value, "iloc") and len(shapes) == 1:
+        return shapes[0]
+    if len(shapes) < len(value):
+        return value
+    return from_shapes(shapes, crs_text(value.crs)) if getattr(value, "crs", None) else shapes
+
+
 def has_shapes(value: Any) -> bool:
     is_geojson = isinstance(value, Mapping) and isinstance(value.get("type"), str)
     return is_geojson or hasattr(value, "__geo_interface__")
@@ -65,7 +89,12 @@ def geojson(features: Iterable[tuple[Any, Any]], crs: str) -> Text:
     document["features"] = [
         {"type": "Feature", "geometry": geometry, "properties": own} for geometry, own in features
     ]
-    return Text(".geojson", json.dumps(document, default=str).encode())
+    return Text(
+        ".geojson",
+        json.dumps(
+            document, default=lambda one: str(one) if plain(one) is one else plain(one)
+        ).encode(),
+    )
 
 
 def from_shapes(values: Sequence[Any], crs: str) -> Text:

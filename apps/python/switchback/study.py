@@ -11,7 +11,7 @@ from .lines import Design, Route, Routes
 from .options import Entries, Mounts, Translator, describe, path_text, quantity_text, table_of
 from .pairs import Matrix, Network
 from .rasters import Raster, as_raster, crs_text, is_raster, transform_of
-from .result import FilePath, Origin, Result
+from .result import FilePath, Origin, Result, destination
 from .surfaces import Corridor, Surface
 from .watching import Progress, watched
 
@@ -39,8 +39,8 @@ class Info:
 
 def paths_in(given: FilePath | Sequence[FilePath] | None) -> list[str]:
     if given is None or isinstance(given, (str, os.PathLike)):
-        return [] if given is None else [os.fspath(given)]
-    return [os.fspath(path) for path in given]
+        return [] if given is None else [destination(given)]
+    return [destination(path) for path in given]
 
 
 def saved(result: Saved, paths: list[str]) -> Saved:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +11,7 @@ from . import _core
 from .errors import NoRoute, spell
 from .grid import Grid
 from .lines import Features, Route
-from .result import FilePath, Mapped, Origin
+from .result import FilePath, Mapped, Origin, destination
 from .watching import watched
 
 
@@ -79,11 +78,11 @@ class Surface(Costs):
         return [Coverage(*row) for row in watched(lambda watch: self._products.coverage(watch))]
 
     def save(self, path: FilePath) -> None:
-        watched(lambda watch: self._products.save(os.fspath(path), False, watch))
+        watched(lambda watch: self._products.save(destination(path), False, watch))
 
     def save_nearest(self, path: FilePath) -> None:
         """Writes `nearest` or `catchments`, or a map of them."""
-        watched(lambda watch: self._products.save(os.fspath(path), True, watch))
+        watched(lambda watch: self._products.save(destination(path), True, watch))
 
 
 class Corridor(Costs):
@@ -105,4 +104,4 @@ class Corridor(Costs):
         return self._polygons(self.save)
 
     def save(self, path: FilePath) -> None:
-        watched(lambda watch: self._held.save(os.fspath(path), watch))
+        watched(lambda watch: self._held.save(destination(path), watch))

@@ -77,8 +77,10 @@ std::unique_ptr<RasterReader> RasterReader::for_layer(
   } else if (file.size.window() == dem->size().window()) {
     file.crs = nullptr;
   } else {
-    throw InputError(fmt::format(
-        "{}: has no georeferencing and is not the DEM's size, so it cannot be placed", path));
+    throw InputError(
+        fmt::format("{}: has no georeferencing and is not the DEM's size, so it cannot be placed; "
+                    "it has {} rows and {} columns, and the grid that is planned on {} and {}",
+                    path, file.size.rows, file.size.cols, dem->size().rows, dem->size().cols));
   }
   auto reader = std::make_unique<RasterReader>(std::move(file), dem, resampling, std::move(opened));
   if (reader->footprint().empty())

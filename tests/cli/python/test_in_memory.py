@@ -208,3 +208,44 @@ def test_broadcast_arrays():
     friction = np.broadcast_to(np.float32(2), ramp.shape)
     ours, plain = Study(ramp, cell_size=10, friction=friction), Study(ramp.copy(), cell_size=10)
     assert ours.route(*CORNERS).cost == near(2 * plain.route(*CORNERS).cost)
+
+
+def test_results_align_with_the_dem_in_xarray():
+    heights = rioxarray.open_rasterio(SAMPLE).squeeze()
+    for dem, study in ((heights, Study(SAMPLE)), (heights[7:, 3:], Study(heights[7:, 3:]))):
+        assert study.surface(GOAL, max_cost=600).to_xarray().where(dem > 500).shape == dem.shape
+
+
+def test_an_overview_is_read_as_it_was_opened():
+    with rasterio.open(raster("d.tif", hills(60, 80)), "r+") as dataset:
+        dataset.build_overviews([2])
+    assert Study(rasterio.open("d.tif", overview_level=0)).shape == (30, 40)
+
+
+def test_values_as_pandas_and_numpy_have_them():
+    study, hour = Study(SAMPLE), np.timedelta64(3600 * 10**9, "ns")
+    np.testing.assert_array_equal(
+        study.surface(START, max_cost=hour), study.surface(START, max_cost="1h")
+    )
+    bases = geopandas.GeoDataFrame(
+        {"delay": [hour, 2 * hour]}, geometry=[Point(START), Point(GOAL)], crs=4326
+    )
+    table = pandas.DataFrame(
+        {"lon": bases.geometry.x, "lat": bases.geometry.y, "delay": bases.delay}
+    )
+    for points in (bases, table):
+        assert study.matrix(points, start_cost="delay").costs.diagonal().tolist() == [3600, 7200]
+    assert study.route(bases.iloc[0], bases.iloc[1]).cost == study.route(START, GOAL).cost
+    closures = frame("closures.geojson")
+    expected = Study(SAMPLE, avoid=closures).route(START, GOAL).cost
+    for shapes_alone in (
+        closures.to_crs(3857).geometry.values,
+        np.array(closures.geometry, object),
+    ):
+        assert Study(SAMPLE, avoid=shapes_alone).route(START, GOAL).cost == near(expected)
+    level, marked = np.ones((60, 80)), np.ones((60, 80), bool)
+    for classes in (pandas.Series({1: 3}), {True: 3}):
+        slowed = Study(level, cell_size=1, model="distance", friction=marked, classes=classes)
+        assert slowed.route(*CORNERS).cost == near(3 * np.hypot(53, 67))
+    priced = Study(level, cell_size=1, model=lambda grade: 2, cost=level, cost_unit="EUR/m")
+    assert priced.route(*CORNERS).cost == near(3 * np.hypot(53, 67))
