@@ -145,7 +145,9 @@ def test_it_needs_only_numpy_and_survives_a_fork():
 
 def test_docstrings_list_the_options():
     assert "`max_grade`: Steepest" in Study.__doc__ and "`start`: The start" in Study.route.__doc__
-    assert f"version: {switchback.__version__}" in (ROOT / "apps/python/recipe.yaml").read_text()
+    assert (
+        f"version: {switchback.__version__}" in (ROOT / "apps/python/conda/recipe.yaml").read_text()
+    )
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

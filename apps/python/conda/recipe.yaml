@@ -1,13 +1,13 @@
 # A conda package of the Python package and the programs:
 #
-#     rattler-build build --recipe apps/python/recipe.yaml --channel conda-forge --output-dir FOLDER
+#     rattler-build build --recipe apps/python/conda/recipe.yaml --channel conda-forge --output-dir FOLDER
 
 package:
   name: switchback
   version: 0.1.0
 
 source:
-  path: ../..
+  path: ../../..
 
 build:
   script:
@@ -23,8 +23,9 @@ requirements:
   host:
     [python, pip, scikit-build-core, pybind11, libgdal-core >=3.13, proj, eigen, libhwy, tbb-devel, fmt,
      nlohmann_json, cli11, tomlplusplus, libseccomp, cairo, expat, freetype, glib, zlib, xorg-xorgproto,
-     openscenegraph, imgui, fontconfig, libgl-devel]
-  run: [python, numpy, libgl, fonts-conda-forge]
+     openscenegraph, imgui, fontconfig, libgl-devel, sqlite >=3.50]
+  # PROJ accepts any sqlite, and an old one would overwrite the library that GDAL needs.
+  run: [python, numpy, libgl, fonts-conda-forge, sqlite >=3.50]
 
 tests:
   - python:
