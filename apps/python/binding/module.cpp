@@ -14,10 +14,10 @@ void bind_errors(py::module_& module) {
       .value("unavailable", ErrorCode::unavailable)
       .value("cancelled", ErrorCode::cancelled);
   static const py::handle failure = py::exception<Error>(module, "Failure").release();
-  // NOLINTNEXTLINE(*-value-param): pybind11 fixes the signature.
+
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const Error& error) {
       PyErr_SetObject(failure.ptr(),
                       py::make_tuple(py::bytes(error.what()), error.code(), error.option()).ptr());
