@@ -100,6 +100,7 @@ def test_ctrl_c_stops_the_search_itself():
         import os, signal, threading, switchback
         from switchback.watching import helpers
         study = switchback.Study({str(SAMPLE)!r})
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             study.network(grid="320m")  # This would outlast the test's patience.
