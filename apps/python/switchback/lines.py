@@ -70,7 +70,24 @@ class Line(Features):
         return [*super().__dir__(), *self.properties]
 
 
-class Route(Line, Mapped):
+class Planned(Features, Mapped):
+    """Features that the library holds. Their GeoJSON is made when it is first needed."""
+
+    def __init__(self, origin: Origin, held: _core.Routes | _core.Design, notes: list[str]) -> None:
+        Mapped.__init__(self, origin, notes)
+        self._held = held
+        self.crs = origin.crs
+
+    @cached_property
+    def _collection(self) -> Json:  # type: ignore[override]
+        with translated():
+            return dict(json.loads(self._held.geojson()))
+
+    def save(self, path: FilePath) -> None:
+        watched(lambda watch: self._held.save(destination(path), watch))
+
+
+class Route(Line, Planned):
     """One route. Every property of its GeoJSON is an attribute."""
 
     cost_unit: str
@@ -81,19 +98,13 @@ class Route(Line, Mapped):
     ascent_m: float
     descent_m: float
     max_grade_pct: float
+    _held: _core.Routes
 
     def __init__(self, origin: Origin, held: _core.Routes) -> None:
         (self.cost,) = held.costs()
         if self.cost == math.inf:
             raise NoRoute(spell(held.reason(0)))
-        Mapped.__init__(self, origin, held.notes + held.first_notes())
-        self._held = held
-        self.crs = origin.crs
-
-    @cached_property
-    def _collection(self) -> Json:  # type: ignore[override]
-        with translated():
-            return dict(json.loads(self._held.geojson()))
+        super().__init__(origin, held, held.notes + held.first_notes())
 
     @property
     def __geo_interface__(self) -> Json:
@@ -111,9 +122,6 @@ class Route(Line, Mapped):
         runs = self._held.runs()
         return None if runs is None else Grid(self._origin, runs[1], "runs")
 
-    def save(self, path: FilePath) -> None:
-        watched(lambda watch: self._held.save(destination(path), watch))
-
     def __str__(self) -> str:
         return spell(self._held.first_summary()).rstrip()
 
@@ -121,29 +129,21 @@ class Route(Line, Mapped):
         return f"<Route: cost {self.cost:.6g} {self.cost_unit}, {self.length_m:.0f} m>"
 
 
-class Routes(Features, Mapped, Sequence[Route]):
+class Routes(Planned, Sequence[Route]):
     """Several routes, in order. Taking one that does not exist raises NoRoute.
 
     If there is only one, its attributes are these too.
     """
 
-    def __init__(self, origin: Origin, held: _core.Routes) -> None:
-        Mapped.__init__(self, origin, held.notes)
-        self._held = held
-        self.crs = origin.crs
+    _held: _core.Routes
 
-    @cached_property
-    def _collection(self) -> Json:  # type: ignore[override]
-        with translated():
-            return dict(json.loads(self._held.geojson()))
+    def __init__(self, origin: Origin, held: _core.Routes) -> None:
+        super().__init__(origin, held, held.notes)
 
     @property
     def costs(self) -> npt.NDArray[np.float64]:
         """Infinity where there is no route."""
         return np.array(self._held.costs())
-
-    def save(self, path: FilePath) -> None:
-        watched(lambda watch: self._held.save(destination(path), watch))
 
     def __len__(self) -> int:
         return len(self._held)
@@ -170,24 +170,19 @@ class Routes(Features, Mapped, Sequence[Route]):
         return f"<Routes: {len(self)}>"
 
 
-class Design(Line, Mapped):
+class Design(Line, Planned):
     """A road or trail. Its attributes are the best centre line's; `features` has the rest."""
 
     cost: float
     length_m: float
     cut_m3: float
     fill_m3: float
+    _held: _core.Design
 
     def __init__(self, origin: Origin, held: _core.Design) -> None:
         if held.failure():
             raise NoRoute(spell(held.failure()))
-        Mapped.__init__(self, origin, held.notes)
-        with translated():
-            Line.__init__(self, json.loads(held.geojson()), origin.crs)
-        self._held = held
-
-    def save(self, path: FilePath) -> None:
-        watched(lambda watch: self._held.save(destination(path), watch))
+        super().__init__(origin, held, held.notes)
 
     def save_curves(self, path: FilePath) -> None:
         """A .csv that lists the curves."""
