@@ -7,11 +7,6 @@
 namespace switchback::app {
 namespace {
 
-std::string long_flag(std::string name) {
-  std::ranges::replace(name, '_', '-');
-  return "--" + name;
-}
-
 void declare_option(CLI::App& parser, const OptionInfo& row, const Spelling& spelling,
                     Options& options) {
   const std::string names = (row.name == "output" ? "-o," : "") + long_flag(row.name);
@@ -35,16 +30,6 @@ void declare_option(CLI::App& parser, const OptionInfo& row, const Spelling& spe
 }  // namespace
 
 std::string as_flag(const std::string& name) { return name == "output" ? "-o" : long_flag(name); }
-
-std::string for_shell(const std::string& word) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:%@").contains(static_cast<char>(c));
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
 
 std::string as_words(const Options& options) {
   std::string words;

@@ -21,7 +21,6 @@ struct Arguments {
 std::string as_flag(const std::string& name);
 /// The options as words for a shell, each after a space.
 std::string as_words(const Options& options);
-std::string for_shell(const std::string& word);
 
 /// Declares the DEM, the command's options and a study's. `call` is how the command is typed.
 void declare(CLI::App& parser, const Command& command, const std::string& call,

@@ -41,12 +41,13 @@ void add_route(VectorWriter& writer, const std::vector<Path>& paths, bool as_mul
 
 void write_gpx(VectorWriter& writer, const Georeference& dem, std::span<const Plan> plans) {
   add_stops(writer, dem, plans, "waypoints");
-  writer.begin_layer("tracks", wkbMultiLineString25D, {{"name", ""}, {"desc", ""}});
+  writer.begin_layer("tracks", wkbMultiLineString25D, {{"name", ""}, {"cmt", ""}, {"desc", ""}});
   for (std::size_t i = 0; i < plans.size(); ++i) {
     const Plan& plan = plans[i];
     writer.add(
         lines_from(plan.route ? gpx_paths_of(dem, *plan.route) : std::vector<Path>{}, true).get(),
         {{"name", plan.name.empty() ? fmt::format("Route {}", i + 1) : plan.name},
+         {"cmt", plan.recipe},
          {"desc", plan.route ? headline(*plan.route) : plan.failure.reason}});
   }
 }

@@ -24,6 +24,11 @@ std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+/// It comes last, since readers tell GeoJSON by its first bytes.
+std::string end_of_collection(const Recipe& recipe) {
+  return recipe.command.empty() ? "\n]}\n" : "\n],\"description\":" + dump(recipe.text()) + "}\n";
+}
+
 Json to_json(const std::vector<Property>& properties) {
   Json object = Json::object();
   for (const Property& property : properties) {
@@ -191,8 +196,12 @@ void add_czml_route(Json& packets, const Georeference& dem, const Plan& plan, co
 
 class GeoJson final : public RouteStream {
  public:
-  GeoJson(const Georeference& dem, RouteColumns columns, TextSink sink)
-      : dem_(&dem), round_(dem), columns_(columns), sink_(std::move(sink)) {}
+  GeoJson(const Georeference& dem, RouteColumns columns, TextSink sink, const Recipe& recipe)
+      : dem_(&dem),
+        round_(dem),
+        columns_(columns),
+        sink_(std::move(sink)),
+        end_(end_of_collection(recipe)) {}
 
   void add(std::span<const Plan> plans) override {
     constexpr std::size_t most_at_once = 256;
@@ -202,7 +211,7 @@ class GeoJson final : public RouteStream {
       sink_(fmt::format("{}{}", std::exchange(before_, ",\n"), fmt::join(features, ",\n")));
     }
   }
-  void finish() override { sink_(fmt::format("{}\n]}}\n", before_ == opening ? opening : "")); }
+  void finish() override { sink_(fmt::format("{}{}", before_ == opening ? opening : "", end_)); }
 
  private:
   static constexpr std::string_view opening = "{\"type\":\"FeatureCollection\",\"features\":[\n";
@@ -219,25 +228,27 @@ class GeoJson final : public RouteStream {
   Rounding round_;
   RouteColumns columns_;
   TextSink sink_;
+  std::string end_;
   std::string_view before_ = opening;
 };
 
 }  // namespace
 
 std::unique_ptr<RouteStream> stream_geojson(const Georeference& dem, RouteColumns columns,
-                                            TextSink sink) {
-  return std::make_unique<GeoJson>(dem, columns, std::move(sink));
+                                            TextSink sink, const Recipe& recipe) {
+  return std::make_unique<GeoJson>(dem, columns, std::move(sink), recipe);
 }
 
 std::string to_geojson(const Georeference& dem, std::span<const Plan> plans) {
   std::string text;
-  GeoJson stream(dem, {plans, false}, [&](std::string_view more) { text += more; });
+  GeoJson stream(dem, {plans, false}, [&](std::string_view more) { text += more; }, {});
   stream.add(plans);
   stream.finish();
   return text;
 }
 
-std::string to_geojson(const Georeference& dem, std::span<const PlainFeature> features) {
+std::string to_geojson(const Georeference& dem, std::span<const PlainFeature> features,
+                       const Recipe& recipe) {
   const Rounding round(dem);
   std::string text = R"({"type":"FeatureCollection","features":[)";
   for (const PlainFeature& feature : features) {
@@ -253,10 +264,10 @@ std::string to_geojson(const Georeference& dem, std::span<const PlainFeature> fe
     }
     text += "}";
   }
-  return text + "\n]}\n";
+  return text + end_of_collection(recipe);
 }
 
-std::string to_czml(const Georeference& dem, std::span<const Plan> plans) {
+std::string to_czml(const Georeference& dem, std::span<const Plan> plans, const Recipe& recipe) {
   Json packets = Json::array({Json::object()});
   double longest = 1;
   for (std::size_t i = 0; i < plans.size(); ++i) {
@@ -274,6 +285,7 @@ std::string to_czml(const Georeference& dem, std::span<const Plan> plans) {
                   {"currentTime", czml_time(0)},
                   {"multiplier", std::ceil(longest / playing_seconds)},
                   {"range", "LOOP_STOP"}}}};
+  if (!recipe.command.empty()) packets[0]["description"] = xml_text(recipe.text());
   return dump(packets) + "\n";
 }
 

@@ -54,8 +54,8 @@ void refuse_inputs(const fs::path& target, const std::string& path,
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs)
-    : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs, Recipe recipe)
+    : path_(std::move(path)), recipe_(std::move(recipe)) {
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path_, error), error);
   if (error)
@@ -83,6 +83,7 @@ OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs)
 
 OutputFile::OutputFile(OutputFile&& other) noexcept
     : path_(std::move(other.path_)),
+      recipe_(std::move(other.recipe_)),
       target_(std::move(other.target_)),
       folder_(std::exchange(other.folder_, {})) {}
 

@@ -111,7 +111,7 @@ class Chart {
 
 }  // namespace
 
-std::string to_profile_svg(std::span<const Plan> plans) {
+std::string to_profile_svg(std::span<const Plan> plans, const Recipe& recipe) {
   constexpr std::size_t most_named = 6;
   const Chart chart(plans);
   std::string svg = fmt::format(
@@ -119,6 +119,7 @@ std::string to_profile_svg(std::span<const Plan> plans) {
       "{1}\" font-family=\"sans-serif\" "
       "font-size=\"12\" fill=\"#444\">\n<rect width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n",
       width, height);
+  svg += fmt::format("<desc>{}</desc>\n", xml_text(recipe.text()));
   const bool is_single = plans.size() == 1;
   svg += label(left, 28, R"(font-size="17" font-weight="bold" fill="#222")",
                is_single && !plans[0].name.empty() ? plans[0].name : "Elevation profile");

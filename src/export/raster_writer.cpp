@@ -53,6 +53,8 @@ void write_raster(const OutputFile& file, const Georeference& dem, const CellVal
   dataset->SetGeoTransform(transform.data());
   if (const Crs crs = dem.crs()) dataset->SetSpatialRef(crs.get());
   dataset->SetMetadataItem(result_tag, "YES");
+  if (!file.recipe().command.empty())
+    dataset->SetMetadataItem("TIFFTAG_IMAGEDESCRIPTION", file.recipe().text().c_str());
   for (GDALRasterBand* band : dataset->GetBands()) {
     if (!values.is_count()) band->SetNoDataValue(nodata);
     band->SetUnitType(std::string(unit).c_str());

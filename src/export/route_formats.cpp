@@ -34,6 +34,7 @@ RouteColumns::RouteColumns(std::span<const Plan> plans, bool more_follow, bool h
   for (const Plan& plan : plans) {
     named |= !plan.name.empty();
     has_ends |= !plan.from.empty();
+    has_recipes |= !plan.recipe.empty();
     failed |= !plan.route;
     compared |= plan.route && plan.route->comparison;
     spread |= plan.route && plan.route->spread;
@@ -83,6 +84,7 @@ std::vector<Property> properties_of(const Plan& plan, const RouteColumns& column
     properties.push_back({"extra_cost_pct", rounded(comparison.extra_cost * 100)});
     properties.push_back({"shared_pct", rounded(comparison.shared * 100)});
   }
+  if (columns.has_recipes) properties.push_back({"command", plan.recipe});
   return properties;
 }
 

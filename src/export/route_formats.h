@@ -29,6 +29,7 @@ struct RouteColumns {
   bool timed = false;
   bool spread = false;
   bool deviates = false;
+  bool has_recipes = false;
 
   /// Where more plans follow these, any of them may have a name or have failed.
   RouteColumns(std::span<const Plan> plans, bool more_follow, bool has_trails = false);
@@ -65,10 +66,11 @@ struct PlainFeature {
   std::vector<Path> paths{};
   std::vector<std::vector<Path>> polygons{};
 };
-std::string to_geojson(const Georeference& dem, std::span<const PlainFeature> features);
+std::string to_geojson(const Georeference& dem, std::span<const PlainFeature> features,
+                       const Recipe& recipe);
 
-std::string to_czml(const Georeference& dem, std::span<const Plan> plans);
-std::string to_profile_svg(std::span<const Plan> plans);
+std::string to_czml(const Georeference& dem, std::span<const Plan> plans, const Recipe& recipe);
+std::string to_profile_svg(std::span<const Plan> plans, const Recipe& recipe);
 
 /// Takes the plans of one file, some at a time.
 class RouteStream {
@@ -80,7 +82,7 @@ class RouteStream {
 using TextSink = std::function<void(std::string_view)>;
 
 std::unique_ptr<RouteStream> stream_geojson(const Georeference& dem, RouteColumns columns,
-                                            TextSink sink);
+                                            TextSink sink, const Recipe& recipe);
 std::unique_ptr<RouteStream> stream_vertex_csv(const Georeference& dem, RouteColumns columns,
                                                TextSink sink);
 /// For GeoPackage and Shapefile, straight to the disk.

@@ -7,6 +7,16 @@
 
 namespace switchback {
 
+namespace {
+
+/// XML has no way to write a control character.
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+  return text;
+}
+
+}  // namespace
+
 std::unique_ptr<OGRGeometry> lines_from(const std::vector<Path>& paths, bool as_multi) {
   auto lines = std::make_unique<OGRMultiLineString>();
   for (const Path& path : paths) {
@@ -24,6 +34,7 @@ VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem, bool
       dem_(&dem),
       driver_(format_of(file).driver),
       coordinates_(format_of(file).coordinates),
+      recipe_(printable(file.recipe().text())),
       folder_(on_disk ? "" : fmt::format("/vsimem/switchback-{}", fmt::ptr(this))) {
   register_gdal_drivers();
   GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(driver_.c_str());
@@ -32,6 +43,7 @@ VectorWriter::VectorWriter(const OutputFile& file, const Georeference& dem, bool
   CPLStringList options;
   for (const std::string& option : creation_options) options.AddString(option.c_str());
   if (driver_ == "GPX") options.SetNameValue("CREATOR", "Switchback");
+  if (driver_ == "LIBKML" && !recipe_.empty()) options.SetNameValue("DESCRIPTION", recipe_.c_str());
   const std::string path =
       on_disk ? file.temporary_path() : fmt::format("{}/Switchback{}", folder_, file.extension());
   dataset_.reset(driver->Create(path.c_str(), 0, 0, 0, GDT_Unknown, options.List()));
@@ -48,6 +60,8 @@ void VectorWriter::begin_layer(const std::string& name, OGRwkbGeometryType type,
                                const std::vector<Property>& like) {
   CPLStringList options;
   if (driver_ == "ESRI Shapefile") options.SetNameValue("ENCODING", "UTF-8");
+  if ((driver_ == "GeoJSON" || driver_ == "GPKG") && !recipe_.empty())
+    options.SetNameValue("DESCRIPTION", recipe_.c_str());
   if (driver_ == "GeoJSON") {
     options.SetNameValue("RFC7946", dem_->is_earth() ? "YES" : "NO");
     options.SetNameValue("COORDINATE_PRECISION",
@@ -82,15 +96,17 @@ void VectorWriter::add(const OGRGeometry* geometry, const std::vector<Property>&
   OGRFeature feature(layer_->GetLayerDefn());
   for (std::size_t i = 0; i < properties.size(); ++i) {
     if (const auto* text = std::get_if<std::string>(&properties[i].value)) {
-      std::string printable = *text;
-      std::ranges::replace_if(printable, [](unsigned char c) { return c < ' '; }, ' ');
-      if (!printable.empty()) feature.SetField(fields_[i], printable.c_str());
+      if (!text->empty()) feature.SetField(fields_[i], printable(*text).c_str());
     } else if (const auto* number = std::get_if<double>(&properties[i].value)) {
       if (!std::isnan(*number)) feature.SetField(fields_[i], *number);
     } else {
       feature.SetField(fields_[i], std::get<int>(properties[i].value));
     }
   }
+  // Not every GDAL can write the description of a whole GPX file.
+  if (driver_ == "GPX" && !recipe_.empty() && std::string_view(layer_->GetName()) == "tracks" &&
+      !feature.IsFieldSet(feature.GetFieldIndex("cmt")))
+    feature.SetField("cmt", recipe_.c_str());
   // With KML's default clamping, this lays a line on the ground.
   if (driver_ == "LIBKML") feature.SetField("tessellate", 1);
   if (!style.empty()) feature.SetStyleString(style.c_str());

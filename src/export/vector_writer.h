@@ -35,6 +35,7 @@ class VectorWriter {
   const Georeference* dem_;
   std::string driver_;
   Coordinates coordinates_;
+  std::string recipe_;
   std::string folder_;
   Dataset dataset_;
   OGRLayer* layer_ = nullptr;

@@ -10,12 +10,14 @@ RouteWriter::RouteWriter(const OutputFile& file, const Georeference& dem, const 
     : file_(&file),
       dem_(&dem),
       terrain_(&terrain),
-      sink_([&file](std::string_view text) { file.append(text); }) {
+      sink_([&file](std::string_view text) { file.append(text); }),
+      recipe_(file.recipe()) {
   check_format(file, dem, {Content::routes});
 }
 
-RouteWriter::RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem)
-    : dem_(&dem), sink_(std::move(sink)) {}
+RouteWriter::RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem,
+                         Recipe recipe)
+    : dem_(&dem), sink_(std::move(sink)), recipe_(std::move(recipe)) {}
 
 RouteWriter::RouteWriter(RouteWriter&& other) noexcept = default;
 RouteWriter::~RouteWriter() = default;
@@ -24,7 +26,7 @@ void RouteWriter::add(std::span<const Plan> plans, bool is_last, const Control& 
   if (!stream_ && held_.empty()) {
     const RouteColumns columns(plans, !is_last, terrain_ != nullptr && terrain_->has_trails());
     const Writer writer = file_ == nullptr ? Writer::geojson : format_of(*file_).writer;
-    if (writer == Writer::geojson) stream_ = stream_geojson(*dem_, columns, sink_);
+    if (writer == Writer::geojson) stream_ = stream_geojson(*dem_, columns, sink_, recipe_);
     if (writer == Writer::csv) stream_ = stream_vertex_csv(*dem_, columns, sink_);
     if (writer == Writer::gdal && format_of(*file_).coordinates == Coordinates::map && !is_last)
       stream_ = stream_through_gdal(*file_, *dem_, columns);
@@ -43,8 +45,8 @@ void RouteWriter::add(std::span<const Plan> plans, bool is_last, const Control& 
 
 void RouteWriter::write_whole(std::span<const Plan> plans, const Control& control) const {
   const Writer writer = format_of(*file_).writer;
-  if (writer == Writer::czml) return file_->write(to_czml(*dem_, plans));
-  if (writer == Writer::svg) return file_->write(to_profile_svg(plans));
+  if (writer == Writer::czml) return file_->write(to_czml(*dem_, plans, recipe_));
+  if (writer == Writer::svg) return file_->write(to_profile_svg(plans, recipe_));
   if (writer == Writer::png) return write_map(*file_, *dem_, *terrain_, {.plans = plans}, control);
   write_routes_through_gdal(*file_, *dem_, plans);
 }
@@ -65,8 +67,8 @@ void write_designs(const OutputFile& file, const DesignSet& set, const Terrain& 
                    const Control& control) {
   check_format(file, set.dem, {Content::designs});
   const Writer writer = format_of(file).writer;
-  if (writer == Writer::geojson) return file.write(to_geojson(set));
-  if (writer == Writer::landxml) return file.write(to_landxml(set));
+  if (writer == Writer::geojson) return file.write(to_geojson(set, file.recipe()));
+  if (writer == Writer::landxml) return file.write(to_landxml(set, file.recipe()));
   if (writer == Writer::csv) return file.write(to_stakes_csv(set));
   if (writer == Writer::pdf) return file.write(to_sheets(set, terrain, control));
   if (writer == Writer::gdal) return write_designs_through_gdal(file, set);

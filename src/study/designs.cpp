@@ -138,7 +138,7 @@ Polyline only_line(const std::vector<Track>& tracks, const std::string& path) {
 
 DesignResult Study::design(const Options& options, const Control& control) const {
   options.check(command_named("design").options);
-  refuse_travel_options(given_, terrain_);
+  refuse_travel_options(spec_.options, terrain_);
   check_stop_options(options);
   DesignResult result = resources_.run([&] {
     const Standard standard = standard_from(options, options_.traveller);

@@ -27,7 +27,7 @@ std::vector<std::string> Job::inputs() const {
 }
 
 std::vector<OutputFile> Job::reserve(const std::vector<std::string>& paths) const {
-  return reserve_outputs(study, paths, options.inputs(command.options));
+  return reserve_outputs(study, paths, options.inputs(command.options), recipe());
 }
 
 std::vector<OutputFile> Job::reserve_with(std::string_view other, Content kind) const {

@@ -210,6 +210,7 @@ Study::Study(const StudySpec& spec, Spelling spelling)
     : Study(
           resources_from(spec.options), [&] { return dem_from(spec); }, spec.options,
           std::move(spelling)) {
+  spec_.dem = spec.dem;
   inputs_.insert(inputs_.begin(), spec.dem.begin(), spec.dem.end());
 }
 
@@ -235,7 +236,7 @@ Study::Study(Resources resources, const std::function<Dem()>& open, const Option
       dem_(resources_.run(open)),
       terrain_(dem_.terrain.with_rules(rules_from(options, dem_))),
       options_(route_options_from(options, dem_)),
-      given_(options),
+      spec_{{}, options},
       names_neighbors_(options.has("neighbors")),
       places_(std::make_shared<PlaceReader>(dem_.georeference, options.text("crs").value_or(""))),
       notes_(dem_.notes),

@@ -98,9 +98,10 @@ SurfaceResult Study::surface(const Options& options, const Control& control) con
     throw OptionError("`zone_name` has no effect without `zones`");
   std::vector<std::string> notes;
   Census census = resources_.run([&] {
-    return open_census({options.text("population").value_or(""), options.text("zones").value_or(""),
-                        options.text("zone_name").value_or(""), given_.text("crs").value_or("")},
-                       dem_.georeference, notes);
+    return open_census(
+        {options.text("population").value_or(""), options.text("zones").value_or(""),
+         options.text("zone_name").value_or(""), spec_.options.text("crs").value_or("")},
+        dem_.georeference, notes);
   });
   SurfaceResult result = spread(all_sources(options, notes), chosen, control);
   respell(notes);

@@ -13,6 +13,7 @@
 #include "switchback/layers/tables.h"
 #include "switchback/terrain/ground.h"
 #include "switchback/text/quantities.h"
+#include "switchback/text/recipe.h"
 #include "switchback/text/typed_point.h"
 
 namespace switchback {
@@ -41,6 +42,11 @@ const std::multimap<std::string, Parse> parsers{
        const Terrain board = parse_board(text, "b").terrain;
        return Ground(board).obstacle({board.size().cols - 1, board.size().rows - 1}) !=
               Obstacle::hole;
+     }},
+    {"recipe",
+     [](auto text) {
+       const std::optional<Recipe> recipe = Recipe::parse(text);
+       return !recipe || Recipe::parse(recipe->text()) == recipe;
      }},
     {"scenario",
      [](auto text) {

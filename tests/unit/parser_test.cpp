@@ -5,6 +5,7 @@
 #include "switchback/route/planner.h"
 #include "switchback/terrain/ground.h"
 #include "switchback/text/quantities.h"
+#include "switchback/text/recipe.h"
 #include "switchback/text/typed_point.h"
 
 namespace switchback {
@@ -73,6 +74,14 @@ TEST(Tables, NameTheLineOfABadRow) {
       EXPECT_TRUE(std::string(error.what()).starts_with("c.csv, line 5:")) << error.what();
     }
   }
+}
+
+TEST(Recipes, NameNothingPrivate) {
+  for (const char* path : {"/home/kim/dem.tif", "https://kim:secret@example.org/a/dem.tif?key=a/b",
+                           "/vsicurl/https://example.org/dem.tif#x", "tiles/dem.tif/"})
+    EXPECT_EQ(public_name(path), "dem.tif");
+  EXPECT_EQ(public_name("PG:dbname=gis password=se/cret"), "remote");
+  EXPECT_EQ(public_name("/a/b.gpkg:roads|subset=k='x/y'"), "b.gpkg:roads|subset=k='x/y'");
 }
 
 TEST(Boards, WaterAndLandDoNotConnect) {

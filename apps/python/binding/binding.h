@@ -25,19 +25,26 @@ struct Watch {
   }
 };
 
+/// What the outputs of a call must leave alone, and what they record.
+struct Call {
+  Call(const Study& study, const Command& command, const Options& options)
+      : inputs(options.inputs(command.options)), recipe(recipe_of(study, command, options)) {}
+
+  std::vector<std::string> inputs;
+  Recipe recipe;
+};
+
 /// A result, with what it takes to save it.
 template <class Result>
 struct Held {
   Study study;
-  /// The files that the call read.
-  std::vector<std::string> inputs;
+  Call call;
   Result result;
 };
 
 template <class Result>
-std::shared_ptr<Held<Result>> hold(const Study& study, std::vector<std::string> inputs,
-                                   Result result) {
-  return std::make_shared<Held<Result>>(study, std::move(inputs), std::move(result));
+std::shared_ptr<Held<Result>> hold(const Study& study, Call call, Result result) {
+  return std::make_shared<Held<Result>>(study, std::move(call), std::move(result));
 }
 
 void bind_inputs(py::module_& module);

@@ -28,7 +28,8 @@ std::optional<Values> times_of(const Shared<Result>& held) {
 template <class Result>
 void save(const Held<Result>& held, const std::string& path, const auto& write) {
   held.study.resources().run([&] {
-    std::vector<OutputFile> files = reserve_outputs(held.study, {path}, held.inputs);
+    std::vector<OutputFile> files =
+        reserve_outputs(held.study, {path}, held.call.inputs, held.call.recipe);
     write(files.front());
     files.front().commit();
   });
@@ -36,7 +37,7 @@ void save(const Held<Result>& held, const std::string& path, const auto& write) 
 
 template <class Result>
 Shared<RouteResult> routes_of(const Held<Result>& held, std::vector<Plan> plans) {
-  return hold(held.study, held.inputs, RouteResult{std::move(plans)});
+  return hold(held.study, held.call, RouteResult{std::move(plans)});
 }
 
 std::vector<std::string> names_of(const std::vector<Stop>& stops) {

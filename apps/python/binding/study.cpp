@@ -15,7 +15,7 @@ Options options_of(const Entries& entries) {
 auto method(const char* command, auto work) {
   return [command, work](const Study& study, const Entries& entries, Watch& watch) {
     const Options options = options_of(entries);
-    return hold(study, options.inputs(command_named(command).options),
+    return hold(study, {study, command_named(command), options},
                 std::invoke(work, study, options, watch.control()));
   };
 }
@@ -23,7 +23,7 @@ auto method(const char* command, auto work) {
 auto joining(const char* command, auto join) {
   return [command, join](const Study& study, const Entries& entries,
                          const std::vector<std::string>& parts) {
-    return hold(study, options_of(entries).inputs(command_named(command).options),
+    return hold(study, {study, command_named(command), options_of(entries)},
                 study.resources().run([&] { return join(study, parts); }));
   };
 }

@@ -16,9 +16,9 @@ struct DesignSet {
 };
 
 /// The centre lines, then each one's footprint and walls.
-std::string to_geojson(const DesignSet& set);
+std::string to_geojson(const DesignSet& set, const Recipe& recipe = {});
 /// LandXML 1.2: an alignment for each, with its profile and the ground's.
-std::string to_landxml(const DesignSet& set);
+std::string to_landxml(const DesignSet& set, const Recipe& recipe = {});
 /// A row for each stake.
 std::string to_stakes_csv(const DesignSet& set);
 /// A row for each arc.

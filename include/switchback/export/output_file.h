@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "switchback/text/recipe.h"
+
 namespace switchback {
 
 /// A file that appears whole or not at all. It is written in a temporary folder beside its place,
@@ -11,12 +13,15 @@ namespace switchback {
 class OutputFile {
  public:
   /// Throws InputError if the file could not be put there, or would replace one of `inputs`.
-  explicit OutputFile(std::string path, const std::vector<std::string>& inputs = {});
+  explicit OutputFile(std::string path, const std::vector<std::string>& inputs = {},
+                      Recipe recipe = {});
   OutputFile(OutputFile&& other) noexcept;
   OutputFile& operator=(OutputFile&&) = delete;
   ~OutputFile();
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  /// What the file records, if its format has a place for that.
+  [[nodiscard]] const Recipe& recipe() const { return recipe_; }
   /// In lower case, with its dot.
   [[nodiscard]] std::string extension() const;
   /// Where to write. Files made beside this one, such as a Shapefile's parts, move with it.
@@ -36,6 +41,7 @@ class OutputFile {
   void put(std::string_view bytes, const std::string& path, const char* mode) const;
 
   std::string path_;
+  Recipe recipe_;
   std::string target_;
   std::string folder_;
 };

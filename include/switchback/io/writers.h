@@ -16,7 +16,8 @@ class RouteWriter {
   /// The arguments must outlive it.
   RouteWriter(const OutputFile& file, const Georeference& dem, const Terrain& terrain);
   /// GeoJSON, in pieces of text.
-  RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem);
+  RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem,
+              Recipe recipe = {});
   RouteWriter(RouteWriter&& other) noexcept;
   ~RouteWriter();
 
@@ -29,6 +30,7 @@ class RouteWriter {
   const Georeference* dem_;
   const Terrain* terrain_ = nullptr;
   std::function<void(std::string_view)> sink_;
+  Recipe recipe_;
   std::unique_ptr<RouteStream> stream_;
   std::vector<Plan> held_;
   MemoryCharge charge_;

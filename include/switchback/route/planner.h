@@ -56,6 +56,8 @@ struct Plan {
   /// In a matrix or a network: the names of its ends.
   std::string from{};
   std::string to{};
+  /// Where the routes of one file were made in different ways: the text of this one's Recipe.
+  std::string recipe{};
 };
 
 /// Plans routes for one traveller on one terrain. Safe to share between threads.

@@ -9,14 +9,19 @@
 #include <vector>
 
 #include "switchback/export/output_file.h"
-#include "switchback/study/study.h"
+#include "switchback/study/commands.h"
 
 namespace switchback {
+
+/// What the outputs of a command record: the options that decide its result, with each file by its
+/// public_name().
+Recipe recipe_of(const Study& study, const Command& command, const Options& options);
 
 /// Throws InputError for a path that is given twice, cannot be written, or would replace an input
 /// of the study or one of `inputs`.
 std::vector<OutputFile> reserve_outputs(const Study& study, const std::vector<std::string>& paths,
-                                        const std::vector<std::string>& inputs = {});
+                                        const std::vector<std::string>& inputs = {},
+                                        const Recipe& recipe = {});
 
 void write_result(const OutputFile& file, const Study& study, const RouteResult& result,
                   const Control& control = {});

@@ -80,6 +80,8 @@ class Study {
   [[nodiscard]] Study with(Terrain terrain) const;
   [[nodiscard]] Study with(const RouteOptions& options) const;
 
+  /// It has no paths if the DEM was open already.
+  [[nodiscard]] const StudySpec& spec() const { return spec_; }
   [[nodiscard]] const Dem& dem() const { return dem_; }
   [[nodiscard]] const Georeference& georeference() const { return *dem_.georeference; }
   /// With the rules and layers.
@@ -146,7 +148,7 @@ class Study {
   Dem dem_;
   Terrain terrain_;
   RouteOptions options_;
-  Options given_;
+  StudySpec spec_;
   bool names_neighbors_;
   std::shared_ptr<const PlaceReader> places_;
   std::vector<std::string> notes_;

@@ -117,7 +117,7 @@ class AlignmentWriter {
 
 }  // namespace
 
-std::string to_landxml(const DesignSet& set) {
+std::string to_landxml(const DesignSet& set, const Recipe& recipe) {
   const std::tm now = fmt::gmtime(std::time(nullptr));
   const CPLXMLTreeCloser root(add(nullptr, "LandXML",
                                   {{"xmlns", "http://www.landxml.org/schema/LandXML-1.2"},
@@ -129,7 +129,7 @@ std::string to_landxml(const DesignSet& set) {
   if (!set.system.epsg_code.empty())
     add(root.get(), "CoordinateSystem",
         {{"name", set.system.name}, {"epsgCode", set.system.epsg_code}});
-  add(root.get(), "Application", {{"name", "Switchback"}});
+  add(root.get(), "Application", {{"name", "Switchback"}, {"desc", recipe.text()}});
   CPLXMLNode* alignments = add(root.get(), "Alignments");
   for (const Design& design : set.designs) writer.add_alignment(alignments, design);
   const std::unique_ptr<char, void (*)(void*)> text(CPLSerializeXMLTree(root.get()), VSIFree);

@@ -268,7 +268,7 @@ std::vector<Property> curve_properties(const Design& design, const Element& arc,
        rounded(knot_at(design.alignment.profile, arc.station_m + arc.length_m / 2).grade * 100)}};
 }
 
-std::string to_geojson(const DesignSet& set) {
+std::string to_geojson(const DesignSet& set, const Recipe& recipe) {
   std::vector<PlainFeature> features;
   for (const Design& design : set.designs)
     features.push_back(centre_line_of(set, design, Coordinates::user));
@@ -276,7 +276,7 @@ std::string to_geojson(const DesignSet& set) {
     for (const auto parts_of : {footprint_of, walls_of})
       std::ranges::move(parts_of(set, design, Coordinates::user), std::back_inserter(features));
   }
-  return to_geojson(set.dem, features);
+  return to_geojson(set.dem, features, recipe);
 }
 
 }  // namespace switchback

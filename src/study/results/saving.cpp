@@ -21,7 +21,8 @@ std::vector<Stop> points_among(const std::vector<Source>& sources) {
 }  // namespace
 
 std::vector<OutputFile> reserve_outputs(const Study& study, const std::vector<std::string>& paths,
-                                        const std::vector<std::string>& inputs) {
+                                        const std::vector<std::string>& inputs,
+                                        const Recipe& recipe) {
   std::vector<std::string> read = study.inputs();
   read.append_range(inputs);
   namespace fs = std::filesystem;
@@ -39,7 +40,7 @@ std::vector<OutputFile> reserve_outputs(const Study& study, const std::vector<st
     if (std::ranges::any_of(
             files, [&](const OutputFile& file) { return whole(file.path()) == whole(path); }))
       throw OptionError(fmt::format("{} is given twice as an output", path));
-    files.emplace_back(path, protected_files);
+    files.emplace_back(path, protected_files, recipe);
   }
   return files;
 }
