@@ -23,9 +23,10 @@ const std::vector<Format>& formats() {
       {".czml", {routes}, Writer::czml, Coordinates::lon_lat},
       {".svg", {routes}, Writer::svg},
       {".png", {routes, map, designs}, Writer::png},
+      {".pdf", {routes, map, designs}, Writer::pdf},
       {".xml", {designs}, Writer::landxml, Coordinates::survey},
       {".dxf", {designs}, Writer::gdal, Coordinates::survey, "DXF"},
-      {".pdf", {designs}, Writer::pdf},
+
       {".tif", {raster}, Writer::gdal, Coordinates::map, "GTiff"},
       {".tiff", {raster}, Writer::gdal, Coordinates::map, "GTiff"},
   };

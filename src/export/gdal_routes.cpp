@@ -20,10 +20,7 @@ void add_stops(VectorWriter& writer, const Georeference& dem, std::span<const Pl
     const std::vector<Stop>& stops = plan.route->stops;
     for (std::size_t i = 0; i < stops.size(); ++i) {
       const Stop& stop = stops[i];
-      const std::string role = i == 0                  ? "Start"
-                               : i + 1 == stops.size() ? "Goal"
-                                                       : fmt::format("Via {}", i);
-      const std::vector<Property> properties{{"name", stop.name.empty() ? role : stop.name}};
+      const std::vector<Property> properties{{"name", stop_name(stops, i)}};
       if (!std::exchange(begun, true)) writer.begin_layer(layer, wkbPoint, properties);
       const auto [x, y] = written_places(dem, {&stop.point, 1}).front();
       const OGRPoint point(x == 180 ? -180 : x, y);

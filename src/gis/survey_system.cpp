@@ -52,15 +52,19 @@ Crs projection_at(const Georeference& dem, MapPoint place) {
 
 }  // namespace
 
+bool measures_ground(const Georeference& dem, GridPoint place) {
+  const Crs crs = dem.crs();
+  return dem.is_flat() || (crs->IsProjected() != 0 &&
+                           (crs->GetLinearUnits() == 1 || is_a_foot(crs->GetLinearUnits())) &&
+                           is_true_to_scale(dem, crs->GetLinearUnits(), place));
+}
+
 SurveySystem SurveySystem::around(const Georeference& dem, std::span<const GridPoint> places) {
   const GdalErrors ignored;
   const Box box = Box::around(places);
   const GridPoint middle = (box.low + box.high) * 0.5;
   Crs crs = dem.crs();
-  const bool is_own =
-      dem.is_flat() || (crs->IsProjected() != 0 &&
-                        (crs->GetLinearUnits() == 1 || is_a_foot(crs->GetLinearUnits())) &&
-                        is_true_to_scale(dem, crs->GetLinearUnits(), middle));
+  const bool is_own = measures_ground(dem, middle);
   if (!is_own) crs = projection_at(dem, dem.to_map(middle));
   const Transformation outward = is_own ? nullptr : transformation_between(dem.crs(), crs);
   const Transformation inward = is_own ? nullptr : transformation_between(crs, dem.crs());

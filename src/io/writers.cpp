@@ -2,16 +2,17 @@
 
 #include "export/route_formats.h"
 #include "switchback/map/sheets.h"
-#include "switchback/text/design_summary.h"
 
 namespace switchback {
 
-RouteWriter::RouteWriter(const OutputFile& file, const Georeference& dem, const Terrain& terrain)
+RouteWriter::RouteWriter(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
+                         Imagery imagery)
     : file_(&file),
       dem_(&dem),
       terrain_(&terrain),
       sink_([&file](std::string_view text) { file.append(text); }),
-      recipe_(file.recipe()) {
+      recipe_(file.recipe()),
+      imagery_(std::move(imagery)) {
   check_format(file, dem, {Content::routes});
 }
 
@@ -47,13 +48,14 @@ void RouteWriter::write_whole(std::span<const Plan> plans, const Control& contro
   const Writer writer = format_of(*file_).writer;
   if (writer == Writer::czml) return file_->write(to_czml(*dem_, plans, recipe_));
   if (writer == Writer::svg) return file_->write(to_profile_svg(plans, recipe_));
-  if (writer == Writer::png) return write_map(*file_, *dem_, *terrain_, {.plans = plans}, control);
+  if (writer != Writer::gdal)
+    return write_map(*file_, *dem_, *terrain_, {.plans = plans, .imagery = imagery_}, control);
   write_routes_through_gdal(*file_, *dem_, plans);
 }
 
 void write_routes(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
-                  std::span<const Plan> plans, const Control& control) {
-  RouteWriter(file, dem, terrain).add(plans, true, control);
+                  std::span<const Plan> plans, const Control& control, const Imagery& imagery) {
+  RouteWriter(file, dem, terrain, imagery).add(plans, true, control);
 }
 
 void save_route(const std::string& path, const Dem& dem, const Plan& plan) {
@@ -64,18 +66,17 @@ void save_route(const std::string& path, const Dem& dem, const Plan& plan) {
 }
 
 void write_designs(const OutputFile& file, const DesignSet& set, const Terrain& terrain,
-                   const Control& control) {
+                   const Control& control, const Imagery& imagery) {
   check_format(file, set.dem, {Content::designs});
   const Writer writer = format_of(file).writer;
   if (writer == Writer::geojson) return file.write(to_geojson(set, file.recipe()));
   if (writer == Writer::landxml) return file.write(to_landxml(set, file.recipe()));
   if (writer == Writer::csv) return file.write(to_stakes_csv(set));
-  if (writer == Writer::pdf) return file.write(to_sheets(set, terrain, control));
+  if (writer == Writer::pdf) return file.write(to_sheets(set, terrain, control, file.recipe()));
   if (writer == Writer::gdal) return write_designs_through_gdal(file, set);
   std::vector<Plan> plans;
   for (const Design& design : set.designs) plans.push_back({design.as_route(), {}, design.name});
-  write_map(file, set.dem, terrain,
-            {.plans = plans, .title = plans.size() == 1 ? headline(set.designs.front()) : ""},
+  write_map(file, set.dem, terrain, {.plans = plans, .designs = set.designs, .imagery = imagery},
             control);
 }
 

@@ -1,5 +1,6 @@
 #include "switchback/render/color.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -17,9 +18,9 @@ constexpr std::array barren_steps{Step{0.00F, {146, 148, 160}}, Step{0.50F, {208
 constexpr std::array slope_steps{Step{0.00F, {244, 244, 232}}, Step{0.18F, {196, 222, 160}},
                                  Step{0.36F, {250, 222, 110}}, Step{0.58F, {242, 142, 62}},
                                  Step{0.84F, {200, 48, 52}},   Step{1.20F, {104, 36, 116}}};
-constexpr std::array grade_steps{Step{0.00F, {20, 100, 235}}, Step{0.08F, {0, 196, 208}},
-                                 Step{0.16F, {255, 214, 10}}, Step{0.26F, {255, 110, 10}},
-                                 Step{0.40F, {214, 12, 60}}};
+constexpr std::array grade_steps{Step{0.00F, {20, 100, 235}}, Step{0.28F, {0, 196, 208}},
+                                 Step{0.55F, {255, 214, 10}}, Step{0.80F, {255, 110, 10}},
+                                 Step{1.00F, {214, 12, 60}}};
 constexpr std::array cost_steps{Step{0.00F, {255, 240, 120}}, Step{0.25F, {250, 164, 70}},
                                 Step{0.50F, {222, 84, 100}}, Step{0.75F, {140, 50, 140}},
                                 Step{1.00F, {48, 36, 120}}};
@@ -72,10 +73,19 @@ Color isoline_color(std::size_t index) {
   return colors[index % colors.size()];
 }
 
-std::vector<std::pair<std::string, Color>> cover_legend() {
-  return {{"barrier", obstacle_color(Obstacle::barrier)},
-          {"out of bounds", obstacle_color(Obstacle::outside_area)},
-          {"trail", trail_color(Passage::trail)}};
+void add_key(std::vector<Key>& keys, Key key) {
+  if (!std::ranges::contains(keys, key.name, &Key::name)) keys.push_back(std::move(key));
+}
+
+std::string obstacle_name(Obstacle obstacle) {
+  const Color color = obstacle_color(obstacle);
+  for (const auto& [like, name] : {std::pair(Obstacle::wall, "wall"),
+                                   {Obstacle::barrier, "barrier"},
+                                   {Obstacle::outside_area, "out of bounds"},
+                                   {Obstacle::cliff, "cliff"}}) {
+    if (color == obstacle_color(like)) return name;
+  }
+  return "water";
 }
 
 Color trail_color(Passage passage) {

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "base/parallel.h"
+#include "switchback/base/units.h"
 #include "terrain/landform.h"
 
 namespace switchback {
@@ -79,17 +81,20 @@ Color shaded(Color tint, const Relief& relief, float shading) {
                  : mix(tint, shadow, 0.92F * -lit / (0.42F - lit));
 }
 
-Color with_contours(Color color, const Relief& relief, double interval, double pixel_metres) {
+Color with_contours(Color color, const Relief& relief, double interval, double pixel_metres,
+                    double density) {
   constexpr Color ink{104, 64, 32};
   const double rise_per_pixel = std::hypot(relief.east, relief.north) * pixel_metres + 1e-9;
   const double line = std::round(relief.height / interval);
   const bool is_index = std::fmod(line, 5) == 0;
   const double pixels_off = std::abs(relief.height - line * interval) / rise_per_pixel;
-  const double cover = std::clamp((is_index ? 1.3 : 0.95) - pixels_off, 0.0, 1.0);
+  const double cover = std::clamp((is_index ? 0.7 : 0.3) * density + 0.5 - pixels_off, 0.0, 1.0);
   // Lines fade where they crowd, and level ground has none.
   const double room =
-      std::clamp(interval * (is_index ? 5 : 1) / rise_per_pixel / 2 - 0.6, 0.0, 1.0);
-  return rise_per_pixel < 1e-6 ? color : mix(color, ink, static_cast<float>(0.75 * cover * room));
+      std::clamp(interval * (is_index ? 5 : 1) / rise_per_pixel / density / 2 - 0.6, 0.0, 1.0);
+  return rise_per_pixel < 1e-6
+             ? color
+             : mix(color, ink, static_cast<float>((is_index ? 0.7 : 0.55) * cover * room));
 }
 
 }  // namespace
@@ -102,6 +107,11 @@ Window Picture::cells() const {
   return window;
 }
 
+void Picture::for_each_row(const std::function<void(Color* first, int y)>& paint) {
+  pixels.resize(static_cast<std::size_t>(width) * height);
+  share_out(height, [&](std::size_t y) { paint(&pixels[y * width], static_cast<int>(y)); });
+}
+
 int Picture::step() const {
   const double cells = std::min(grid_length(per_x), grid_length(per_y));
   return static_cast<int>(std::bit_floor(static_cast<unsigned>(std::max(1.0, cells + 1e-9))));
@@ -112,6 +122,11 @@ double round_step(double span, int lines) {
   const double power = std::pow(10, std::floor(std::log10(rough)));
   const double digit = rough / power;
   return power * (digit < 1.5 ? 1 : digit < 3.5 ? 2 : digit < 7.5 ? 5 : 10);
+}
+
+double contour_interval(HeightRange range, int lines) {
+  return length_unit().size *
+         round_step((range.highest - range.lowest) / length_unit().size, lines);
 }
 
 ReliefStyle ReliefStyle::fitted(const HeightGrid& heights, const Compass& compass,
@@ -160,7 +175,7 @@ void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle
     pixel = shaded(is_image ? over(tint, pixel) : tint, relief,
                    static_cast<float>(style.shading * (is_image ? 0.45 : 1)));
     if (style.contour_interval_m > 0) {
-      pixel = with_contours(pixel, relief, style.contour_interval_m, pixel_metres);
+      pixel = with_contours(pixel, relief, style.contour_interval_m, pixel_metres, picture.density);
     }
     pixel.alpha = is_hole ? 0 : 255;
   });

@@ -1,5 +1,7 @@
 // Translucent colour laid over relief.
 
+#include <utility>
+
 #include "switchback/render/relief.h"
 #include "switchback/terrain/ground.h"
 
@@ -12,7 +14,8 @@ Color friction_color(float friction) {
   return friction > 1 ? Color{70, 96, 44, alpha} : Color{255, 236, 150, alpha};
 }
 
-/// The value at the middle of each `step` x `step` cells under a picture.
+}  // namespace
+
 HeightGrid sample_values(const Picture& picture, const CellValues& values) {
   const int step = picture.step();
   HeightGrid grid{samples_covering(picture.cells().grown(2 * step), step), step, {}};
@@ -30,11 +33,9 @@ HeightGrid sample_values(const Picture& picture, const CellValues& values) {
   return grid;
 }
 
-}  // namespace
-
 bool has_cover(const Terrain& terrain) {
   const TerrainRules& rules = terrain.rules();
-  return has_legend(terrain) ||
+  return terrain.has_layers() || terrain.has_trails() ||
          rules != TerrainRules{.max_slope = rules.max_slope, .allow_sea = rules.allow_sea};
 }
 
@@ -53,16 +54,22 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,
       unwashed.push_back(obstacle);
   }
   Ground ground(terrain);
+  Color last_key;
   for_each_tile(cells, [&](TileIndex index) {
     control.check();
     const Tile& tile = ground.tile(index);
     if (!tile.any_blocked && tile.friction.empty()) return;
     for_each_cell(index.window().clipped_to(cells), [&](Cell cell) {
       const Obstacle obstacle = ground.obstacle(cell);
-      Color wash = obstacle_color(obstacle);
-      if (std::ranges::contains(unwashed, obstacle)) {
-        wash = friction_color(
-            static_cast<float>(TravelClass{{}, ground.going(cell)}.level_friction()));
+      const bool shows_friction = std::ranges::contains(unwashed, obstacle);
+      const float friction =
+          shows_friction ? static_cast<float>(TravelClass{{}, ground.going(cell)}.level_friction())
+                         : 1;
+      const Color wash = shows_friction ? friction_color(friction) : obstacle_color(obstacle);
+      if (wash.alpha > 0 && std::exchange(last_key, wash) != wash) {
+        add_key(picture.keys, !shows_friction ? Key{obstacle_name(obstacle), wash}
+                              : friction > 1  ? Key{"harder going", friction_color(8)}
+                                              : Key{"easier going", friction_color(0.125)});
       }
       Color& held = washes[samples.index_of({cell.col / step, cell.row / step})];
       if (wash.alpha > held.alpha) held = wash;
@@ -74,10 +81,6 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,
     pixel = over(pixel, washes[samples.index_of({cell.col / step, cell.row / step})]);
   });
   paint_outlines(picture, terrain);
-}
-
-HeightRange value_range(const Picture& picture, const CellValues& values) {
-  return sample_values(picture, values).range();
 }
 
 void paint_costs(Picture& picture, const CellValues& values, HeightRange range) {
@@ -140,9 +143,12 @@ void paint_isolines(Picture& picture, const CellValues& values, const std::vecto
     if (std::isnan(value)) return;
     const double per_pixel =
         std::hypot(grid.at(place + picture.per_x) - value, grid.at(place + picture.per_y) - value);
-    for (std::size_t i = 0; i < levels.size(); ++i) {
-      const double cover = 2 - std::abs(value - levels[i]) / per_pixel;
-      if (cover > 0) pixel = mix(pixel, isoline_color(i), static_cast<float>(std::min(cover, 0.9)));
+    const double reach = 1.4 * picture.density + 0.5;
+    for (auto level = std::ranges::lower_bound(levels, value - reach * per_pixel);
+         level != levels.end() && *level < value + reach * per_pixel; ++level) {
+      const double cover = reach - std::abs(value - *level) / per_pixel;
+      pixel = mix(pixel, isoline_color(level - levels.begin()),
+                  static_cast<float>(std::min(cover, 0.9)));
     }
   });
 }

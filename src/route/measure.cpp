@@ -302,4 +302,17 @@ Route measure(const Terrain& terrain, const Traveller& traveller,
   return surveyor.finish();
 }
 
+RoutePoint point_along(const Route& route, double metres) {
+  const auto after = std::ranges::lower_bound(route.points.begin() + 1, route.points.end() - 1,
+                                              metres, {}, &RoutePoint::distance_m);
+  const RoutePoint& before = after[-1];
+  const double share = std::clamp(
+      (metres - before.distance_m) / std::max(after->distance_m - before.distance_m, 1e-9), 0.0,
+      1.0);
+  return {before.at + (after->at - before.at) * share,
+          std::lerp(before.height_m, after->height_m, share),
+          std::lerp(before.distance_m, after->distance_m, share),
+          std::lerp(before.cost, after->cost, share), after->grade};
+}
+
 }  // namespace switchback

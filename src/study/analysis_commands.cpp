@@ -40,7 +40,7 @@ Outcome run_matrix(const Job& job) {
   for (const OutputFile& file : outputs) write_result(file, job.study, result);
   if (job.options.has("routes")) {
     write_routes(files.back(), job.study.georeference(), result.space.terrain(), matrix.routes,
-                 job.control.silent());
+                 job.control.silent(), job.study.imagery());
   }
   if (outputs.empty()) job.console.result(to_csv(matrix));
   job.console.message(headline(result) +

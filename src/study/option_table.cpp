@@ -90,6 +90,7 @@ OptionTable machine_options() {
       {"raw_heights", flag, "", "Keep the terraces of heights stored in coarse steps"},
       {"units", value, one_of(names_in(unit_systems)), "Of summaries, pictures and sheets",
        "metric"},
+      {"imagery", input, "FILE", "A georeferenced picture for the ground of maps and 3D views"},
       {"threads", value, "N", "Fewer than all cores; results do not depend on it"},
       {"memory", value, "SIZE", "A bound, such as 2GB, in place of most of what there is"},
       {"allow_network", flag, "", "Let local files, such as a VRT, name remote sources"},

@@ -17,7 +17,7 @@ class Delivery {
       if (job.options.has("dem_error")) {
         check_format(file, dem, {Content::routes, Content::raster});
       } else if (job.options.has("pairs")) {
-        writers_.emplace_back(file, dem, job.study.terrain());
+        writers_.emplace_back(file, dem, job.study.terrain(), job.study.imagery());
       } else {
         check_format(file, dem, {Content::routes});
       }

@@ -250,6 +250,11 @@ Study::Study(Resources resources, const std::function<Dem()>& open, const Option
     note_datum_shift(parse_crs(*crs, "`crs`"), *dem_.georeference, "`crs`", notes_);
   terrain_ = resources_.run(
       [&] { return with_layers(terrain_, options, dem_, options_.traveller.model, notes_); });
+  if (const auto path = options.text("imagery")) {
+    imagery_ = resources_.run([&] {
+      return concerning("imagery", [&] { return open_imagery(*path, dem_.georeference); });
+    });
+  }
   respell(notes_);
 }
 

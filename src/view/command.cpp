@@ -26,7 +26,7 @@ OptionTable make_options() {
   table.push_back({"output", output, "FILE", "Where Save writes", "route.geojson"});
   for (OptionInfo& row :
        OptionTable{{"surface", value, "KIND", listed(surfaces), "elevation"},
-                   {"imagery", input, "FILE", "A georeferenced picture to drape"},
+
                    {"costs", input, "FILE", "A surface or corridor raster to drape"},
                    {"isochrones", value, "COSTS", "Lines from the start, such as 30min,1h,2h"},
                    {"exaggeration", value, "N", "Vertical scale", "1"},
@@ -92,13 +92,10 @@ void add_replay(const Options& options, ViewerSettings& settings) {
 
 void add_drapes(const Options& options, ViewerSettings& settings) {
   const auto& dem = settings.study.dem().georeference;
-  if (const auto path = options.text("imagery")) {
-    settings.imagery = open_imagery(*path, dem);
-    settings.surface = Surface::imagery;
-  }
+  if (settings.study.imagery()) settings.surface = Surface::imagery;
   if (const auto name = options.text("surface"))
     settings.surface = parse_choice(*name, "`surface`", surfaces);
-  if (settings.surface == Surface::imagery && !settings.imagery)
+  if (settings.surface == Surface::imagery && !settings.study.imagery())
     throw OptionError("`surface` imagery needs `imagery` FILE");
   if (const auto path = options.text("costs")) settings.costs = open_cost_raster(*path, dem);
   if (const auto costs = options.text("isochrones"))
@@ -156,7 +153,8 @@ Outcome open_on(Display& display, const Job& job) {
   std::vector<Stop> stops = settings.stops;
   place_stops(study.terrain(), stops, study.options().snap_m, notes);
   std::vector<OutputFile> files = job.reserve(job.options.all("screenshot"));
-  check_format(files.front(), study.georeference(), {Content::map});
+  if (files.front().extension() != ".png")
+    throw InputError(files.front().path() + ": a screenshot is a .png");
   std::string failure = take_screenshot(display, std::move(settings), files.front(), job.control);
   job.commit(files);
   return {failure.empty(), std::move(failure)};

@@ -4,6 +4,7 @@
 
 #include <osgViewer/GraphicsWindow>
 
+#include "switchback/render/grades.h"
 #include "switchback/text/summary.h"
 #include "view/ui/panels.h"
 #include "view/ui/widgets.h"
@@ -118,10 +119,11 @@ void FrameLoop::add_routes() {
   ribbons_.clear();
   if (work_.is_watching) return;
   const auto add = [this](const Plan& plan, Color casing) {
-    const std::optional<Color> core =
-        work_.settings.study.dem().is_board ? std::optional(Replay::path_color) : std::nullopt;
-    if (plan.route)
-      ribbons_.add(drape(plan.route->points, work_.scene), work_.scene.camera, casing, core);
+    if (!plan.route) return;
+    const auto core = [this, grades = GradeScale(*plan.route)](double grade) {
+      return work_.settings.study.dem().is_board ? Replay::path_color : grades(grade);
+    };
+    ribbons_.add(drape(plan.route->points, work_.scene), work_.scene.camera, casing, core);
   };
   const bool is_alone = work_.kept.size() == 1 && !work_.editor.plan().route;
   for (std::size_t i = work_.kept.size(); i-- > 0;)

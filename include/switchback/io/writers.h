@@ -14,7 +14,8 @@ class RouteStream;
 class RouteWriter {
  public:
   /// The arguments must outlive it.
-  RouteWriter(const OutputFile& file, const Georeference& dem, const Terrain& terrain);
+  RouteWriter(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
+              Imagery imagery = {});
   /// GeoJSON, in pieces of text.
   RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem,
               Recipe recipe = {});
@@ -31,20 +32,22 @@ class RouteWriter {
   const Terrain* terrain_ = nullptr;
   std::function<void(std::string_view)> sink_;
   Recipe recipe_;
+  Imagery imagery_;
   std::unique_ptr<RouteStream> stream_;
   std::vector<Plan> held_;
   MemoryCharge charge_;
 };
 
-/// In any format that holds routes. A .svg is their profile, and a .png a map of `terrain`.
+/// In any format that holds routes. A .svg is their profile, and a .png or .pdf a map of `terrain`.
 void write_routes(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
-                  std::span<const Plan> plans, const Control& control = {});
+                  std::span<const Plan> plans, const Control& control = {},
+                  const Imagery& imagery = {});
 /// Writes one route and commits the file.
 void save_route(const std::string& path, const Dem& dem, const Plan& plan);
 
 /// In any format that holds designs. A .csv is their stakes, a .pdf their sheets, and a .png a map.
 void write_designs(const OutputFile& file, const DesignSet& set, const Terrain& terrain,
-                   const Control& control = {});
+                   const Control& control = {}, const Imagery& imagery = {});
 
 /// `content.costs` as a raster, as the areas within `content.isolines`, or as a map.
 void write_costs(const OutputFile& file, const Georeference& dem, const Terrain& terrain,

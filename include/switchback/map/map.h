@@ -6,8 +6,10 @@
 
 #include "switchback/analysis/route_counts.h"
 #include "switchback/analysis/surface.h"
+#include "switchback/design/design.h"
 #include "switchback/export/output_file.h"
 #include "switchback/gis/georeference.h"
+#include "switchback/layers/overlays.h"
 
 namespace switchback {
 
@@ -25,13 +27,19 @@ struct MapContent {
   std::string_view count_unit{};
   /// Places to mark. Any plans are then a network between them.
   std::span<const Stop> sites{};
+  /// Where a surface spreads from.
+  std::span<const Source> sources{};
   /// The number of each cell's source.
   const CellValues* catchments = nullptr;
   /// What the plans are compared with.
   std::span<const Polyline> known_lines{};
+  /// If the plans are designs: one for each.
+  std::span<const Design> designs{};
+  /// In place of the colours of heights.
+  Imagery imagery{};
 };
 
-/// A shaded PNG map, framed on its content, with a scale bar and a legend.
+/// A shaded, labelled map, framed on its content: a PNG, or a PDF page at a round scale.
 void write_map(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
                const MapContent& content, const Control& control = {});
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <utility>
+
 #include <vector>
 
 #include "switchback/terrain/layer.h"
@@ -53,14 +53,27 @@ extern const Ramp elevation_ramp;
 extern const Ramp barren_ramp;
 /// By the ground's rise over run.
 extern const Ramp slope_ramp;
-/// By a route's rise over run, up or down alike.
+/// By share of a GradeScale, from 0 to 1.
 extern const Ramp grade_ramp;
 /// By share of the cost range, from 0 to 1.
 extern const Ramp cost_ramp;
 /// By share of the logarithm of the greatest count, from 0 to 1.
 extern const Ramp count_ramp;
 
+/// A line of a legend.
+struct Key {
+  std::string name;
+  Color color;
+  bool is_line = false;
+};
+/// Unless one has that name already.
+void add_key(std::vector<Key>& keys, Key key);
+
 inline constexpr Color water_color{140, 184, 214};
+inline constexpr Color cut_color{240, 150, 100};
+inline constexpr Color fill_color{110, 165, 230};
+inline constexpr Color wall_color{150, 30, 170};
+inline constexpr Color formation_color{250, 250, 250};
 Color trail_color(Passage passage);
 
 /// Green for the first of `count` stops, red for the last, and blue between.
@@ -72,7 +85,6 @@ Color isoline_color(std::size_t index);
 Color patch_color(std::size_t index);
 /// A translucent wash.
 Color obstacle_color(Obstacle obstacle);
-/// What the washes of layers mean, for a legend.
-std::vector<std::pair<std::string, Color>> cover_legend();
+std::string obstacle_name(Obstacle obstacle);
 
 }  // namespace switchback

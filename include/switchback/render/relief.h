@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "switchback/analysis/cell_values.h"
@@ -18,6 +19,10 @@ struct Picture {
   GridPoint per_x;  ///< Cells from one pixel to the next.
   GridPoint per_y;
   std::vector<Color> pixels{};
+  /// Lines are so many times as wide, in a picture that is finer than the screen.
+  double density = 1;
+  /// What has been painted on it that a legend should explain.
+  std::vector<Key> keys{};
 
   [[nodiscard]] GridPoint place_of(double x, double y) const {
     return first + per_x * x + per_y * y;
@@ -27,14 +32,14 @@ struct Picture {
   /// The largest power of two of cells that fits in a pixel, and at least 1.
   [[nodiscard]] int step() const;
 
-  /// Calls `paint(color, place)` for each pixel.
+  /// Calls `paint(color, place)` for each pixel, on all threads.
   template <class Paint>
-  void for_each_pixel(Paint paint) {
-    pixels.resize(static_cast<std::size_t>(width) * height);
-    Color* pixel = pixels.data();
-    for_each_cell({0, 0, width, height},
-                  [&](Cell at) { paint(*pixel++, place_of(at.col, at.row)); });
+  void for_each_pixel(const Paint& paint) {
+    for_each_row([&](Color* pixel, int y) {
+      for (int x = 0; x < width; ++x) paint(pixel[x], place_of(x, y));
+    });
   }
+  void for_each_row(const std::function<void(Color* first, int y)>& paint);
 };
 
 enum class Tint : std::uint8_t {
@@ -68,16 +73,15 @@ struct ReliefStyle {
 /// A round height interval that gives about `lines` contours, or any other round step.
 double round_step(double span, int lines);
 
+/// A round height that gives about so many contours, in the current length unit.
+double contour_interval(HeightRange range, int lines);
+
 /// Paints tinted, shaded relief, lit from the north-west. Holes are transparent. `heights` should
 /// reach two samples beyond the picture.
 void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle& style);
 
 /// True if the terrain has layers or rules that a map should show, beyond cliffs and the sea.
 bool has_cover(const Terrain& terrain);
-/// True if cover_legend() explains some of that.
-inline bool has_legend(const Terrain& terrain) {
-  return terrain.has_layers() || terrain.has_trails();
-}
 /// Washes over friction and over the blocked cells that have no outline; with `every_cell`, over
 /// all that are blocked, cliffs too. Then paint_outlines().
 void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,
@@ -85,8 +89,8 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,
 /// Trails, and the barriers that have shapes.
 void paint_outlines(Picture& picture, const Terrain& terrain);
 
-/// The least and the greatest value under a picture, to within its resolution.
-HeightRange value_range(const Picture& picture, const CellValues& values);
+/// The values under a picture, to within its resolution.
+HeightGrid sample_values(const Picture& picture, const CellValues& values);
 
 /// Washes over each cell that has a value, in the colours of cost_ramp spread over `range`.
 void paint_costs(Picture& picture, const CellValues& values, HeightRange range);
@@ -97,7 +101,8 @@ void paint_counts(Picture& picture, const CellValues& counts, double most);
 /// Washes over each cell that has a number, in a colour for that number, and draws their borders.
 void paint_patches(Picture& picture, const CellValues& numbers);
 
-/// Draws a line where the values cross each level, in isoline_color() of its position.
+/// Draws a line where the values cross each of the rising levels, in isoline_color() of its
+/// position.
 void paint_isolines(Picture& picture, const CellValues& values, const std::vector<double>& levels);
 
 }  // namespace switchback

@@ -155,6 +155,9 @@ struct Route {
   }
 };
 
+/// The route's point this far along it.
+RoutePoint point_along(const Route& route, double metres);
+
 /// Prices any line by the leg rule, and lists where it breaks it. Ground with no height counts as
 /// level. Each polyline becomes one of the route's legs. Where it follows a trail's own line, it is
 /// priced as that trail. A line may be up to `error_m` from where the traveller was, and smaller

@@ -7,6 +7,7 @@
 #include "switchback/base/resources.h"
 #include "switchback/dem/dem.h"
 #include "switchback/gis/areas.h"
+#include "switchback/layers/overlays.h"
 #include "switchback/places/places.h"
 #include "switchback/study/options.h"
 #include "switchback/study/results.h"
@@ -87,6 +88,8 @@ class Study {
   /// With the rules and layers.
   [[nodiscard]] const Terrain& terrain() const { return terrain_; }
   [[nodiscard]] const RouteOptions& options() const { return options_; }
+  /// For maps. Empty without the option.
+  [[nodiscard]] const Imagery& imagery() const { return imagery_; }
   [[nodiscard]] const PlaceReader& places() const { return *places_; }
   [[nodiscard]] const Resources& resources() const { return resources_; }
   /// What the user should know about how the files were read.
@@ -151,6 +154,7 @@ class Study {
   StudySpec spec_;
   bool names_neighbors_;
   std::shared_ptr<const PlaceReader> places_;
+  Imagery imagery_;
   std::vector<std::string> notes_;
   std::vector<std::string> inputs_;
 };

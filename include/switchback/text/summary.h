@@ -14,6 +14,9 @@ std::string headline(const Route& route);
 /// Several lines: the figures, each leg's, and the places where a measured line breaks the rule.
 std::string summarize(const Route& route, const Geography& geography);
 
+/// Its own, or else "Start", "Via 1" or "Goal".
+std::string stop_name(const std::vector<Stop>& stops, std::size_t index);
+
 /// The cost in words; a time is told without its penalties.
 std::string main_cost(const RouteFigures& figures, const CostModel& model);
 

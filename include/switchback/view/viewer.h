@@ -41,7 +41,7 @@ struct ViewerSettings {
 
   Surface surface = Surface::elevation;
   double exaggeration = 1;
-  Imagery imagery;
+
   CostRaster costs;
   /// Costs from the start to draw lines at.
   std::vector<double> isochrones;

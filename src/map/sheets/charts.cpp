@@ -4,6 +4,7 @@
 
 #include "map/sheets/drawings.h"
 #include "switchback/base/units.h"
+#include "switchback/render/roadbed.h"
 
 namespace switchback {
 namespace {
@@ -13,7 +14,7 @@ using Value = std::function<double(const Station&)>;
 /// A value against the station, with its grid and axes.
 class Chart {
  public:
-  Chart(Pages& pages, const Area& area, Stations shown, std::initializer_list<Value> values,
+  Chart(Canvas& pages, const Area& area, Stations shown, std::initializer_list<Value> values,
         const Unit& unit)
       : pages_(&pages),
         plot_{area.left + 62, area.top + 16, area.width - 80, area.height - 16},
@@ -88,7 +89,7 @@ class Chart {
     return points;
   }
 
-  Pages* pages_;
+  Canvas* pages_;
   Area plot_;
   Stations shown_;
   double low_, high_;
@@ -96,7 +97,7 @@ class Chart {
 };
 
 /// The straight grades that have room for a label.
-void label_grades(Pages& pages, const Chart& chart, const Profile& knots) {
+void label_grades(Canvas& pages, const Chart& chart, const Profile& knots) {
   double free_from = chart.plot().left + 12;
   for (std::size_t i = 1; i < knots.size(); ++i) {
     const double from = chart.x(knots[i - 1].station_m);
@@ -114,7 +115,7 @@ void label_grades(Pages& pages, const Chart& chart, const Profile& knots) {
 }
 
 /// Arcs to the left stand above the line, and the tighter the taller.
-void draw_curvature(Pages& pages, const Chart& chart, const Design& design, double middle) {
+void draw_curvature(Canvas& pages, const Chart& chart, const Design& design, double middle) {
   pages.text({chart.plot().left - 22, middle}, "Curves",
              {.size = 6.5, .align = 1, .color = ink::grey});
   std::vector<Pixel> points;
@@ -132,7 +133,7 @@ void draw_curvature(Pages& pages, const Chart& chart, const Design& design, doub
 
 }  // namespace
 
-void draw_profile(Pages& pages, const Area& area, const Design& design, Stations shown) {
+void draw_profile(Canvas& pages, const Area& area, const Design& design, Stations shown) {
   const Value ground = &Station::ground_m;
   const Value height = &Station::height_m;
   const Unit unit = length_unit();
@@ -140,8 +141,8 @@ void draw_profile(Pages& pages, const Area& area, const Design& design, Stations
                     {ground, height}, unit);
   chart.title(fmt::format("Profile, in {}; heights exaggerated {:.1f} times", unit.symbol,
                           chart.exaggeration()));
-  chart.shade(ground, height, ink::cut);
-  chart.shade(height, ground, ink::fill);
+  chart.shade(ground, height, cut_color);
+  chart.shade(height, ground, fill_color);
   chart.line(ground, ink::ground, 0.5);
   chart.line(height, ink::line, 0.9);
   label_grades(pages, chart, design.alignment.profile);
@@ -164,7 +165,7 @@ void draw_profile(Pages& pages, const Area& area, const Design& design, Stations
   draw_curvature(pages, chart, design, area.bottom() - 12);
 }
 
-void draw_mass_haul(Pages& pages, const Area& area, Stations shown) {
+void draw_mass_haul(Canvas& pages, const Area& area, Stations shown) {
   const Value surplus = [](const Station& at) { return at.cut_m3 - at.fill_m3; };
   const Value zero = [](const Station& /*at*/) { return 0.0; };
   const Chart chart(pages, {area.left, area.top, area.width, area.height - 14}, shown,
@@ -172,17 +173,17 @@ void draw_mass_haul(Pages& pages, const Area& area, Stations shown) {
   chart.title(
       fmt::format("Mass haul: cut less fill from the start, in {}, with no swell or shrinkage",
                   volume_unit().symbol));
-  chart.shade(surplus, zero, ink::cut);
-  chart.shade(zero, surplus, ink::fill);
+  chart.shade(surplus, zero, cut_color);
+  chart.shade(zero, surplus, fill_color);
   chart.line(zero, ink::black, 0.4);
   chart.line(surplus, ink::black, 0.9);
   chart.band(0, "Station", [](double at) { return format_station(at); });
 }
 
-void draw_section(Pages& pages, const Area& area, const Design& design, const Station& station,
+void draw_section(Canvas& pages, const Area& area, const Design& design, const Station& station,
                   Ground& ground, double half_m) {
   const double scale = scale_for(2 * half_m, area.width);
-  const double per_metre = Pages::points_per_metre / scale;
+  const double per_metre = points_per_metre / scale;
   const double middle_m =
       (station.left.height_m + station.right.height_m + 2 * station.height_m) / 4;
   const auto pixel = [&](double left_m, double height_m) {
@@ -190,29 +191,17 @@ void draw_section(Pages& pages, const Area& area, const Design& design, const St
                  area.top + area.height * 0.55 - (height_m - middle_m) * per_metre};
   };
   const double edge = design.standard.width_m / 2;
-  const auto designed = [&](double left_m) {
-    const Catch& end = left_m > 0 ? station.left : station.right;
-    const double out = std::abs(left_m);
-    return out <= edge
-               ? station.height_m
-               : std::lerp(station.height_m, end.height_m, (out - edge) / (end.offset_m - edge));
-  };
   std::vector<Pixel> surface, cut, fill;
-  for (double x = -area.width / 2; x <= area.width / 2; x += 0.5) {
-    const double left_m = x / per_metre;
-    const double height = ground.height(design.plane.to_grid(station.beside(left_m)));
-    if (std::isnan(height)) continue;
-    const double built = left_m < station.left.offset_m && -left_m < station.right.offset_m
-                             ? designed(left_m)
-                             : height;
-    surface.push_back(pixel(left_m, height));
-    cut.push_back(pixel(left_m, std::min(height, built)));
-    fill.push_back(pixel(left_m, std::max(height, built)));
+  for (const SectionPoint& at : section_at(design, station, ground, area.width / 2 / per_metre,
+                                           static_cast<int>(2 * area.width))) {
+    surface.push_back(pixel(at.left_m, at.ground_m));
+    cut.push_back(pixel(at.left_m, std::min(at.ground_m, at.built_m)));
+    fill.push_back(pixel(at.left_m, std::max(at.ground_m, at.built_m)));
   }
   pages.clip(area);
   for (std::vector<Pixel>* side : {&cut, &fill}) {
     side->insert(side->end(), surface.rbegin(), surface.rend());
-    pages.shape(*side, side == &cut ? ink::cut : ink::fill);
+    pages.shape(*side, side == &cut ? cut_color : fill_color);
   }
   pages.line(surface, ink::ground, 0.6);
   pages.line(
@@ -222,7 +211,7 @@ void draw_section(Pages& pages, const Area& area, const Design& design, const St
   for (const auto& [end, side] : {std::pair(station.left, 1), {station.right, -1}}) {
     pages.line(pixel(side * end.offset_m, end.height_m),
                pixel(side * end.offset_m, end.height_m + (end.is_cut ? end.wall_m : -end.wall_m)),
-               ink::wall, 1.6);
+               wall_color, 1.6);
   }
   pages.text({area.left + 5, area.top + 8},
              fmt::format("{}   1:{}   cut {}, fill {}", format_station(station.station_m),

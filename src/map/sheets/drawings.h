@@ -2,7 +2,7 @@
 
 // The drawings on a design's sheets. Each shows some of its stations within an area.
 
-#include "map/sheets/page.h"
+#include "map/scales.h"
 #include "switchback/design/design.h"
 #include "switchback/terrain/ground.h"
 
@@ -10,19 +10,14 @@ namespace switchback {
 
 using Stations = std::span<const Station>;
 
-/// The smallest usual scale, as the N of 1:N, at which so many metres fit in so many points.
-double scale_for(double metres, double points);
-/// A round number of the current length unit, in metres, that gives about `count` steps.
-double round_length(double span_m, double count);
-
 /// With contours, the footprint, stations, curves, a grid, north and a scale.
-void draw_plan(Pages& pages, const Area& area, const Design& design, Stations shown, Ground& ground,
-               bool numbers_curves);
+void draw_plan(Canvas& pages, const Area& area, const Design& design, Stations shown,
+               Ground& ground, bool numbers_curves);
 /// Over the ground's, with grades, and bands of heights and curvature.
-void draw_profile(Pages& pages, const Area& area, const Design& design, Stations shown);
-void draw_mass_haul(Pages& pages, const Area& area, Stations shown);
+void draw_profile(Canvas& pages, const Area& area, const Design& design, Stations shown);
+void draw_mass_haul(Canvas& pages, const Area& area, Stations shown);
 /// Looking along the line. `half_m` is how far the drawing reaches to each side.
-void draw_section(Pages& pages, const Area& area, const Design& design, const Station& station,
+void draw_section(Canvas& pages, const Area& area, const Design& design, const Station& station,
                   Ground& ground, double half_m);
 
 }  // namespace switchback

@@ -1,18 +1,11 @@
 #include <fmt/format.h>
 #include <gdal_alg.h>
 
-#include <numbers>
-
 #include "map/sheets/drawings.h"
 #include "switchback/base/units.h"
 
 namespace switchback {
 namespace {
-
-constexpr double pi = std::numbers::pi;
-
-/// So that text along this direction is not upside down.
-double upright(double angle) { return std::remainder(angle, pi); }
 
 struct Contour {
   double height_m;
@@ -22,7 +15,7 @@ struct Contour {
 class PlanDrawing {
  public:
   /// Turns the plan so that the stations run from left to right, unless north up fits them as well.
-  PlanDrawing(Pages& pages, const Area& area, const Design& design, Stations shown)
+  PlanDrawing(Canvas& pages, const Area& area, const Design& design, Stations shown)
       : pages_(&pages), area_(area), design_(&design), shown_(shown) {
     const double along = heading_of(shown.back().at - shown.front().at);
     for (const double heading : {0.0, along, along + 0.3, along - 0.3}) {
@@ -40,7 +33,7 @@ class PlanDrawing {
       std::tie(scale_, right_) = std::pair(scale, right);
       centre_ = right * ((low.x + high.x) / 2) + left_of(right) * ((low.y + high.y) / 2);
     }
-    per_metre_ = Pages::points_per_metre / scale_;
+    per_metre_ = points_per_metre / scale_;
   }
 
   /// Also washes blocked ground grey. Returns their interval.
@@ -98,7 +91,7 @@ class PlanDrawing {
                                 const Catch& end = side > 0 ? at.left : at.right;
                                 return side * (end.is_cut == is_cut ? end.offset_m : 0);
                               }),
-                        is_cut ? ink::cut : ink::fill);
+                        is_cut ? cut_color : fill_color);
         }
       }
       const std::vector<Pixel> formation =
@@ -116,7 +109,7 @@ class PlanDrawing {
       for (const Pixel at : trace({from, to}, [&](const Station& one) {
              return wall.is_left ? one.left.offset_m : -one.right.offset_m;
            }))
-        pages_->disc(at, 1.3, ink::wall);
+        pages_->disc(at, 1.3, wall_color);
     }
   }
 
@@ -183,9 +176,9 @@ class PlanDrawing {
                     length_unit().symbol, with_thousands(scale_),
                     contour_interval_m / length_unit().size, length_unit().symbol));
     double x = key.right() - 190;
-    for (const auto& [name, color] : {std::pair("cut", ink::cut),
-                                      {"fill", ink::fill},
-                                      {"wall", ink::wall},
+    for (const auto& [name, color] : {std::pair("cut", cut_color),
+                                      {"fill", fill_color},
+                                      {"wall", wall_color},
                                       {"blocked", Color{226, 226, 230}}}) {
       pages_->box({x, y - 4, 10, 8}, color);
       pages_->text({x + 13, y}, name);
@@ -265,7 +258,7 @@ class PlanDrawing {
     }
   }
 
-  Pages* pages_;
+  Canvas* pages_;
   Area area_;
   const Design* design_;
   Stations shown_;
@@ -277,21 +270,8 @@ class PlanDrawing {
 
 }  // namespace
 
-double scale_for(double metres, double points) {
-  const double least = std::max(50.0, metres * Pages::points_per_metre / points);
-  const double decade = std::pow(10, std::floor(std::log10(least)));
-  // In feet, those of so many feet to the inch.
-  const auto usual = length_unit().size == 1 ? std::array{1.0, 1.5, 2.0, 2.5, 4.0, 5.0, 7.5, 10.0}
-                                             : std::array{1.2, 1.8, 2.4, 3.6, 4.8, 6.0, 9.6, 12.0};
-  return decade * *std::ranges::lower_bound(usual.begin(), usual.end() - 1, least / decade);
-}
-
-double round_length(double span_m, double count) {
-  return length_unit().size * round_step(span_m / count / length_unit().size, 1);
-}
-
-void draw_plan(Pages& pages, const Area& area, const Design& design, Stations shown, Ground& ground,
-               bool numbers_curves) {
+void draw_plan(Canvas& pages, const Area& area, const Design& design, Stations shown,
+               Ground& ground, bool numbers_curves) {
   PlanDrawing plan(pages, area, design, shown);
   pages.clip(area);
   const double interval = plan.draw_contours(ground);

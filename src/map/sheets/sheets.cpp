@@ -13,7 +13,9 @@
 namespace switchback {
 namespace {
 
-constexpr Area body{28, 28, Pages::width - 56, Pages::height - 90};
+constexpr double a3_width = 1190.55;
+constexpr double a3_height = 841.89;
+constexpr Area body{28, 28, a3_width - 56, a3_height - 90};
 
 struct Listing {
   std::vector<std::string> header;
@@ -79,7 +81,10 @@ class SheetSet {
     add_details();
     add_listings();
   }
-  std::string finish() { return pages_.finish(); }
+  std::string finish(const Recipe& recipe) {
+    pages_.set_subject(recipe.text());
+    return pages_.finish();
+  }
 
  private:
   void add_overview() {
@@ -197,16 +202,17 @@ class SheetSet {
   Ground ground_;
   const Control* control_;
   const Design* design_ = nullptr;
-  Pages pages_;
+  Canvas pages_{Canvas::Kind::pdf, a3_width, a3_height};
   int sheets_ = 0;
 };
 
 }  // namespace
 
-std::string to_sheets(const DesignSet& set, const Terrain& terrain, const Control& control) {
+std::string to_sheets(const DesignSet& set, const Terrain& terrain, const Control& control,
+                      const Recipe& recipe) {
   SheetSet sheets(set, terrain, control);
   for (const Design& design : set.designs) sheets.add(design);
-  return sheets.finish();
+  return sheets.finish(recipe);
 }
 
 }  // namespace switchback

@@ -10,12 +10,10 @@
 namespace switchback {
 namespace {
 
-std::vector<Stop> points_among(const std::vector<Source>& sources) {
-  std::vector<Stop> points;
-  for (const Source& source : sources) {
-    if (source.is_point) points.push_back({source.point(), source.name});
-  }
-  return points;
+void draw(const OutputFile& file, const Study& study, const Terrain& terrain, MapContent content,
+          const Control& control) {
+  content.imagery = study.imagery();
+  write_map(file, study.georeference(), terrain, content, control);
 }
 
 }  // namespace
@@ -60,7 +58,7 @@ void write_result(const OutputFile& file, const Study& study, const RouteResult&
     map.title = headline(*runs);
     map.counts = &runs->counts;
   }
-  write_map(file, dem, study.terrain(), map, control);
+  draw(file, study, study.terrain(), map, control);
 }
 
 void write_result(const OutputFile& file, const Study& study, const CorridorResult& result,
@@ -72,12 +70,13 @@ void write_result(const OutputFile& file, const Study& study, const CorridorResu
       !has_edge)
     throw OptionError("polygons need `within_pct`, such as 5");
   write_costs(file, study.georeference(), result.space.terrain(),
-              {{&result.best, 1},
-               &costs,
-               result.space.traveller().model.unit(),
-               has_edge ? std::vector{costs.limit()} : std::vector<double>{},
-               headline(result),
-               result.times ? &*result.times : nullptr},
+              {.plans = {&result.best, 1},
+               .costs = &costs,
+               .cost_unit = result.space.traveller().model.unit(),
+               .isolines = has_edge ? std::vector{costs.limit()} : std::vector<double>{},
+               .title = headline(result),
+               .times = result.times ? &*result.times : nullptr,
+               .imagery = study.imagery()},
               control);
 }
 
@@ -112,13 +111,13 @@ void write_result(const OutputFile& file, const Study& study, const NetworkResul
   if (shows_counts) map.counts = &network.counts;
   if (!shows_counts) map.plans = result.routes;
   if (!shows_counts || !result.is_lattice) map.sites = network.sites;
-  write_map(file, dem, study.terrain(), map, control);
+  draw(file, study, study.terrain(), map, control);
 }
 
 void write_result(const OutputFile& file, const Study& study, const DesignResult& result,
                   const Control& control) {
   write_designs(file, {study.georeference(), result.system, result.designs}, study.terrain(),
-                control);
+                control, study.imagery());
 }
 
 const CellValues& SurfaceProducts::nearest(const Control& control) {
@@ -148,14 +147,13 @@ void SurfaceProducts::write(const OutputFile& file, const Control& control) {
     return write_raster(file, dem, surface_->costs, unit, control, times);
   if (kind == Content::areas) return write_areas(file, dem, isochrones(control), unit);
   if (kind == Content::coverage) return file.write(to_csv(coverage(control), unit));
-  const std::vector<Stop> points = points_among(surface_->sources);
-  write_map(file, dem, surface_->space.terrain(),
-            {.costs = times != nullptr ? times : &surface_->costs,
-             .cost_unit = unit,
-             .isolines = surface_->levels,
-             .title = headline(*surface_),
-             .sites = points},
-            control);
+  draw(file, *study_, surface_->space.terrain(),
+       {.costs = times != nullptr ? times : &surface_->costs,
+        .cost_unit = unit,
+        .isolines = surface_->levels,
+        .title = headline(*surface_),
+        .sources = surface_->sources},
+       control);
 }
 
 void SurfaceProducts::write_nearest(const OutputFile& file, const Control& control) {
@@ -166,13 +164,12 @@ void SurfaceProducts::write_nearest(const OutputFile& file, const Control& contr
   if (kind == Content::raster) return write_raster(file, dem, numbers, "source number", rest);
   if (kind == Content::areas)
     return write_areas(file, dem, study_->catchments(*surface_, numbers, rest), "");
-  const std::vector<Stop> points = points_among(surface_->sources);
-  write_map(file, dem, surface_->space.terrain(),
-            {.title = fmt::format("The cheapest of {} sources ({})", surface_->sources.size(),
-                                  describe(surface_->space)),
-             .sites = points,
-             .catchments = &numbers},
-            rest);
+  draw(file, *study_, surface_->space.terrain(),
+       {.title = fmt::format("The cheapest of {} sources ({})", surface_->sources.size(),
+                             describe(surface_->space)),
+        .sources = surface_->sources,
+        .catchments = &numbers},
+       rest);
 }
 
 }  // namespace switchback

@@ -4,7 +4,6 @@
 #include <osg/Geometry>
 #include <osg/Texture2D>
 
-#include "switchback/base/units.h"
 #include "view/scene/wall_blocks.h"
 
 namespace switchback::view {
@@ -111,8 +110,7 @@ osg::ref_ptr<osg::Geometry> mesh_of(const Patch& patch) {
 }  // namespace
 
 double contour_interval(const Overview& overview) {
-  const HeightRange range = overview.style().range;
-  return length_unit().size * round_step((range.highest - range.lowest) / length_unit().size, 40);
+  return switchback::contour_interval(overview.style().range, 40);
 }
 
 double Patch::height_at(GridPoint point) const {
@@ -131,7 +129,7 @@ Patch build_patch(PatchKey key, const Overview& overview, const GroundLook& look
                   const Control& control) {
   HeightGrid heights;
   const Picture picture = paint(key, overview, look, heights, control);
-  Patch patch{key, {}, {}, nullptr};
+  Patch patch{key, {}, {}, nullptr, picture.keys};
   const Window vertices{0, 0, key.quads() + 1, key.quads() + 1};
   for_each_cell(vertices, [&](Cell at) {
     patch.heights.push_back(heights.at(centre_of(key.origin) + centre_of(at) * key.step()));

@@ -47,6 +47,8 @@ struct Patch {
   HeightRange range;
   /// In cells from the origin, and metres above range.lowest. Null if there is no ground.
   osg::ref_ptr<osg::Group> node;
+  /// What its picture has on it.
+  std::vector<Key> keys{};
 
   /// On the triangles as they are drawn.
   [[nodiscard]] double height_at(GridPoint point) const;

@@ -25,9 +25,9 @@ class Ribbons {
 
   [[nodiscard]] osg::Node* node() const { return root_.get(); }
   void clear();
-  /// With no `core`, the middle of the band shows the grade.
+
   void add(const std::vector<DrapedPoint>& line, const MapCamera& camera, Color casing,
-           std::optional<Color> core);
+           const std::function<Color(double grade)>& core);
 
  private:
   void add_band(const osg::Vec3d& from, const osg::Vec3d& to, double radius, Color color,

@@ -9,7 +9,7 @@ namespace {
 
 GroundLook first_look(const ViewerSettings& settings, bool fine_filtering) {
   GroundLook look{settings.study.terrain(), settings.surface, settings.study.dem().is_board,
-                  settings.imagery, settings.costs.values};
+                  settings.study.imagery(), settings.costs.values};
   look.fine_filtering = fine_filtering;
   if (look.costs) {
     const GridSize size = settings.study.terrain().size();
@@ -19,7 +19,7 @@ GroundLook first_look(const ViewerSettings& settings, bool fine_filtering) {
                         {},
                         {cells, 0},
                         {0, cells}};
-    look.cost_range = value_range(whole, *look.costs);
+    look.cost_range = sample_values(whole, *look.costs).range();
   }
   return look;
 }
@@ -136,7 +136,7 @@ const CellWash* Workspace::wash() const {
 }
 
 void Workspace::set_surface(Surface surface) {
-  if (surface == Surface::imagery && !settings.imagery) {
+  if (surface == Surface::imagery && !settings.study.imagery()) {
     message = settings.study.spell("There is no imagery; start with `imagery` FILE.");
     return;
   }
@@ -233,19 +233,6 @@ void Workspace::save_and_close() {
 void Workspace::dismiss_question() {
   question = Question::none;
   close_after_saving_ = false;
-}
-
-RoutePoint point_along(const Route& route, double metres) {
-  const auto after = std::ranges::lower_bound(route.points.begin() + 1, route.points.end() - 1,
-                                              metres, {}, &RoutePoint::distance_m);
-  const RoutePoint& before = after[-1];
-  const double share = std::clamp(
-      (metres - before.distance_m) / std::max(after->distance_m - before.distance_m, 1e-9), 0.0,
-      1.0);
-  return {before.at + (after->at - before.at) * share,
-          std::lerp(before.height_m, after->height_m, share),
-          std::lerp(before.distance_m, after->distance_m, share),
-          std::lerp(before.cost, after->cost, share), after->grade};
 }
 
 }  // namespace switchback::view

@@ -84,7 +84,4 @@ class Workspace {
   std::optional<MapCamera> first_view_;
 };
 
-/// The route's point this far along it.
-RoutePoint point_along(const Route& route, double metres);
-
 }  // namespace switchback::view

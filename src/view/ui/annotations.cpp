@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "switchback/render/grades.h"
 #include "switchback/text/quantities.h"
 #include "view/ui/interaction.h"
 #include "view/ui/panels.h"
@@ -100,9 +101,9 @@ class Legend {
                    high.c_str());
   }
 
-  void keys(const std::string& title, const std::vector<std::pair<std::string, Color>>& entries) {
+  void keys(const std::string& title, const std::vector<Key>& entries) {
     ImVec2 at = open_card(title, 26 + 17 * static_cast<float>(entries.size()));
-    for (auto [name, color] : entries) {
+    for (auto [name, color, is_line] : entries) {
       at.y += 17;
       color.alpha = 255;
       list_->AddRectFilled({at.x, at.y + 2}, {at.x + 12, at.y + 14}, packed(color), 2);
@@ -139,20 +140,22 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
   } else if (work.wash() != nullptr) {
     legend.keys("No route", {{"ground that was reached", reached_color}});
   } else if (work.selected_route() != nullptr && work.has_heights()) {
-    legend.ramp("Route grade", grade_ramp, "0%",
-                fmt::format("{:.0f}% or more", grade_ramp.steps.back().value * 100));
+    legend.ramp("Route grade", grade_ramp, "0%", GradeScale(*work.selected_route()).top_label());
   }
   if (look.isochrone_costs) {
-    std::vector<std::pair<std::string, Color>> lines;
+    std::vector<Key> lines;
     lines.reserve(look.isochrones.size());
     for (const double level : look.isochrones)
       lines.emplace_back(format_cost(level, work.editor.options().traveller.model.unit()),
                          isoline_color(lines.size()));
     legend.keys("From the start", lines);
   }
-  if (has_legend(work.settings.study.terrain()) && !look.is_board &&
-      look.surface != Surface::blocked)
-    legend.keys("Layers", cover_legend());
+  std::vector<Key> painted;
+  for (const Patch* patch : work.scene.patches.visible()) {
+    for (const Key& key : patch->keys) add_key(painted, key);
+  }
+  std::ranges::sort(painted, {}, &Key::name);
+  if (!painted.empty() && !look.is_board) legend.keys("On the ground", painted);
   const HeightRange heights = work.scene.overview.style().range;
   if (look.costs && !look.cost_range.empty()) {
     const std::string& unit = work.settings.costs.unit;
@@ -164,12 +167,8 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
                 text(look.cost_range.highest));
   } else if (look.surface == Surface::slope) {
     legend.ramp("Ground slope", slope_ramp, "0°", "50° or more");
-  } else if (look.surface == Surface::blocked) {
-    legend.keys("Blocked ground", {{"cliff", obstacle_color(Obstacle::cliff)},
-                                   {"sea or lake", obstacle_color(Obstacle::sea)},
-                                   {"barrier", obstacle_color(Obstacle::barrier)},
-                                   {"out of bounds", obstacle_color(Obstacle::outside_area)}});
-  } else if (look.surface != Surface::imagery && work.has_heights()) {
+  } else if (look.surface != Surface::imagery && look.surface != Surface::blocked &&
+             work.has_heights()) {
     legend.ramp(look.surface == Surface::contours
                     ? fmt::format("Contours every {:g} {}",
                                   contour_interval(work.scene.overview) / length_unit().size,

@@ -9,7 +9,7 @@ namespace {
 void draw_view_section(Workspace& work) {
   if (!work.settings.study.dem().is_board) {
     if (Surface surface = work.scene.patches.look().surface;
-        choose("Surface", surface, surfaces, work.settings.imagery ? 5 : 4)) {
+        choose("Surface", surface, surfaces, work.settings.study.imagery() ? 5 : 4)) {
       work.set_surface(surface);
     }
     auto exaggeration = static_cast<float>(work.scene.frame.exaggeration);

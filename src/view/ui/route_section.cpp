@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "switchback/render/grades.h"
 #include "switchback/text/quantities.h"
 #include "switchback/text/summary.h"
 #include "view/ui/panels.h"
@@ -40,6 +41,7 @@ void draw_profile(Workspace& work, const Route& route) {
            (size.y - 26) * (point.height_m - range.lowest) /
                std::max(range.highest - range.lowest, 1e-6);
   };
+  const GradeScale grades(route);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, packed(white), 3);
   for (int x = 0; x < static_cast<int>(size.x); ++x) {
@@ -47,7 +49,7 @@ void draw_profile(Workspace& work, const Route& route) {
     const RoutePoint to = point_along(route, route.total.length_m * (x + 1) / size.x);
     const double left = corner.x + static_cast<double>(x);
     list.AddRectFilled(pixel(left, y_of(from)), pixel(left + 1, corner.y + size.y),
-                       packed(mix(white, grade_ramp(std::abs(to.grade)), 0.6F)));
+                       packed(mix(white, grades(to.grade), 0.6F)));
     list.AddLine(pixel(left, y_of(from)), pixel(left + 1, y_of(to)), packed(ink), 1.3F);
   }
   std::string label = fmt::format("{:.0f} to {}", range.lowest / length_unit().size,
