@@ -83,11 +83,12 @@ void paint_cover(Picture& picture, const Terrain& terrain, bool every_cell,
   paint_outlines(picture, terrain);
 }
 
-void paint_costs(Picture& picture, const CellValues& values, HeightRange range) {
+void paint_costs(Picture& picture, const CellValues& values, HeightRange range, double limit) {
   const HeightGrid grid = sample_values(picture, values);
   picture.for_each_pixel([&](Color& pixel, GridPoint place) {
-    const float value = grid.sample(cell_at(grid.to_samples(place)));
-    if (std::isnan(value)) return;
+    if (std::isnan(grid.sample(cell_at(grid.to_samples(place))))) return;
+    const float value = grid.at(place);
+    if (value > limit) return;
     Color wash = cost_ramp((value - range.lowest) / (range.highest - range.lowest));
     wash.alpha = 160;
     pixel = over(pixel, wash);

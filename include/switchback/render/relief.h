@@ -92,8 +92,10 @@ void paint_outlines(Picture& picture, const Terrain& terrain);
 /// The values under a picture, to within its resolution.
 HeightGrid sample_values(const Picture& picture, const CellValues& values);
 
-/// Washes over each cell that has a value, in the colours of cost_ramp spread over `range`.
-void paint_costs(Picture& picture, const CellValues& values, HeightRange range);
+/// Washes over each cell that has a value up to `limit`, in the colours of cost_ramp spread over
+/// `range`.
+void paint_costs(Picture& picture, const CellValues& values, HeightRange range,
+                 double limit = infinity);
 
 /// Washes over each cell whose count is above 0, in the colours of count_ramp up to `most`.
 void paint_counts(Picture& picture, const CellValues& counts, double most);
