@@ -38,6 +38,7 @@ dependencies:
   - libgl-devel
   - mesa-llvmpipe
   # The Python package
+  - nodejs>=26
   - python
   - numpy >=2
   - pybind11

@@ -31,7 +31,7 @@ set_source_files_properties(
 # Some sanitizers keep each of this file's thousands of temporaries, which takes minutes to compile.
 set_property(SOURCE cost/price_kernel.cpp APPEND PROPERTY COMPILE_OPTIONS ${SWITCHBACK_KERNEL_FLAGS})
 
-switchback_library(io text gis dem layers places export map io study)
+switchback_library(io text gis dem layers places export map page io study)
 target_link_libraries(
   switchback_io
   PUBLIC switchback::core
@@ -51,6 +51,8 @@ foreach(path ${PROJECT_SOURCE_DIR}/data/nlcd.csv ${PROJECT_SOURCE_DIR}/data/worl
 endforeach()
 configure_file(layers/built_in.h.in layers/built_in.h @ONLY)
 target_include_directories(switchback_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+include(page/web.cmake)
 
 if(SWITCHBACK_VIEWER)
   switchback_library(view view)

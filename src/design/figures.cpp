@@ -101,6 +101,11 @@ Design design_of(Site& site, const Rules& rules, const Brief& brief, const Layou
   return design;
 }
 
+const Station& Design::station_near(double station_m) const {
+  return stations[std::clamp<long>(std::lround(station_m / stations[1].station_m), 0,
+                                   std::ssize(stations) - 1)];
+}
+
 Route Design::as_route() const {
   Route route{.stops = stops, .model = CostModel::level("cost"), .comparison = comparison};
   for (const Station& at : stations)

@@ -24,6 +24,7 @@ const std::vector<Format>& formats() {
       {".svg", {routes}, Writer::svg},
       {".png", {routes, map, designs}, Writer::png},
       {".pdf", {routes, map, designs}, Writer::pdf},
+      {".html", {routes, map, designs}, Writer::html},
       {".xml", {designs}, Writer::landxml, Coordinates::survey},
       {".dxf", {designs}, Writer::gdal, Coordinates::survey, "DXF"},
 
@@ -89,6 +90,14 @@ Content check_format(const OutputFile& file, const Georeference& dem,
                     "give only the files that you need",
                     file.path(), most_cells));
   }
+#ifndef SWITCHBACK_CESIUM
+  if (format->writer == Writer::html) {
+    throw InputError(
+        fmt::format("{}: this build has no CesiumJS, which a page holds; install Node.js, and run "
+                    "scripts/build in Switchback's source folder",
+                    file.path()));
+  }
+#endif
   if (format->driver == "GPKG") refuse_shared_package(file);
   return *kind;
 }

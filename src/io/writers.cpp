@@ -2,6 +2,7 @@
 
 #include "export/route_formats.h"
 #include "switchback/map/sheets.h"
+#include "switchback/page/page.h"
 
 namespace switchback {
 
@@ -49,7 +50,7 @@ void RouteWriter::write_whole(std::span<const Plan> plans, const Control& contro
   if (writer == Writer::czml) return file_->write(to_czml(*dem_, plans, recipe_));
   if (writer == Writer::svg) return file_->write(to_profile_svg(plans, recipe_));
   if (writer != Writer::gdal)
-    return write_map(*file_, *dem_, *terrain_, {.plans = plans, .imagery = imagery_}, control);
+    return write_picture(*file_, *dem_, *terrain_, {.plans = plans, .imagery = imagery_}, control);
   write_routes_through_gdal(*file_, *dem_, plans);
 }
 
@@ -76,8 +77,22 @@ void write_designs(const OutputFile& file, const DesignSet& set, const Terrain& 
   if (writer == Writer::gdal) return write_designs_through_gdal(file, set);
   std::vector<Plan> plans;
   for (const Design& design : set.designs) plans.push_back({design.as_route(), {}, design.name});
-  write_map(file, set.dem, terrain, {.plans = plans, .designs = set.designs, .imagery = imagery},
-            control);
+  write_picture(file, set.dem, terrain,
+                {.plans = plans,
+                 .designs = set.designs,
+                 .imagery = imagery,
+                 .write_data = [&](const OutputFile& data) { write_designs(data, set, terrain); }},
+                control);
+}
+
+void write_picture(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
+                   MapContent content, const Control& control) {
+  if (file.extension() != ".html") return write_map(file, dem, terrain, content, control);
+  if (!content.write_data && !content.plans.empty())
+    content.write_data = [&](const OutputFile& data) {
+      write_routes(data, dem, terrain, content.plans);
+    };
+  write_page(file, dem, terrain, content, control);
 }
 
 void write_costs(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
@@ -85,7 +100,7 @@ void write_costs(const OutputFile& file, const Georeference& dem, const Terrain&
   const Content kind = check_format(file, dem, {Content::raster, Content::areas, Content::map});
   if (kind == Content::raster)
     return write_raster(file, dem, *content.costs, content.cost_unit, control, content.times);
-  if (kind == Content::map) return write_map(file, dem, terrain, content, control);
+  if (kind == Content::map) return write_picture(file, dem, terrain, content, control);
   write_areas(file, dem,
               measured(cost_areas(*content.costs, content.isolines, control), terrain.elevation()),
               content.cost_unit);

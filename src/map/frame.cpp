@@ -48,7 +48,8 @@ Frame::Frame(const Georeference& dem, const MapContent& content, double margin)
   const double span = std::max({width_m(), height_m(), 24 * metric_.cell_size()});
   const auto widen = [&](double& low, double& high, double outer_low, double outer_high) {
     const double size =
-        std::min(std::max(high - low + 2 * margin * span, 0.8 * span), outer_high - outer_low);
+        std::min(std::max(high - low + 2 * margin * span, (0.55 + 2.6 * margin) * span),
+                 outer_high - outer_low);
     low = start_within(low + high, size, outer_low, outer_high);
     high = low + size;
   };

@@ -55,7 +55,7 @@ Backdrop::Backdrop(const Frame& frame, double density, const Georeference& dem,
     // Isochrones say which costs matter.
     if (!content.isolines.empty()) range.highest = std::min(range.highest, content.isolines.back());
     const bool is_cut = range.highest < std::min(content.costs->limit(), costs.range().highest);
-    paint_costs(picture, *content.costs, range);
+    paint_costs(picture, fringed, range, content.costs->limit());
     if (has_cover(terrain)) paint_outlines(picture, terrain);
     paint_isolines(picture, fringed, content.isolines);
     if (!range.empty()) {
@@ -116,7 +116,8 @@ std::string title_of(const MapContent& content) {
     return fmt::format("{} {}", content.plans.size(),
                        content.designs.empty() ? "routes" : "designs");
   const Plan& plan = content.plans[0];
-  return (plan.name.empty() ? "" : plan.name + ": ") +
+  const std::string& name = content.designs.empty() ? plan.name : content.designs[0].standard.name;
+  return (name.empty() ? "" : name + ": ") +
          (content.designs.empty() ? headline(plan.route.value()) : headline(content.designs[0]));
 }
 

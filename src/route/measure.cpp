@@ -309,10 +309,12 @@ RoutePoint point_along(const Route& route, double metres) {
   const double share = std::clamp(
       (metres - before.distance_m) / std::max(after->distance_m - before.distance_m, 1e-9), 0.0,
       1.0);
-  return {before.at + (after->at - before.at) * share,
-          std::lerp(before.height_m, after->height_m, share),
-          std::lerp(before.distance_m, after->distance_m, share),
-          std::lerp(before.cost, after->cost, share), after->grade};
+  return {.at = before.at + (after->at - before.at) * share,
+          .height_m = std::lerp(before.height_m, after->height_m, share),
+          .distance_m = std::lerp(before.distance_m, after->distance_m, share),
+          .cost = std::lerp(before.cost, after->cost, share),
+          .grade = after->grade,
+          .penalty = std::lerp(before.penalty, after->penalty, share)};
 }
 
 }  // namespace switchback

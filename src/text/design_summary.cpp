@@ -106,4 +106,11 @@ std::string summarize(const Design& design, const Geography& geography) {
   return text;
 }
 
+std::string describe(const Station& station) {
+  const double depth = station.ground_m - station.height_m;
+  return fmt::format("{}   {}   {:+.1f}%   {} {}", format_station(station.station_m),
+                     metres(station.height_m), station.grade * 100, depth < 0 ? "fill" : "cut",
+                     metres(std::abs(depth)));
+}
+
 }  // namespace switchback

@@ -139,4 +139,22 @@ std::string stop_name(const std::vector<Stop>& stops, std::size_t index) {
   return index == 0 ? "Start" : index + 1 == stops.size() ? "Goal" : fmt::format("Via {}", index);
 }
 
+Figures figures_of(const Route& route) {
+  const RouteFigures& total = route.total;
+  Figures figures{{route.model.is_time() ? "Time" : "Cost", main_cost(total, route.model)},
+                  {"Length", format_distance(total.length_m)},
+                  {"Ascent", format_height(total.ascent_m)},
+                  {"Descent", format_height(total.descent_m)},
+                  {"Steepest", fmt::format("{:.1f}%", total.max_grade * 100)},
+                  {"Switchbacks", std::to_string(total.switchbacks)}};
+  if (!has_heights(total, route.model)) figures.resize(2);
+  return figures;
+}
+
+std::string describe(const RoutePoint& point, const CostModel& model) {
+  return fmt::format("{}   {}   {:+.0f}%   {}", format_distance(point.distance_m),
+                     length_unit().format(point.height_m), point.grade * 100,
+                     main_cost({.cost = point.cost, .penalty = point.penalty}, model));
+}
+
 }  // namespace switchback

@@ -5,7 +5,13 @@ import { once } from "node:events";
 import express from "express";
 import { chromium } from "playwright-core";
 
-const server = express().use(express.static(import.meta.dirname)).listen(0, "127.0.0.1");
+const server = express()
+  .use(
+    [import.meta.dirname, "node_modules/cesium/Build", "build"].map((folder) =>
+      express.static(folder),
+    ),
+  )
+  .listen(0, "127.0.0.1");
 await once(server, "listening");
 const browser = await chromium.launch({
   executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
@@ -19,7 +25,10 @@ try {
   const drawn = await page.evaluate("inspect()");
   await page.screenshot({ path: process.argv[2] });
   assert.deepEqual(errors, []);
-  assert.deepEqual(drawn, { traveller: "route-1-traveller", line: ["route-1", "route-1", "route-1"] });
+  assert.deepEqual(drawn, {
+    traveller: "route-1-traveller",
+    line: ["route-1", "route-1", "route-1"],
+  });
   console.log("Cesium draws the line and the traveller on the ground.");
 } finally {
   await browser.close();

@@ -11,6 +11,7 @@ source:
 
 build:
   script:
+    - scripts/install-npm
     # One build makes the wheel and the programs.
     - >-
       $PYTHON -m pip install . --no-deps --no-build-isolation -C build-dir=build-conda-package
@@ -19,7 +20,7 @@ build:
     - cmake --install build-conda-package --prefix $PREFIX --component programs
 
 requirements:
-  build: [gcc_linux-64 >=16, gxx_linux-64 >=16, cmake >=4.4, ninja, pkg-config]
+  build: [gcc_linux-64 >=16, gxx_linux-64 >=16, cmake >=4.4, ninja, pkg-config, nodejs >=26]
   host:
     [python, pip, scikit-build-core, pybind11, libgdal-core >=3.13, proj, eigen, libhwy, tbb-devel, fmt,
      nlohmann_json, cli11, tomlplusplus, libseccomp, cairo, expat, freetype, glib, zlib, xorg-xorgproto,

@@ -89,6 +89,7 @@ struct Design {
   DesignFigures total{};
   std::optional<Comparison> comparison{};
 
+  [[nodiscard]] const Station& station_near(double station_m) const;
   /// The centre line at its designed heights, for what draws or compares routes.
   [[nodiscard]] Route as_route() const;
 };

@@ -24,7 +24,7 @@ enum class Content : std::uint8_t {
 };
 
 /// What writes a format.
-enum class Writer : std::uint8_t { geojson, czml, csv, svg, png, pdf, landxml, gdal };
+enum class Writer : std::uint8_t { geojson, czml, csv, svg, png, pdf, html, landxml, gdal };
 
 enum class Coordinates : std::uint8_t {
   user,     ///< Longitude and latitude on Earth, else the DEM's own.

@@ -38,7 +38,8 @@ class RouteWriter {
   MemoryCharge charge_;
 };
 
-/// In any format that holds routes. A .svg is their profile, and a .png or .pdf a map of `terrain`.
+/// In any format that holds routes. A .svg is their profile, and a .png, .pdf or .html a picture of
+/// `terrain`.
 void write_routes(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
                   std::span<const Plan> plans, const Control& control = {},
                   const Imagery& imagery = {});
@@ -48,6 +49,10 @@ void save_route(const std::string& path, const Dem& dem, const Plan& plan);
 /// In any format that holds designs. A .csv is their stakes, a .pdf their sheets, and a .png a map.
 void write_designs(const OutputFile& file, const DesignSet& set, const Terrain& terrain,
                    const Control& control = {}, const Imagery& imagery = {});
+
+/// A map, or for an .html the page that shows it in 3D.
+void write_picture(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
+                   MapContent content, const Control& control = {});
 
 /// `content.costs` as a raster, as the areas within `content.isolines`, or as a map.
 void write_costs(const OutputFile& file, const Georeference& dem, const Terrain& terrain,

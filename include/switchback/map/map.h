@@ -37,6 +37,8 @@ struct MapContent {
   std::span<const Design> designs{};
   /// In place of the colours of heights.
   Imagery imagery{};
+  /// For a page's buttons: writes the result as the .gpx or .geojson that it is given.
+  std::function<void(const OutputFile&)> write_data{};
 };
 
 /// A shaded, labelled map, framed on its content: a PNG, or a PDF page at a round scale.

@@ -16,6 +16,10 @@ class GradeScale {
   explicit GradeScale(const Route& route);
 
   [[nodiscard]] Color operator()(double grade) const { return grade_ramp(std::abs(grade) / top_); }
+  /// The nearest of eleven of those colours.
+  [[nodiscard]] Color in_steps(double grade) const {
+    return grade_ramp(std::round(10 * std::abs(grade) / top_) / 10);
+  }
   /// "8%", or "35% or more".
   [[nodiscard]] std::string top_label() const;
 

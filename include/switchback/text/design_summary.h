@@ -4,11 +4,9 @@
 #include <vector>
 
 #include "switchback/design/design.h"
+#include "switchback/text/summary.h"
 
 namespace switchback {
-
-/// Labels and their values, for people.
-using Figures = std::vector<std::pair<std::string, std::string>>;
 
 Figures quantities_of(const Design& design);
 /// Its limits, without its prices.
@@ -18,6 +16,8 @@ Figures limits_of(const Standard& standard);
 std::string headline(const Design& design);
 /// Several lines: the quantities, and where the walls are.
 std::string summarize(const Design& design, const Geography& geography);
+/// "1+240   512.4 m   +8.0%   cut 1.2 m".
+std::string describe(const Station& station);
 /// "left, holds fill".
 std::string describe(const Wall& wall);
 

@@ -9,6 +9,14 @@
 
 namespace switchback {
 
+/// Labels and their values.
+using Figures = std::vector<std::pair<std::string, std::string>>;
+
+/// The cost and the length; and where there are heights, four more.
+Figures figures_of(const Route& route);
+/// "3.40 km   820 m   +12%   1 h 05 min".
+std::string describe(const RoutePoint& point, const CostModel& model);
+
 /// One line: "4 h 10 min, 14.20 km, up 820 m, down 240 m, steepest 31%".
 std::string headline(const Route& route);
 /// Several lines: the figures, each leg's, and the places where a measured line breaks the rule.

@@ -125,7 +125,7 @@ class SheetSet {
         round_length(std::max(240 * design_->standard.width_m, 1.5 * length_m / most_sheets), 1);
     const int count = std::max(1, static_cast<int>(std::ceil(length_m / part_m - 0.15)));
     const auto station_near = [&](double metres) {
-      return std::min<std::size_t>(std::lround(metres / all[1].station_m), all.size() - 1);
+      return &design_->station_near(metres) - all.data();
     };
     for (int i = 0; i < count; ++i) {
       const double to_m = i + 1 == count ? length_m : (i + 1) * part_m;

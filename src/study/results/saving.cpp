@@ -13,7 +13,7 @@ namespace {
 void draw(const OutputFile& file, const Study& study, const Terrain& terrain, MapContent content,
           const Control& control) {
   content.imagery = study.imagery();
-  write_map(file, study.georeference(), terrain, content, control);
+  write_picture(file, study.georeference(), terrain, std::move(content), control);
 }
 
 }  // namespace
@@ -147,13 +147,14 @@ void SurfaceProducts::write(const OutputFile& file, const Control& control) {
     return write_raster(file, dem, surface_->costs, unit, control, times);
   if (kind == Content::areas) return write_areas(file, dem, isochrones(control), unit);
   if (kind == Content::coverage) return file.write(to_csv(coverage(control), unit));
-  draw(file, *study_, surface_->space.terrain(),
-       {.costs = times != nullptr ? times : &surface_->costs,
-        .cost_unit = unit,
-        .isolines = surface_->levels,
-        .title = headline(*surface_),
-        .sources = surface_->sources},
-       control);
+  MapContent map{.costs = times != nullptr ? times : &surface_->costs,
+                 .cost_unit = unit,
+                 .isolines = surface_->levels,
+                 .title = headline(*surface_),
+                 .sources = surface_->sources};
+  if (!surface_->levels.empty())
+    map.write_data = [&](const OutputFile& data) { write(data, control.silent()); };
+  draw(file, *study_, surface_->space.terrain(), map, control);
 }
 
 void SurfaceProducts::write_nearest(const OutputFile& file, const Control& control) {
@@ -168,7 +169,8 @@ void SurfaceProducts::write_nearest(const OutputFile& file, const Control& contr
        {.title = fmt::format("The cheapest of {} sources ({})", surface_->sources.size(),
                              describe(surface_->space)),
         .sources = surface_->sources,
-        .catchments = &numbers},
+        .catchments = &numbers,
+        .write_data = [&](const OutputFile& data) { write_nearest(data, rest.silent()); }},
        rest);
 }
 

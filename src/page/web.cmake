@@ -1,0 +1,35 @@
+# Puts the page's files, and the CesiumJS that package.json pins, into page/web.h.
+set(SWITCHBACK_CESIUM ${PROJECT_SOURCE_DIR}/node_modules/cesium
+    CACHE PATH "The npm package of CesiumJS; without it, there is no .html output")
+
+function(read_web_files variable)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/web/)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  foreach(path ${ARGN})
+    file(READ ${path} text)
+    string(APPEND all "${text}")
+  endforeach()
+  set(${variable} "${all}" PARENT_SCOPE)
+endfunction()
+
+read_web_files(page_html page.html)
+read_web_files(page_style page.css)
+read_web_files(page_script data.js offline.js globe.js pins.js profile.js panel.js main.js)
+
+file(READ ${PROJECT_SOURCE_DIR}/package.json pinned)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/package.json)
+string(JSON cesium_version GET "${pinned}" dependencies cesium)
+if(EXISTS ${SWITCHBACK_CESIUM}/package.json)
+  file(READ ${SWITCHBACK_CESIUM}/package.json installed)
+  string(JSON installed_version GET "${installed}" version)
+endif()
+if(installed_version STREQUAL cesium_version)
+  set(copy ${CMAKE_CURRENT_BINARY_DIR}/page/cesium-${cesium_version})
+  configure_file(${SWITCHBACK_CESIUM}/LICENSE.md ${copy}.md COPYONLY)
+  execute_process(COMMAND gzip --no-name INPUT_FILE ${SWITCHBACK_CESIUM}/Build/Cesium/Cesium.js
+                  OUTPUT_FILE ${copy}.js.gz COMMAND_ERROR_IS_FATAL ANY)
+  target_compile_definitions(switchback_io PRIVATE SWITCHBACK_CESIUM)
+else()
+  message(STATUS "CesiumJS ${cesium_version} is not installed, so this build writes no .html")
+endif()
+configure_file(${CMAKE_CURRENT_LIST_DIR}/web.h.in page/web.h @ONLY)
