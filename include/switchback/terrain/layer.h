@@ -108,7 +108,8 @@ class Layer {
   }
   /// Those shapes, near a window.
   [[nodiscard]] virtual std::vector<Outline> outlines(Window /*window*/) const { return {}; }
-  /// False if some cell that it blocks in this way has no outline.
+  /// False if some cell that it blocks in this way has no outline. For outside_area, true means
+  /// that it blocks all that its outlines do not enclose.
   [[nodiscard]] virtual bool outlines_show(Obstacle obstacle) const {
     return obstacle == Obstacle::none;
   }
@@ -123,7 +124,7 @@ class Walls final : public Layer {
 
   [[nodiscard]] Cover read(Window window) const override;
   [[nodiscard]] bool outlines_show(Obstacle obstacle) const override {
-    return obstacle != Obstacle::wall;
+    return obstacle != Obstacle::wall && obstacle != Obstacle::outside_area;
   }
 
  private:
