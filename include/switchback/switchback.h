@@ -28,6 +28,7 @@
 #include "switchback/search/tile_search.h"
 #include "switchback/study/commands.h"
 #include "switchback/study/parts.h"
+#include "switchback/study/restoring.h"
 #include "switchback/study/saving.h"
 #include "switchback/text/design_summary.h"
 #include "switchback/text/quantities.h"

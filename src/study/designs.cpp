@@ -13,13 +13,15 @@
 namespace switchback {
 namespace {
 
-void refuse_travel_options(const Options& given, const Terrain& terrain) {
-  for (const char* option : {"model", "speed", "critical_grade", "body_mass", "load", "neighbors",
-                             "cut_corners", "cost"}) {
+void refuse_travel_options(const Options& given) {
+  for (const char* option : travel_options) {
     if (given.has(option))
       throw OptionError(
           fmt::format("`{}` has no effect on a design, which its `standard` prices", option));
   }
+}
+
+void check_ground(const Terrain& terrain) {
   if (terrain.has_trails())
     throw OptionError(
         "a design does not follow `trails`; join a road with `to_nearest`, or follow a line with "
@@ -138,8 +140,16 @@ Polyline only_line(const std::vector<Track>& tracks, const std::string& path) {
 
 DesignResult Study::design(const Options& options, const Control& control) const {
   options.check(command_named("design").options);
-  refuse_travel_options(spec_.options, terrain_);
+  refuse_travel_options(spec_.options);
+  check_ground(terrain_);
   check_stop_options(options);
+  return design_through({}, options, control);
+}
+
+DesignResult Study::design_through(const std::vector<Stop>& given, const Options& options,
+                                   const Control& control) const {
+  options.check(command_named("design").options);
+  check_ground(terrain_);
   DesignResult result = resources_.run([&] {
     const Standard standard = standard_from(options, options_.traveller);
     const int count =
@@ -155,7 +165,9 @@ DesignResult Study::design(const Options& options, const Control& control) const
       for (const GridPoint end : {track.front(), track.back()})
         choices.push_back({{"", {cell_at(end)}, true, end}});
     } else {
-      choices = stop_choices(options, notes);
+      for (const Stop& stop : given)
+        choices.push_back({{stop.name, {cell_at(stop.point)}, true, stop.point}});
+      if (given.empty()) choices = stop_choices(options, notes);
       if (choices.size() < 2) throw InputError("a design needs two points or more");
     }
     Terrain terrain = terrain_;

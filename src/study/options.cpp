@@ -41,6 +41,11 @@ Options& Options::add(std::string name, std::string value) {
   return *this;
 }
 
+Options& Options::set(const std::string& name, const std::string& value) {
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.first == name; });
+  return value.empty() ? *this : add(name, value);
+}
+
 std::optional<std::string> Options::text(std::string_view name) const {
   const auto entry = std::ranges::find(entries_, name, &Entry::first);
   return entry == entries_.end() ? std::nullopt : std::optional(entry->second);

@@ -155,10 +155,7 @@ std::vector<FrictionFile> classed_files(const Options& options, std::string_view
 }
 
 LayerFiles layer_files_from(const Options& options, const Dem& dem, const CostModel& model) {
-  for (const auto& [option, needed] : {std::pair("clearance", "avoid"),
-                                       {"off_trail", "trails"},
-                                       {"stay_on_trails", "trails"},
-                                       {"trails_open", "trails"}}) {
+  for (const auto& [option, needed] : dependent_options) {
     if (options.text(option).value_or("false") != "false" && !options.has(needed))
       throw OptionError(fmt::format("`{}` has no effect without `{}`", option, needed));
   }
@@ -182,6 +179,22 @@ LayerFiles layer_files_from(const Options& options, const Dem& dem, const CostMo
   return files;
 }
 
+void check_speeds(const Terrain& terrain, const Options& options, const CostModel& model) {
+  if (terrain.has_speeds() || terrain.trails().has_speeds) static_cast<void>(speed_scale(model));
+  if (terrain.has_speeds() && (options.has("speed") || model.is_level()))
+    throw OptionError(fmt::format("`classes` gives the speeds of the ground, so leave out `{}`",
+                                  model.is_level() ? "cost" : "speed"));
+}
+
+/// Without those of the traveller and the ground, which need no layer to be read again.
+std::vector<Options::Entry> options_of_files(const Options& options) {
+  OptionTable table = study_options();
+  std::erase_if(table, [](const OptionInfo& row) {
+    return row.group == "Traveller" || row.group == "Ground";
+  });
+  return options.among(table).entries();
+}
+
 Terrain with_layers(Terrain terrain, const Options& options, const Dem& dem, const CostModel& model,
                     std::vector<std::string>& notes) {
   if (const LayerFiles files = layer_files_from(options, dem, model); !files.empty()) {
@@ -190,10 +203,7 @@ Terrain with_layers(Terrain terrain, const Options& options, const Dem& dem, con
     terrain = files.covers_ground() ? terrain.with_layer(layer)
                                     : terrain.with_trails(layer->trails().value());
   }
-  if (terrain.has_speeds() || terrain.trails().has_speeds) static_cast<void>(speed_scale(model));
-  if (terrain.has_speeds() && (options.has("speed") || model.is_level()))
-    throw OptionError(fmt::format("`classes` gives the speeds of the ground, so leave out `{}`",
-                                  model.is_level() ? "cost" : "speed"));
+  check_speeds(terrain, options, model);
   if (!options.has("penalty")) return terrain;
   const auto penalties = open_layers({.friction = classed_files(options, "penalty"),
                                       .table_crs = options.text("crs").value_or(""),
@@ -210,8 +220,7 @@ Study::Study(const StudySpec& spec, Spelling spelling)
     : Study(
           resources_from(spec.options), [&] { return dem_from(spec); }, spec.options,
           std::move(spelling)) {
-  spec_.dem = spec.dem;
-  inputs_.insert(inputs_.begin(), spec.dem.begin(), spec.dem.end());
+  set_dem_paths(spec.dem);
 }
 
 Study::Study(const Dem& dem, const Options& options, Spelling spelling)
@@ -269,6 +278,36 @@ Study Study::with(const RouteOptions& options) const {
   varied.options_ = options;
   varied.names_neighbors_ = names_neighbors_ && options.neighbors == options_.neighbors;
   return varied;
+}
+
+Study Study::with_options(const Options& options) const {
+  options.check(study_options());
+  const auto differs = [&](const char* name) {
+    return options.text(name) != spec_.options.text(name);
+  };
+  if (std::ranges::any_of(dem_options, differs) || (!has_heights(dem_) && differs("cost")))
+    return Study({spec_.dem, options}, spelling_);
+  const RouteOptions chosen = route_options_from(options, dem_);
+  if (options_of_files(options) != options_of_files(spec_.options) ||
+      chosen.traveller.model.is_level() != options_.traveller.model.is_level()) {
+    Study opened(resources_from(options), [this] { return dem_; }, options, spelling_);
+    opened.set_dem_paths(spec_.dem);
+    return opened;
+  }
+  check_speeds(terrain_, options, chosen.traveller.model);
+  const TerrainRules rules = rules_from(options, dem_);
+  Study varied = with(rules == terrain_.rules() ? terrain_ : terrain_.with_rules(rules));
+  varied.options_ = chosen;
+  varied.spec_.options = options;
+  varied.names_neighbors_ = options.has("neighbors");
+  varied.inputs_ = options.inputs(study_options());
+  varied.set_dem_paths(spec_.dem);
+  return varied;
+}
+
+void Study::set_dem_paths(const std::vector<std::string>& paths) {
+  spec_.dem = paths;
+  inputs_.insert_range(inputs_.begin(), paths);
 }
 
 void Study::respell(std::vector<std::string>& notes) const {

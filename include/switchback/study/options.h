@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -37,6 +38,18 @@ const OptionTable& study_options();
 /// Those that give the stops of a route.
 const OptionTable& stop_options();
 
+/// Those of a study that decide how its DEM is read.
+inline constexpr std::array dem_options{"dem_crs", "z_unit", "raw_heights", "cell_size"};
+/// Those that price travel, and so mean nothing to a design.
+inline constexpr std::array travel_options{"model", "speed",     "critical_grade", "body_mass",
+                                           "load",  "neighbors", "cut_corners",    "cost"};
+/// Each has no effect without the second.
+inline constexpr std::array<std::pair<const char*, const char*>, 4> dependent_options{
+    {{"clearance", "avoid"},
+     {"off_trail", "trails"},
+     {"stay_on_trails", "trails"},
+     {"trails_open", "trails"}}};
+
 /// Names and values as text, in the order given: {{"max_grade", "8%"}, {"avoid", "lakes.gpkg"}}.
 class Options {
  public:
@@ -46,6 +59,8 @@ class Options {
   Options(std::initializer_list<Entry> entries);
   /// A `where` becomes part of the path of the last file of features.
   Options& add(std::string name, std::string value = "true");
+  /// In place of any that it has. An empty value only takes those away.
+  Options& set(const std::string& name, const std::string& value);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] bool has(std::string_view name) const { return text(name).has_value(); }

@@ -58,10 +58,13 @@ class Study {
   [[nodiscard]] SearchSpace space_on(const Terrain& terrain) const;
   /// What the options of network() ask for.
   [[nodiscard]] NetworkOptions network_options(const Options& options) const;
-  /// route() and surface(), for places that are on the grid already.
+  /// route(), surface() and design(), for places that are on the grid already.
   [[nodiscard]] Plan plan(std::vector<Stop> stops, const Control& control = {}) const;
   [[nodiscard]] SurfaceResult spread(std::vector<Source> sources, const SurfaceOptions& options,
                                      const Control& control = {}) const;
+  /// The traveller's grade limits count, and the rest of the traveller does not.
+  [[nodiscard]] DesignResult design_through(const std::vector<Stop>& given, const Options& options,
+                                            const Control& control = {}) const;
 
   [[nodiscard]] std::vector<CostArea> isochrones(const SurfaceResult& surface,
                                                  const Control& control = {}) const;
@@ -80,6 +83,8 @@ class Study {
   /// Variations share what was read. The terrain must be of the same DEM.
   [[nodiscard]] Study with(Terrain terrain) const;
   [[nodiscard]] Study with(const RouteOptions& options) const;
+  /// With these in place of all its options. It reads again only the files that they concern.
+  [[nodiscard]] Study with_options(const Options& options) const;
 
   /// It has no paths if the DEM was open already.
   [[nodiscard]] const StudySpec& spec() const { return spec_; }
@@ -96,6 +101,7 @@ class Study {
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   /// Every path that the spec gave to read.
   [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
+  [[nodiscard]] const Spelling& spelling() const { return spelling_; }
   [[nodiscard]] std::string spell(std::string_view text) const { return spelling_(text); }
 
  private:
@@ -104,6 +110,7 @@ class Study {
   Study(Resources resources, const std::function<Dem()>& open, const Options& options,
         Spelling spelling);
 
+  void set_dem_paths(const std::vector<std::string>& paths);
   [[nodiscard]] Planner planner_for(const Options& options) const;
   /// Of one value of an option: a point, or a file. A `start_cost` among the options applies if
   /// `is_start`.
