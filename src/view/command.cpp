@@ -6,6 +6,8 @@
 #include <filesystem>
 
 #include "study/job.h"
+#include "switchback/layers/standards.h"
+#include "switchback/places/saved_routes.h"
 #include "switchback/route/stops.h"
 #include "switchback/text/quantities.h"
 #include "switchback/view/viewer.h"
@@ -21,8 +23,10 @@ OptionTable make_options() {
     return fmt::to_string(fmt::join(names_in(table), ", "));
   };
   OptionTable table = stop_options();
-  table.push_back(
-      {"route", input, "FILE", "A route or track to show; repeat it to compare", "", true});
+  table.push_back({"route", input, "FILE",
+                   "A saved route to go on with, or a line to show; repeat it to compare", "",
+                   true});
+  table.push_back({"standard", input, "NAME|FILE", "Design a road or trail through the stops"});
   table.push_back({"output", output, "FILE", "Where Save writes", "route.geojson"});
   for (OptionInfo& row :
        OptionTable{{"surface", value, "KIND", listed(surfaces), "elevation"},
@@ -111,16 +115,19 @@ ViewerSettings settings_from(const Job& job) {
   if (!job.inputs().empty())
     settings.title = std::filesystem::path(job.inputs().front()).filename();
   std::vector<std::string> notes;
-  settings.stops = study.stops(options, &notes);
+  settings.route_files = options.all("route");
+  // As points, a saved route would be a via at each vertex.
+  if (const auto path = options.text("points"); path && !read_saved_routes(*path).empty()) {
+    settings.route_files.insert(settings.route_files.begin(), *path);
+  } else {
+    settings.stops = study.stops(options, &notes);
+  }
   job.say_notes(notes);
+  settings.say_notes = [&job](const std::vector<std::string>& more) { job.say_notes(more); };
   if (options.has("to") && !options.has("from")) throw OptionError("`to` needs `from`");
-  for (const std::string& path : options.all("route")) {
-    RouteResult measured = study.measure({{"track", path}});
-    job.say_notes(measured.notes);
-    for (Plan& plan : measured.plans) {
-      if (plan.name.empty()) plan.name = std::filesystem::path(path).filename();
-      settings.routes.push_back(std::move(plan));
-    }
+  if (const auto standard = options.text("standard")) {
+    concerning("standard", [&] { return load_standard(*standard); });
+    settings.design = {{"standard", *standard}};
   }
   add_drapes(options, settings);
   settings.exaggeration = options.parsed("exaggeration", parse_factor).value_or(1);
@@ -140,7 +147,7 @@ Outcome open_on(Display& display, const Job& job) {
   job.say_notes(study.notes());
   if (!job.options.has("screenshot")) {
     for (const OutputFile& file : job.reserve(job.options.all("output")))
-      check_format(file, study.georeference(), {Content::routes});
+      check_format(file, study.georeference(), {Content::routes, Content::designs});
     show(display, std::move(settings), job.control);
     return {};
   }

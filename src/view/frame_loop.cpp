@@ -5,6 +5,7 @@
 #include <osgViewer/GraphicsWindow>
 
 #include "switchback/render/grades.h"
+#include "switchback/text/design_summary.h"
 #include "switchback/text/summary.h"
 #include "view/ui/panels.h"
 #include "view/ui/widgets.h"
@@ -37,13 +38,18 @@ double seconds_since(TimePoint& last) {
 
 FrameLoop::FrameLoop(Display& display, ViewerSettings settings, const Control& control)
     : context_(display.graphics().context),
-      work_(std::move(settings), !display.graphics().is_software, control),
+      fine_filtering_(!display.graphics().is_software),
+      root_(new osg::Group),
       viewer_(new osgViewer::Viewer) {
-  const osg::ref_ptr root(new osg::Group);
+  Opened first = first_draft(settings, control);
+  work_ = std::make_unique<Workspace>(std::move(settings), std::move(first.draft), fine_filtering_,
+                                      control);
+  if (first.is_restored)
+    work_->files.note_opened({.path = work_->settings.route_files.front()}, true);
   for (osg::Node* part :
-       std::array<osg::Node*, 3>{work_.scene.node(), ribbons_.node(), gui_.camera()})
-    root->addChild(part);
-  root->setCullingActive(false);
+       std::array<osg::Node*, 3>{work_->scene.node(), ribbons_.node(), gui_.camera()})
+    root_->addChild(part);
+  root_->setCullingActive(false);
   osg::Camera& camera = *viewer_->getCamera();
   camera.setGraphicsContext(context_);
   camera.setClearColor(sky_color);
@@ -54,7 +60,7 @@ FrameLoop::FrameLoop(Display& display, ViewerSettings settings, const Control& c
   camera.setReadBuffer(buffer);
   viewer_->setThreadingModel(osgViewer::Viewer::SingleThreaded);
   viewer_->setUseConfigureAffinity(false);  // It would pin every later thread to one core.
-  viewer_->setSceneData(root);
+  viewer_->setSceneData(root_);
   fit_viewport();
   viewer_->realize();
 }
@@ -69,17 +75,48 @@ void FrameLoop::take_events() {
   for (const auto& event : events) {
     osgGA::GUIEventAdapter* input = event->asGUIEventAdapter();
     if (input == nullptr) continue;
-    if (input->getEventType() == osgGA::GUIEventAdapter::CLOSE_WINDOW) work_.close();
+    if (input->getEventType() == osgGA::GUIEventAdapter::CLOSE_WINDOW) {
+      work_->files.dismiss_question();
+      work_->files.leave();
+    }
     gui_.queue(input);
+  }
+}
+
+void FrameLoop::succeed(const Opened& opened) {
+  const Study& study = opened.draft.study;
+  ViewerSettings settings(study);
+  if (study.dem().georeference == work_->study().dem().georeference) {
+    settings.costs = work_->settings.costs;
+    settings.surface = work_->scene.patches.look().surface;
+    settings.exaggeration = work_->scene.frame.exaggeration;
+  }
+  settings.title = study.inputs().empty() ? "" : public_name(study.inputs().front());
+  settings.show_panel = work_->show_panel;
+  try {
+    auto next =
+        std::make_unique<Workspace>(std::move(settings), opened.draft, fine_filtering_, Control{});
+    next->files.message = work_->files.message;
+    next->files.to_open = work_->files.to_open;
+    next->files.note_opened(next->files.to_open, opened.is_restored);
+    if (opened.is_restored) next->files.save_path = next->files.to_open.path;
+    root_->setChild(0, next->scene.node());
+    work_ = std::move(next);
+  } catch (const Error& error) {
+    work_->files.dismiss_question();
+    work_->files.message = work_->study().spell(error.what());
   }
 }
 
 void FrameLoop::fit_viewport() {
   const osg::GraphicsContext::Traits& traits = *context_->getTraits();
-  MapCamera& camera = work_.scene.camera;
-  camera.left = work_.show_panel ? std::min<double>(panel_width, traits.width - 1) : 0;
+  MapCamera& camera = work_->scene.camera;
+  camera.left = work_->show_panel ? std::min<double>(panel_width, traits.width - 1) : 0;
   camera.width = traits.width - camera.left;
   camera.height = std::max(traits.height, 1);
+  camera.covered_right = has_room_for_legends(camera) ? legend_width + 36 : 0;
+  camera.covered_top = 66;
+  camera.covered_bottom = 56;
   viewer_->getCamera()->setViewport(static_cast<int>(camera.left), 0,
                                     static_cast<int>(camera.width), traits.height);
 }
@@ -87,7 +124,13 @@ void FrameLoop::fit_viewport() {
 bool FrameLoop::update() {
   take_events();
   fit_viewport();
-  const bool changed = work_.update(std::min(seconds_since(last_update_), 0.25));
+  const bool changed = work_->update(std::min(seconds_since(last_update_), 0.25));
+  if (const std::optional<Opened>& next = work_->files.successor();
+      next && work_->files.has_left()) {
+    succeed(*next);
+    frames_owed_ = 2;
+    return update();
+  }
   // ImGui needs a second frame to show what the first did. An idle window is still redrawn now and
   // then, since OSG does not report that it was uncovered.
   if (gui_.has_events()) frames_owed_ = 2;
@@ -98,17 +141,17 @@ void FrameLoop::draw() {
   frames_owed_ = std::max(frames_owed_ - 1, 0);
   gui_.begin_frame(context_->getTraits()->width, context_->getTraits()->height,
                    seconds_since(last_frame_));
-  interaction_.apply(work_);
-  draw_panel(work_);
+  interaction_.apply(*work_);
+  draw_panel(*work_);
   fit_viewport();
-  work_.update(0);
-  draw_annotations(work_);
+  work_->update(0);
+  draw_annotations(*work_);
   Gui::end_frame();
 
-  work_.scene.assemble(work_.wash(), work_.is_watching || work_.settings.study.dem().is_board);
+  work_->scene.assemble(work_->wash(), work_->is_watching || work_->settings.study.dem().is_board);
   add_routes();
-  viewer_->getCamera()->setViewMatrix(work_.scene.camera.view());
-  viewer_->getCamera()->setProjectionMatrix(work_.scene.camera.projection());
+  viewer_->getCamera()->setViewMatrix(work_->scene.camera.view());
+  viewer_->getCamera()->setProjectionMatrix(work_->scene.camera.projection());
   viewer_->advance();
   viewer_->updateTraversal();
   viewer_->renderingTraversals();
@@ -117,36 +160,43 @@ void FrameLoop::draw() {
 
 void FrameLoop::add_routes() {
   ribbons_.clear();
-  if (work_.is_watching) return;
-  const auto add = [this](const Plan& plan, Color casing) {
-    if (!plan.route) return;
-    const auto core = [this, grades = GradeScale(*plan.route)](double grade) {
-      return work_.settings.study.dem().is_board ? Replay::path_color : grades(grade);
+  if (work_->is_watching) return;
+  const auto add = [this](const Line& line, std::size_t number) {
+    if (!line.plan.route) return;
+    const auto core = [&, grades = GradeScale(*line.plan.route)](double grade) {
+      return work_->is_comparing()           ? route_color(number)
+             : work_->study().dem().is_board ? Replay::path_color
+                                             : grades(grade);
     };
-    ribbons_.add(drape(plan.route->points, work_.scene), work_.scene.camera, casing, core);
+    const bool is_selected = &line == work_->selected_line().get();
+    // A design's line leaves its roadbed in view.
+    ribbons_.add(drape(line.plan.route->points, work_->scene), work_->scene.camera,
+                 is_selected ? ink : white, core, is_selected && line.designed ? 0.6 : 1);
   };
-  const bool is_alone = work_.kept.size() == 1 && !work_.editor.plan().route;
-  for (std::size_t i = work_.kept.size(); i-- > 0;)
-    add(work_.kept[i], is_alone ? ink : route_color(i));
-  add(work_.editor.plan(), ink);
+  for (const KeptLine& kept : work_->kept()) add(*kept.line, kept.number);
+  add(*work_->editor.line(), 0);
 }
 
 void FrameLoop::update_title() {
-  const Route* route = work_.selected_route();
-  const std::string state = work_.question != Question::none  ? "save?"
-                            : work_.is_busy()                 ? "working"
-                            : route != nullptr                ? headline(*route)
-                            : work_.editor.stops().size() > 1 ? "no route"
-                                                              : "ready";
+  const Route* route = work_->selected_route();
+  const std::string state =
+      work_->files.question == Question::open && !work_->files.is_opening() ? "open?"
+      : work_->files.question == Question::unsaved || work_->files.question == Question::replace
+          ? "save?"
+      : work_->is_busy()                            ? "working"
+      : work_->selected_line()->design() != nullptr ? headline(*work_->selected_line()->design())
+      : route != nullptr                            ? headline(*route)
+      : work_->editor.stops().size() > 1            ? "no route"
+                                                    : "ready";
   const std::string title =
-      fmt::format("{}{} - {} - Switchback", work_.editor.has_unsaved_work() ? "*" : "",
-                  work_.settings.title, state);
+      fmt::format("{}{} - {} - Switchback", work_->editor.has_unsaved_work() ? "*" : "",
+                  work_->settings.title, state);
   auto* window = dynamic_cast<osgViewer::GraphicsWindow*>(context_.get());
   if (window != nullptr && std::exchange(title_, title) != title) window->setWindowName(title);
 }
 
 void FrameLoop::settle(const Control& control) {
-  while (update(), work_.is_busy()) {
+  while (update(), work_->is_busy()) {
     control.check();
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }

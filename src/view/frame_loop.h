@@ -15,7 +15,7 @@ class FrameLoop {
  public:
   FrameLoop(Display& display, ViewerSettings settings, const Control& control);
 
-  [[nodiscard]] Workspace& workspace() { return work_; }
+  [[nodiscard]] Workspace& workspace() { return *work_; }
 
   /// Takes in events and finished work. Returns true if a frame is worth drawing.
   bool update();
@@ -29,12 +29,16 @@ class FrameLoop {
   using Clock = std::chrono::steady_clock;
 
   void take_events();
+  /// Moves on to the work that the user has opened in place of this.
+  void succeed(const Opened& opened);
   void fit_viewport();
   void add_routes();
   void update_title();
 
   osg::ref_ptr<osg::GraphicsContext> context_;
-  Workspace work_;
+  bool fine_filtering_;
+  std::unique_ptr<Workspace> work_;
+  osg::ref_ptr<osg::Group> root_;
   Gui gui_;
   Interaction interaction_;
   Ribbons ribbons_;

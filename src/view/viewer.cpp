@@ -7,7 +7,7 @@ namespace switchback::view {
 
 void show(Display& display, ViewerSettings settings, const Control& control) {
   FrameLoop loop(display, std::move(settings), control);
-  while (!loop.workspace().is_closed) {
+  while (!loop.workspace().files.has_left() || loop.workspace().files.successor()) {
     control.check();
     if (loop.update()) {
       loop.draw();

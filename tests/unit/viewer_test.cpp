@@ -41,8 +41,8 @@ TEST(Viewer, ARouteIsVisibleAlongItsWholeLengthNearAndFar) {
   FrameLoop loop(display, settings, {});
   loop.settle({});
   GroundScene& scene = loop.workspace().scene;
-  const Route route = loop.workspace().editor.plan().route.value();
-  loop.workspace().editor.clear_stops();
+  Editor& editor = loop.workspace().editor;
+  const Route route = editor.plan().route.value();
   for (const auto& [distance, pitch, exaggeration] :
        std::initializer_list<std::array<double, 3>>{{150'000, 45, 1},
                                                     {50'000, 35, 1},
@@ -55,10 +55,11 @@ TEST(Viewer, ARouteIsVisibleAlongItsWholeLengthNearAndFar) {
     scene.camera.target = scene.on_ground(route.points[route.points.size() / 2].at);
     scene.camera.distance = distance;
     scene.camera.pitch_deg = pitch;
+    editor.clear_stops();
     loop.settle({});
-    loop.workspace().kept.clear();
     const osg::ref_ptr<osg::Image> bare = loop.capture();
-    loop.workspace().kept.push_back({route});
+    editor.undo();
+    loop.settle({});
     const osg::ref_ptr<osg::Image> image = loop.capture();
     int seen = 0;
     for (int i = 0; i <= 20'000; ++i) {
@@ -69,7 +70,8 @@ TEST(Viewer, ARouteIsVisibleAlongItsWholeLengthNearAndFar) {
             scene.camera.to_screen(scene.on_ground(stop.point)).value_or(osg::Vec3d());
         return std::hypot(at.x() - foot.x(), at.y() - foot.y() + 15) < 22;
       };
-      const bool is_under_card = at.x() > 590 && (at.y() > 465 || at.y() < 80);
+      const bool is_under_card =
+          (at.x() > 590 && (at.y() > 465 || at.y() < 80)) || (at.x() < 320 && at.y() > 565);
       if (at.x() < 1 || at.x() > 799 || at.y() < 1 || at.y() > 599 || is_under_card ||
           std::ranges::any_of(settings.stops, is_under_pin))
         continue;
@@ -104,12 +106,91 @@ TEST(Viewer, PatchesOfDifferentSizesLeaveNoCracks) {
     const osg::ref_ptr<osg::Image> image = loop.capture();
     const Color sky{213, 221, 229};
     int cracks = 0;
-    for_each_cell({0, 90, 580, 500}, [&](Cell at) {
+    for_each_cell({0, 90, 580, 475}, [&](Cell at) {
       const Color color = pixel_at(*image, osg::Vec3d(at.col, at.row, 0));
       cracks += static_cast<int>(difference(color, sky) <= 3);
     });
     EXPECT_LE(cracks, 2) << heading;  // The rasteriser may drop a pixel where two meshes meet.
   }
+}
+
+TEST(Viewer, NothingShowsThroughAHole) {
+  Display display(600, 400, true);
+  // The plain behind a ridge lies in line with a hole in its near side.
+  const auto ridge = [](int col, int row) {
+    if (std::abs(col - 100) < 20 && std::abs(row - 160) < 8) return static_cast<double>(test::hole);
+    return std::max(0.0, 900 - 30.0 * std::abs(row - 150));
+  };
+  FrameLoop loop(display, settings_for({200, 200}, 30, 4e6, ridge), {});
+  loop.settle({});
+  GroundScene& scene = loop.workspace().scene;
+  scene.camera.target = scene.frame.to_scene({100, 160}, 600);
+  std::tie(scene.camera.distance, scene.camera.pitch_deg) = std::pair(4000.0, 14.0);
+  loop.settle({});
+  EXPECT_LE(difference(pixel_at(*loop.capture(), {300, 200, 0}), {213, 221, 229}), 3);
+}
+
+TEST(Viewer, FramingKeepsTheStopsClearOfTheCards) {
+  Display display(900, 600, true);
+  ViewerSettings settings = settings_for({300, 300}, 30, 4e6, hills);
+  settings.stops = {{{10, 140}}, {{150, 10}}, {{290, 290}}};
+  FrameLoop loop(display, settings, {});
+  loop.settle({});
+  const GroundScene& scene = loop.workspace().scene;
+  for (const Stop& stop : settings.stops) {
+    const osg::Vec3d at = scene.camera.to_screen(scene.on_ground(stop.point)).value();
+    EXPECT_TRUE(at.x() > 20 && at.x() < 900 - 200 && at.y() > 60 && at.y() < 600 - 55)
+        << at.x() << "," << at.y();
+  }
+}
+
+class CountedHills final : public HeightSource {
+ public:
+  explicit CountedHills(int side) : side_(side) {}
+
+  [[nodiscard]] GridSize size() const override { return {side_, side_}; }
+  void read(Window window, float* heights, std::ptrdiff_t stride) const override {
+    cells_read += window.cells();
+    for_each_cell(window, [&](Cell at) {
+      heights[(at.row - window.row) * stride + at.col - window.col] =
+          static_cast<float>(500 + std::abs(at.col % 512 - 256) + std::abs(at.row % 64 - 32));
+    });
+  }
+  mutable std::atomic<std::size_t> cells_read = 0;
+
+ private:
+  int side_;
+};
+
+ViewerSettings settings_on(const std::shared_ptr<CountedHills>& source) {
+  const auto place = std::make_shared<const Georeference>(
+      source->size(), GeoTransform{0, 30, 0, 0, 0, -30}, nullptr);
+  return ViewerSettings(
+      Study(Dem{Terrain(std::make_shared<const Elevation>(source, place)), place}));
+}
+
+TEST(Viewer, ARouteOnAHugeDemReadsOnlyTheGroundNearIt) {
+  Display display(900, 600, true);
+  const auto source = std::make_shared<CountedHills>(50'000);
+  ViewerSettings settings = settings_on(source);
+  settings.stops = {{{31'000, 17'000}}, {{31'200, 17'150}}};
+  FrameLoop loop(display, settings, {});
+  loop.settle({});
+  EXPECT_LT(source->cells_read, 20'000'000U);
+  EXPECT_NEAR(loop.workspace().scene.on_ground({31'100, 17'100}).z(), 500 + 124 + 20, 4);
+}
+
+TEST(Viewer, TheSketchOfALargeDemBecomesItsTrueHeights) {
+  Display display(900, 600, true);
+  const auto source = std::make_shared<CountedHills>(5200);
+  FrameLoop loop(display, settings_on(source), {});
+  EXPECT_LT(source->cells_read, 1'000'000U);
+  loop.settle({});
+  for (const Patch* patch : loop.workspace().scene.patches.visible())
+    EXPECT_TRUE(patch->unread.empty());
+  for (const int col : {1024, 1280, 4096})
+    EXPECT_NEAR(loop.workspace().scene.on_ground({1.0 * col, 2000}).z(),
+                516 + std::abs(col % 512 - 256), 30);
 }
 
 // Float coordinates would be half a metre apart here, or two cells.

@@ -36,8 +36,12 @@ struct ViewerSettings {
   Study study;
   std::string title;
   std::vector<Stop> stops;
-  /// Routes to show beside the one that is planned.
-  std::vector<Plan> routes;
+  /// Files of routes to show beside the one that is planned. If there are no stops and only one
+  /// file, a route that Switchback saved gives the stops, and the options that the study was not
+  /// given.
+  std::vector<std::string> route_files;
+  /// If it has a `standard`, the line through the stops is a design with these options.
+  Options design;
 
   Surface surface = Surface::elevation;
   double exaggeration = 1;
@@ -53,6 +57,8 @@ struct ViewerSettings {
 
   /// Where Save writes. If empty, it suggests a name and asks before replacing a file.
   std::string save_path;
+  /// Gets what the user should know about `route_files`.
+  std::function<void(const std::vector<std::string>& notes)> say_notes;
   /// Files that Save must never replace.
   std::vector<std::string> inputs;
 };

@@ -24,7 +24,7 @@ varying vec2 cells;
 varying float depth;
 void main() {
   vec4 ground = texture2D(relief, (cells / span * 255.0 + 0.5) / 256.0);
-  if (ground.a < 0.5) discard;
+  
   vec3 color = ground.rgb;
 #ifdef WASH
   vec4 over = texture2D(wash, cells * wash_placing.xy + wash_placing.zw);
@@ -37,21 +37,21 @@ void main() {
   color *= 1.0 - 0.3 * room * clamp(1.0 - min(off_border.x, off_border.y), 0.0, 1.0);
 #endif
   float haze = clamp(1.0 - haze_from / depth, 0.0, 1.0);
-  gl_FragColor = vec4(mix(color, sky.rgb, haze * haze), 1.0);
+  gl_FragColor = vec4(mix(color, sky.rgb, ground.a < 0.5 ? 1.0 : haze * haze), 1.0);
 })";
 
 }  // namespace
 
-GroundScene::GroundScene(const ViewerSettings& settings, GroundLook look, const Control& control)
-    : frame(*settings.study.dem().georeference),
-      overview(settings.study.terrain(), frame.compass(), control),
+GroundScene::GroundScene(const Georeference& dem, GroundLook look, const Polyline& focus,
+                         const Control& control)
+    : frame(dem),
+      overview(look.terrain, frame.compass(), focus, control),
       patches(overview, std::move(look)),
-      size_(settings.study.terrain().size()),
+      size_(dem.size()),
       diagonal_(
           (frame.to_scene({-1, -1}, 0) - frame.to_scene(centre_of({size_.cols, size_.rows}), 0))
               .length()),
       root_(new osg::Group) {
-  frame.exaggeration = settings.exaggeration;
   camera.least_distance = 6 * frame.cell_metres();
   camera.most_distance = 8 * diagonal_ + 100 * camera.least_distance;
   const osg::ref_ptr program(new osg::Program);
@@ -139,17 +139,23 @@ osg::Vec3d GroundScene::pick_or_level(osg::Vec2d pixel) const {
 void GroundScene::frame_on(const std::vector<GridPoint>& points) {
   std::vector<osg::Vec3d> placed;
   const auto add = [&](GridPoint point) {
-    placed.push_back(frame.to_scene(point, overview.rough_height(point)));
+    placed.push_back(frame.to_scene(
+        point, overview.rough_height({std::clamp(point.col, 0.0, size_.cols - 1.0),
+                                      std::clamp(point.row, 0.0, size_.rows - 1.0)})));
   };
-  for (std::size_t i = 0; i < points.size(); i += points.size() / 2000 + 1) add(points[i]);
+  // The stops come last, and each of them counts.
+  for (std::size_t i = 0; i < points.size();
+       i +=
+       i + 100 < points.size() ? std::min(points.size() / 2000 + 1, points.size() - 100 - i) : 1)
+    add(points[i]);
   if (points.empty()) {
-    for (const GridPoint corner : outline_of(size_.window().grown(-1), 8)) add(corner);
+    for (const GridPoint corner : outline_of(size_.window(), 4)) add(corner);
   } else {
     for (const GridPoint corner :
          outline_of(window_of(cell_at(points.back())).grown(6).clipped_to(size_.window()), 1))
       add(corner);
   }
-  camera.frame(placed, points.empty() ? 0.84 : 0.76);
+  camera.frame(placed, points.empty() ? 1 : 0.94);
 }
 
 void GroundScene::anchor_target() {

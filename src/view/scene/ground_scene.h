@@ -10,7 +10,9 @@ inline const osg::Vec4 sky_color{0.835F, 0.865F, 0.9F, 1};
 /// The ground as the camera sees it: what is drawn, and where things lie on it.
 class GroundScene {
  public:
-  GroundScene(const ViewerSettings& settings, GroundLook look, const Control& control);
+  /// The first view will be of `focus`.
+  GroundScene(const Georeference& dem, GroundLook look, const Polyline& focus,
+              const Control& control);
 
   MapCamera camera;
   SceneFrame frame;

@@ -75,14 +75,18 @@ void MapCamera::frame(const std::vector<osg::Vec3d>& points, double share) {
   for (const osg::Vec3d& point : points) box.expandBy(point);
   target = box.center();
   distance = std::max(6 * box.radius(), least_distance);
-  for (int round = 0; round < 12; ++round) {
+  constexpr double margin = 30;
+  const osg::Vec2d room(std::max(width - covered_right - 2 * margin, width / 4),
+                        std::max(height - covered_top - covered_bottom, height / 4));
+  const osg::Vec3d middle(left + (width - covered_right) / 2,
+                          (height + covered_top - covered_bottom) / 2, 0);
+  for (int round = 0; round < 24; ++round) {
     osg::BoundingBoxd seen;
     for (const osg::Vec3d& point : points) seen.expandBy(to_screen(point).value_or(osg::Vec3d()));
-    const osg::Vec3d off =
-        (seen.center() - osg::Vec3d(left + width / 2, height / 2, 0)) * (distance / focal_pixels());
+    const osg::Vec3d off = (seen.center() - middle) * (distance / focal_pixels());
     target += right() * off.x() - (right() ^ forward()) * off.y();
     const double filled =
-        std::max((seen.xMax() - seen.xMin()) / width, (seen.yMax() - seen.yMin()) / height);
+        std::max((seen.xMax() - seen.xMin()) / room.x(), (seen.yMax() - seen.yMin()) / room.y());
     distance = std::max({distance * std::sqrt(filled / share), 1.2 * box.radius(), least_distance});
   }
 }

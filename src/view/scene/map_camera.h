@@ -18,6 +18,8 @@ class MapCamera {
   double pitch_deg = 45;
   /// The part of the window that shows the scene: from `left` to its right edge.
   double left = 0, width = 1, height = 1;
+  /// How much of that part the legends cover at the right, and labels above and below.
+  double covered_right = 0, covered_top = 0, covered_bottom = 0;
   double near = 1, far = 1e6;
   double least_distance = 1, most_distance = 1e7;
 
@@ -40,7 +42,7 @@ class MapCamera {
   void orbit(osg::Vec2d pixels_moved);
   /// Keeps `toward` where it is on the screen.
   void zoom(const osg::Vec3d& toward, double factor);
-  /// Moves so that the points fill `share` of the view.
+  /// Moves so that the points fill `share` of the view that is not covered.
   void frame(const std::vector<osg::Vec3d>& points, double share);
 
   friend bool operator==(const MapCamera&, const MapCamera&) = default;

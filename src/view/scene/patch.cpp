@@ -25,12 +25,13 @@ void extend_into_holes(std::vector<float>& heights, Window vertices) {
 }
 
 Picture paint(PatchKey key, const Overview& overview, const GroundLook& look, HeightGrid& heights,
-              const Control& control) {
+              std::vector<Overview::Chunk>& unread, const Control& control) {
   // The outer texels lie on the border, so neighbours meet without a seam.
   const double texel = key.span / (PatchKey::texels - 1.0);
   Picture picture{
       PatchKey::texels, PatchKey::texels, centre_of(key.origin), {texel, 0}, {0, texel}};
-  heights = overview.heights(picture.cells().grown(3 * picture.step()), picture.step(), control);
+  heights =
+      overview.heights(picture.cells().grown(3 * picture.step()), picture.step(), unread, control);
   ReliefStyle style = overview.style();
   style.has_sea = style.has_sea && look.terrain.elevation().source().has_heights();
   if (look.surface == Surface::slope) style.tint = Tint::slope;
@@ -42,9 +43,11 @@ Picture paint(PatchKey key, const Overview& overview, const GroundLook& look, He
   }
   paint_relief(picture, heights, style);
   if (look.costs) paint_costs(picture, *look.costs, look.cost_range);
-  if (look.surface == Surface::blocked || has_cover(look.terrain)) {
+  // Finding the cover of a sketch would mean reading all its ground.
+  if (unread.empty() && (look.surface == Surface::blocked || has_cover(look.terrain))) {
     paint_cover(picture, look.terrain, look.surface == Surface::blocked, control);
   }
+  if (look.roadbed) paint_roadbed(picture, *look.roadbed);
   if (look.isochrone_costs) paint_isolines(picture, *look.isochrone_costs, look.isochrones);
   return picture;
 }
@@ -63,18 +66,18 @@ osg::ref_ptr<osg::Texture2D> texture_of(const Picture& picture, bool fine_filter
   return texture;
 }
 
-osg::ref_ptr<osg::Geometry> mesh_of(const Patch& patch) {
+/// A hole is a pit down to `floor_m`, in the colour of the sky, so that nothing shows through it.
+osg::ref_ptr<osg::Geometry> mesh_of(const Patch& patch, const Picture& picture, double floor_m) {
   const int side = patch.key.quads() + 1;
   const osg::ref_ptr vertices(new osg::Vec3Array);
   const osg::ref_ptr triangles(new osg::DrawElementsUShort(GL_TRIANGLES));
   for_each_cell({0, 0, side, side}, [&](Cell at) {
     const float height = patch.heights[vertices->size()];
     vertices->push_back(osg::Vec3d(at.col * patch.key.step(), at.row * patch.key.step(),
-                                   std::isnan(height) ? 0 : height - patch.range.lowest));
+                                   (std::isnan(height) ? floor_m : height) - patch.range.lowest));
   });
-  const auto add_quad = [&](std::array<int, 4> corners, std::initializer_list<int> must_be_known) {
-    if (std::ranges::any_of(must_be_known, [&](int i) { return std::isnan(patch.heights[i]); }))
-      return;
+  const auto add_quad = [&](std::array<int, 4> corners, std::initializer_list<int> tops) {
+    if (std::ranges::all_of(tops, [&](int i) { return std::isnan(patch.heights[i]); })) return;
     for (const int i : {0, 1, 2, 0, 2, 3}) triangles->push_back(corners[i]);
   };
   for_each_cell({0, 0, side - 1, side - 1}, [&](Cell at) {
@@ -84,7 +87,7 @@ osg::ref_ptr<osg::Geometry> mesh_of(const Patch& patch) {
   // A skirt hangs from each border, and hides the crack beside a patch of another size.
   for (const auto& [first, stride] : {std::pair(0, 1), std::pair(0, side),
                                       std::pair(side - 1, side), std::pair(side * (side - 1), 1)}) {
-    // The crack is about as deep as the border bends, and a longer skirt would show through holes.
+    // The crack is about as deep as the border bends.
     std::vector<float> bends(side);
     for (int i = 1; i + 1 < side; ++i) {
       const float* height = &patch.heights[first + i * stride];
@@ -95,7 +98,12 @@ osg::ref_ptr<osg::Geometry> mesh_of(const Patch& patch) {
                                                 bends.begin() + std::min(i + 4, side));
       const int top = first + i * stride;
       const int low = static_cast<int>(vertices->size());
-      vertices->push_back((*vertices)[top] - osg::Vec3(0, 0, depth));
+      const auto texel = [&](int vertex) { return vertex * (picture.width - 1) / (side - 1); };
+      const bool is_in_hole =
+          picture.pixels[texel(top / side) * picture.width + texel(top % side)].alpha == 0;
+      osg::Vec3 foot = (*vertices)[top];
+      foot.z() = is_in_hole ? static_cast<float>(floor_m - patch.range.lowest) : foot.z() - depth;
+      vertices->push_back(foot);
       if (i > 0) add_quad({top - stride, top, low, low - 1}, {top - stride, top});
     }
   }
@@ -128,8 +136,9 @@ double Patch::height_at(GridPoint point) const {
 Patch build_patch(PatchKey key, const Overview& overview, const GroundLook& look,
                   const Control& control) {
   HeightGrid heights;
-  const Picture picture = paint(key, overview, look, heights, control);
-  Patch patch{key, {}, {}, nullptr, picture.keys};
+  std::vector<Overview::Chunk> unread;
+  const Picture picture = paint(key, overview, look, heights, unread, control);
+  Patch patch{key, {}, {}, nullptr, picture.keys, std::move(unread)};
   const Window vertices{0, 0, key.quads() + 1, key.quads() + 1};
   for_each_cell(vertices, [&](Cell at) {
     patch.heights.push_back(heights.at(centre_of(key.origin) + centre_of(at) * key.step()));
@@ -146,7 +155,8 @@ Patch build_patch(PatchKey key, const Overview& overview, const GroundLook& look
   for (const float height : patch.heights) patch.range.add(height);
   if (patch.range.empty()) return patch;
 
-  const osg::ref_ptr<osg::Geometry> mesh = mesh_of(patch);
+  const osg::ref_ptr<osg::Geometry> mesh =
+      mesh_of(patch, picture, std::min(patch.range.lowest, overview.style().range.lowest));
   osg::StateSet& state = *mesh->getOrCreateStateSet();
   state.setTextureAttribute(0, texture_of(picture, look.fine_filtering));
   state.addUniform(new osg::Uniform("span", static_cast<float>(key.span)));

@@ -2,6 +2,7 @@
 
 #include <osg/Group>
 
+#include "switchback/render/roadbed.h"
 #include "switchback/view/viewer.h"
 #include "view/scene/overview.h"
 
@@ -35,6 +36,7 @@ struct GroundLook {
   HeightRange cost_range{};
   std::shared_ptr<const CellValues> isochrone_costs{};
   std::vector<double> isochrones{};
+  std::shared_ptr<const std::vector<RoadbedPart>> roadbed{};
   /// A software renderer cannot afford mipmaps.
   bool fine_filtering = false;
 };
@@ -49,6 +51,8 @@ struct Patch {
   osg::ref_ptr<osg::Group> node;
   /// What its picture has on it.
   std::vector<Key> keys{};
+  /// What must be read before it is more than a sketch.
+  std::vector<Overview::Chunk> unread{};
 
   /// On the triangles as they are drawn.
   [[nodiscard]] double height_at(GridPoint point) const;

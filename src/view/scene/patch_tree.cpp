@@ -34,6 +34,11 @@ void PatchTree::mark_stale(Node& node, Window changed) {
 bool PatchTree::update(const MapCamera& camera, const SceneFrame& frame) {
   constexpr std::size_t most_patches = 700;
   const bool arrived = accept_built();
+  if (const auto outcome = reading_.take()) {
+    can_read_ = outcome->result.has_value();
+    if (!outcome->result) throw InputError(outcome->error);
+    mark_stale(root_, *outcome->result);
+  }
   ++frame_;
   chosen_.clear();
   missing_.clear();
@@ -43,10 +48,13 @@ bool PatchTree::update(const MapCamera& camera, const SceneFrame& frame) {
   choose(root_, sight);
   std::ranges::sort(chosen_);
   visible_.clear();
-  for (const auto& [distance, patch] : chosen_) visible_.push_back(patch);
+  for (const auto& [distance, patch] : chosen_) {
+    if (patch->node) visible_.push_back(patch);
+  }
   if (job_.busy()) return arrived;
   if (patch_count_ > most_patches) forget_unwanted(root_);
   request_missing();
+  if (!job_.busy() && !reading_.busy() && can_read_) refine();
   return arrived;
 }
 
@@ -55,10 +63,11 @@ void PatchTree::choose(Node& node, Sight& sight) {
   node.last_wanted = frame_;
   node.is_split = false;
   if (!node.patch) missing_.emplace_back(infinity, &node);
-  if (!node.patch || !node.patch->node) return;
+  if (!node.patch || (!node.patch->node && node.patch->unread.empty())) return;
 
   osg::BoundingBoxd box;
-  const HeightRange range = node.patch->range;
+  const HeightRange range =
+      node.patch->unread.empty() ? node.patch->range : overview_->style().range;
   const double slack = 0.1 * (range.highest - range.lowest) + sight.frame.cell_metres();
   for (const GridPoint corner : outline_of(node.key.cells(), 1)) {
     for (const double height : {range.lowest - slack, range.highest + slack})
@@ -139,6 +148,27 @@ void PatchTree::request_missing() {
     share_out(keys.size(), control,
               [&](std::size_t i) { patches[i] = build_patch(keys[i], *overview, *look, control); });
     return patches;
+  });
+}
+
+void PatchTree::refine() {
+  constexpr std::size_t most_cells = 60'000'000;  // So that the picture keeps up with the camera.
+  std::vector<Overview::Chunk> chunks;
+  std::size_t cells = 0;
+  for (const auto& [distance, patch] : chosen_) {
+    for (const Overview::Chunk& chunk : patch->unread) {
+      if (cells > most_cells || std::ranges::contains(chunks, chunk)) continue;
+      cells += chunks.emplace_back(chunk).cells().cells();
+    }
+  }
+  if (chunks.empty()) return;
+  reading_.request([chunks, overview = overview_](const Control& control) {
+    share_out(chunks.size(), control,
+              [&](std::size_t i) { overview->read(chunks[i], control.silent()); });
+    Window all;
+    for (const Overview::Chunk& chunk : chunks)
+      all = all.joined_with(chunk.cells().grown(4 * chunk.step));
+    return all;
   });
 }
 

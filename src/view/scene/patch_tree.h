@@ -24,7 +24,7 @@ class PatchTree {
   bool update(const MapCamera& camera, const SceneFrame& frame);
   /// The chosen patches that the camera can see, nearest first.
   [[nodiscard]] const std::vector<const Patch*>& visible() const { return visible_; }
-  [[nodiscard]] bool is_loading() const { return job_.busy(); }
+  [[nodiscard]] bool is_loading() const { return job_.busy() || reading_.busy(); }
 
   /// The chosen patch over a point, visible or not. Null before the first is built.
   [[nodiscard]] const Patch* patch_at(GridPoint point) const;
@@ -51,6 +51,8 @@ class PatchTree {
   void mark_stale(Node& node, Window changed);
   bool accept_built();
   void request_missing();
+  /// Reads on under the nearest patch that is only a sketch.
+  void refine();
 
   const Overview* overview_;
   std::shared_ptr<const GroundLook> look_;
@@ -63,6 +65,9 @@ class PatchTree {
   std::vector<std::pair<double, Node*>> missing_;
   std::vector<Node*> building_;
   LatestJob<std::vector<Patch>> job_;
+  /// Gives the cells that it has read.
+  LatestJob<Window> reading_;
+  bool can_read_ = true;
 };
 
 }  // namespace switchback::view

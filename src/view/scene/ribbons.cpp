@@ -110,11 +110,12 @@ void Ribbons::clear() {
 }
 
 void Ribbons::add(const std::vector<DrapedPoint>& line, const MapCamera& camera, Color casing,
-                  const std::function<Color(double grade)>& core) {
+                  const std::function<Color(double grade)>& core, double scale) {
   const std::vector<Band> bands = project(line, camera);
-  for (const Band& band : bands) add_band(band.from, band.to, casing_radius, casing, camera);
   for (const Band& band : bands)
-    add_band(band.from, band.to, core_radius, core(band.grade), camera);
+    add_band(band.from, band.to, scale * casing_radius, casing, camera);
+  for (const Band& band : bands)
+    add_band(band.from, band.to, scale * core_radius, core(band.grade), camera);
   triangles_->setCount(static_cast<int>(vertices_->size()));
   for (osg::Array* array : std::array<osg::Array*, 3>{vertices_, texels_, colors_}) array->dirty();
   geometry_->dirtyBound();

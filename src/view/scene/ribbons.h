@@ -27,7 +27,7 @@ class Ribbons {
   void clear();
 
   void add(const std::vector<DrapedPoint>& line, const MapCamera& camera, Color casing,
-           const std::function<Color(double grade)>& core);
+           const std::function<Color(double grade)>& core, double scale = 1);
 
  private:
   void add_band(const osg::Vec3d& from, const osg::Vec3d& to, double radius, Color color,

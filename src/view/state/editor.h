@@ -1,44 +1,63 @@
 #pragma once
 
+#include <deque>
+
 #include "base/latest_job.h"
-#include "switchback/analysis/surface.h"
-#include "switchback/places/places.h"
-#include "switchback/view/viewer.h"
+#include "view/state/draft.h"
 
 namespace switchback::view {
 
-/// The stops, walls and options that the user edits, and the route that follows from them.
+/// The draft that the user edits, its history, and the line that follows from it.
 class Editor {
  public:
-  explicit Editor(const ViewerSettings& settings);
+  Editor(Draft draft, std::vector<double> isochrones);
 
-  [[nodiscard]] const std::vector<Stop>& stops() const { return stops_; }
+  [[nodiscard]] const Draft& draft() const { return now_.draft; }
+  [[nodiscard]] const std::vector<Stop>& stops() const { return draft().stops; }
+  /// With the walls.
+  [[nodiscard]] const Terrain& terrain() const { return walled_.terrain(); }
+  [[nodiscard]] const RouteOptions& options() const { return walled_.options(); }
+
   /// The first is the start, the second the goal, and later ones are vias where they fit best.
   void add_stop(GridPoint point);
   void move_stop(std::size_t index, GridPoint point);
   void remove_stop(std::size_t index);
   void clear_stops();
   void reverse_stops();
+  /// A typed point. Throws InputError.
+  [[nodiscard]] GridPoint point(std::string_view text) const;
 
   /// Sets or clears the walls within `radius` cells of a stroke.
   void paint(GridPoint from, GridPoint to, double radius, bool erase);
   void clear_walls();
-  [[nodiscard]] const CellSet& walls() const { return walls_; }
 
-  [[nodiscard]] const RouteOptions& options() const { return study_.options(); }
-  void set_options(const RouteOptions& options);
-  void set_rules(const TerrainRules& rules);
+  /// A study's option as text, or empty for its default. Throws InputError, and changes nothing.
+  void set_option(const std::string& name, const std::string& value);
+  /// Empty to plan routes.
+  void set_standard(const std::string& standard);
+  void keep_line();
+  void drop_kept(std::size_t index);
+  /// With one of the same DEM.
+  void replace(Draft draft);
+
+  /// While it is on, edits make one step of the history.
+  void set_dragging(bool dragging) { drag_ = dragging ? Drag::begun : Drag::none; }
+  [[nodiscard]] bool can_undo() const { return !past_.empty(); }
+  [[nodiscard]] bool can_redo() const { return !future_.empty(); }
+  void undo() { step_to(past_, future_); }
+  void redo() { step_to(future_, past_); }
+
   [[nodiscard]] const std::vector<double>& isochrones() const { return isochrones_; }
   void set_isochrones(std::vector<double> levels);
 
-  /// With the rules and the walls.
-  [[nodiscard]] const Terrain& terrain() const { return study_.terrain(); }
-  [[nodiscard]] const Plan& plan() const { return plan_; }
+  /// Never null.
+  [[nodiscard]] const std::shared_ptr<const Line>& line() const { return line_; }
+  [[nodiscard]] const Plan& plan() const { return line_->plan; }
   [[nodiscard]] const std::shared_ptr<const CostValues>& isochrone_costs() const {
     return isochrone_costs_;
   }
   [[nodiscard]] bool is_busy() const { return planning_.busy() || spreading_.busy(); }
-  /// Goes up with every edit.
+  /// Goes up whenever the line is planned again.
   [[nodiscard]] int revision() const { return revision_; }
 
   struct News {
@@ -50,32 +69,37 @@ class Editor {
   News poll();
 
   [[nodiscard]] bool has_unsaved_work() const;
-  /// Where the walls go when the route goes to `path`.
-  [[nodiscard]] static std::string walls_path(const std::string& path);
-  /// Where this editor last saved walls, if it has.
-  [[nodiscard]] const std::string& saved_walls_path() const { return saved_walls_path_; }
-  /// Writes the route and any walls, or neither. Returns what to tell the user. Throws Error.
-  std::string save(const std::string& path);
+  void mark_saved() { saved_serial_ = now_.serial; }
 
  private:
-  [[nodiscard]] GridPoint as_typed(GridPoint point) const;
-  void rebuild_terrain();
-  void replan(bool start_or_ground_changed);
+  enum class Drag : std::uint8_t { none, begun, recorded };
+  struct Step {
+    Draft draft;
+    int serial = 0;
+  };
 
-  const ViewerSettings* settings_;
-  PlaceReader places_;
-  Terrain unwalled_;
-  Study study_;
-  std::vector<Stop> stops_;
-  CellSet walls_;
-  std::vector<double> isochrones_;
-  Plan plan_;
-  std::shared_ptr<const CostValues> isochrone_costs_;
-  News news_;
+  /// The draft, to be changed, after it has gone into the history.
+  Draft& edit();
+  void step_to(std::deque<Step>& from, std::deque<Step>& to);
+  [[nodiscard]] GridPoint as_typed(GridPoint point) const;
+  void rebuild_ground();
+  void replan(bool start_or_ground_changed);
+  void spread();
+
+  Step now_;
+  std::deque<Step> past_, future_;
+  Drag drag_ = Drag::none;
+  int last_serial_ = 0;
+  int saved_serial_ = 0;
   int revision_ = 0;
-  int saved_revision_ = 0;
-  std::string saved_walls_path_;
-  LatestJob<Plan> planning_;
+  PlaceReader places_;
+  Study walled_;
+  std::vector<double> isochrones_;
+  std::shared_ptr<const Line> line_ = std::make_shared<Line>();
+  std::shared_ptr<const CostValues> isochrone_costs_;
+  bool keep_is_due_ = false;
+  News news_;
+  LatestJob<Line> planning_;
   LatestJob<std::shared_ptr<const CostValues>> spreading_;
 };
 

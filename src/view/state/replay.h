@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "switchback/view/viewer.h"
 #include "view/scene/cell_wash.h"
 #include "view/state/editor.h"
 

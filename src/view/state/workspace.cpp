@@ -1,18 +1,15 @@
 #include "view/state/workspace.h"
 
-#include <fmt/format.h>
-
-#include <filesystem>
-
 namespace switchback::view {
 namespace {
 
-GroundLook first_look(const ViewerSettings& settings, bool fine_filtering) {
-  GroundLook look{settings.study.terrain(), settings.surface, settings.study.dem().is_board,
-                  settings.study.imagery(), settings.costs.values};
+GroundLook first_look(const ViewerSettings& settings, const Editor& editor, bool fine_filtering) {
+  const Study& study = editor.draft().study;
+  GroundLook look{editor.terrain(), settings.surface, study.dem().is_board, study.imagery(),
+                  settings.costs.values};
   look.fine_filtering = fine_filtering;
   if (look.costs) {
-    const GridSize size = settings.study.terrain().size();
+    const GridSize size = study.terrain().size();
     const double cells = std::max(1.0, std::max(size.cols, size.rows) / 1024.0);
     const Picture whole{static_cast<int>(size.cols / cells) + 1,
                         static_cast<int>(size.rows / cells) + 1,
@@ -22,6 +19,19 @@ GroundLook first_look(const ViewerSettings& settings, bool fine_filtering) {
     look.cost_range = sample_values(whole, *look.costs).range();
   }
   return look;
+}
+
+/// The stops, and the vertices of the lines.
+Polyline places_in(const Editor& editor) {
+  Polyline places;
+  const auto add = [&places](const Plan& plan) {
+    for (std::size_t i = 0; plan.route && i < plan.route->points.size(); ++i)
+      places.push_back(plan.route->points[i].at);
+  };
+  for (const KeptLine& kept : editor.draft().kept) add(kept.line->plan);
+  add(editor.plan());
+  for (const Stop& stop : editor.stops()) places.push_back(stop.point);
+  return places;
 }
 
 CellWash wash_over(const CostField& reached) {
@@ -38,18 +48,33 @@ CellWash wash_over(const CostField& reached) {
 
 }  // namespace
 
-Workspace::Workspace(ViewerSettings opened, bool fine_filtering, const Control& control)
+Opened first_draft(const ViewerSettings& settings, const Control& control) {
+  Opened all{{.study = settings.study, .stops = settings.stops}};
+  const bool restores = settings.stops.empty() && settings.route_files.size() == 1;
+  for (const std::string& path : settings.route_files) {
+    const FileToOpen file{.role = restores ? FileRole::route : FileRole::compare,
+                          .path = path,
+                          .kept = settings.study.spec().options};
+    all = open_file(std::move(all.draft), file, control);
+    if (settings.say_notes) settings.say_notes(all.notes);
+  }
+  if (settings.design.has("standard")) all.draft.design = settings.design;
+  return all;
+}
+
+Workspace::Workspace(ViewerSettings opened, Draft draft, bool fine_filtering,
+                     const Control& control)
     : settings(std::move(opened)),
-      editor(settings),
-      scene(settings, first_look(settings, fine_filtering), control),
-      kept(settings.routes),
-      show_panel(settings.show_panel),
-      save_path(settings.save_path.empty() ? "route.geojson" : settings.save_path),
-      approved_path_(settings.save_path) {
+      editor(std::move(draft), settings.isochrones),
+      files(editor, settings.save_path, settings.inputs),
+      scene(study().georeference(), first_look(settings, editor, fine_filtering), places_in(editor),
+            control),
+      show_panel(settings.show_panel) {
+  scene.frame.exaggeration = settings.exaggeration;
   scene.camera.heading_deg = settings.camera.heading_deg;
   scene.camera.pitch_deg = settings.camera.pitch_deg;
-  replay.choice = {settings.study.options().neighbors == 4 ? 4 : 8,
-                   settings.study.options().corners, settings.replay};
+  replay.choice = {editor.options().neighbors == 4 ? 4 : 8, editor.options().corners,
+                   settings.replay};
   if (!settings.replay_steps) return;
   is_watching = true;
   replay.restart(editor, *settings.replay_steps);
@@ -74,15 +99,18 @@ bool Workspace::update(double seconds) {
   } else {
     changed = std::exchange(travelled_m, std::nullopt).has_value() || changed;
   }
-  if (save_is_due_ && !editor.is_busy()) {
-    finish_saving();
-    changed = true;
+  const Question asked = files.question;
+  if (files.update()) {
+    if (files.to_open.role == FileRole::imagery) set_surface(Surface::imagery);
+    if (files.to_open.role <= FileRole::compare) frame_routes();
+    take_edits();
   }
+  changed = changed || asked != files.question;
   try {
     changed = scene.update() || changed;
   } catch (const Error& error) {
-    message = settings.study.spell(error.what());
-    if (read_error_.empty()) read_error_ = message;
+    files.message = study().spell(error.what());
+    if (read_error_.empty()) read_error_ = files.message;
     scene.update();
   }
   return changed || plan_is_new_ || was_busy != is_busy() || scene.camera != before;
@@ -104,29 +132,41 @@ void Workspace::take_edits() {
     reached_.reset();
     if (editor.plan().failure.reached) reached_ = wash_over(*editor.plan().failure.reached);
   }
-  if (!news.look && news.walls.empty()) return;
+  const bool has_new_design = drawn_design_ != selected_line()->designed;
+  drawn_design_ = selected_line()->designed;
+  if (!news.look && news.walls.empty() && !has_new_design) return;
   GroundLook look = scene.patches.look();
+  if (const Design* design = selected_line()->design(); has_new_design)
+    look.roadbed = design != nullptr
+                       ? std::make_shared<const std::vector<RoadbedPart>>(roadbed_of(*design))
+                       : nullptr;
+  look.imagery = study().imagery();
   look.terrain = editor.terrain();
   look.isochrone_costs = editor.isochrone_costs();
   look.isochrones = editor.isochrones();
-  scene.patches.set_look(std::move(look), news.look ? std::nullopt : std::optional(news.walls));
+  scene.patches.set_look(std::move(look),
+                         news.look || has_new_design ? std::nullopt : std::optional(news.walls));
 }
 
 bool Workspace::is_busy() const {
-  return editor.is_busy() || scene.patches.is_loading() || (is_watching && replay.is_busy());
+  return editor.is_busy() || files.is_busy() || scene.patches.is_loading() ||
+         (is_watching && replay.is_busy());
 }
 
 bool Workspace::has_heights() const {
-  const Dem& dem = settings.study.dem();
+  const Dem& dem = study().dem();
   return !dem.is_board && dem.terrain.elevation().source().has_heights();
 }
 
+const std::shared_ptr<const Line>& Workspace::selected_line() const {
+  if (const auto chosen = std::ranges::find(kept(), selected.value_or(0), &KeptLine::number);
+      chosen != kept().end())
+    return chosen->line;
+  return editor.stops().size() < 2 && !kept().empty() ? kept().front().line : editor.line();
+}
+
 const Route* Workspace::selected_route() const {
-  const std::optional<Route>& planned = editor.plan().route;
-  if (planned && !selected) return &*planned;
-  const std::size_t index = selected.value_or(editor.stops().size() < 2 ? 0 : kept.size());
-  if (index >= kept.size()) return nullptr;
-  const std::optional<Route>& route = kept[index].route;
+  const std::optional<Route>& route = selected_line()->plan.route;
   return route ? &*route : nullptr;
 }
 
@@ -136,8 +176,8 @@ const CellWash* Workspace::wash() const {
 }
 
 void Workspace::set_surface(Surface surface) {
-  if (surface == Surface::imagery && !settings.study.imagery()) {
-    message = settings.study.spell("There is no imagery; start with `imagery` FILE.");
+  if (surface == Surface::imagery && !study().imagery()) {
+    files.message = "There is no imagery; Open takes a georeferenced picture.";
     return;
   }
   GroundLook look = scene.patches.look();
@@ -151,16 +191,8 @@ void Workspace::set_watching(bool watching) {
 }
 
 void Workspace::frame_routes() {
-  std::vector<GridPoint> points;
-  const auto add = [&points](const Plan& plan) {
-    for (std::size_t i = 0; plan.route && i < plan.route->points.size(); ++i)
-      points.push_back(plan.route->points[i].at);
-  };
-  std::ranges::for_each(kept, add);
-  add(editor.plan());
-  for (const Stop& stop : editor.stops()) points.push_back(stop.point);
-  const bool is_small_board =
-      settings.study.dem().is_board && settings.study.terrain().size().cells() <= 10'000;
+  const Polyline points = places_in(editor);
+  const bool is_small_board = study().dem().is_board && study().terrain().size().cells() <= 10'000;
   scene.frame_on(points.size() < 2 || is_small_board ? std::vector<GridPoint>{} : points);
 }
 
@@ -180,59 +212,13 @@ void Workspace::toggle_travel() {
                std::max(0.6 * route->total.length_m, 8 * scene.camera.least_distance));
 }
 
-void Workspace::keep_route() {
-  if (!editor.plan().route) return;
-  kept.push_back(
-      {editor.plan().route,
-       {},
-       fmt::format("Kept {} ({})", kept.size() + 1, editor.options().traveller.model.name())});
-}
-
-void Workspace::save(bool may_replace) {
-  std::error_code error;
-  const auto would_replace = [&error](const std::string& path, const std::string& approved) {
-    return path != approved && std::filesystem::exists(path, error);
-  };
-  to_replace = would_replace(save_path, approved_path_) ? save_path : "";
-  if (const std::string walls = Editor::walls_path(save_path);
-      !editor.walls().empty() && would_replace(walls, editor.saved_walls_path())) {
-    to_replace += (to_replace.empty() ? "" : " and ") + walls;
-  }
-  const auto is_target = [&](const std::string& input) {
-    return std::filesystem::equivalent(input, save_path, error);
-  };
-  // There is no point in asking about an input: saving refuses it.
-  const bool asks =
-      !to_replace.empty() && !may_replace && std::ranges::none_of(settings.inputs, is_target);
-  question = asks ? Question::replace : Question::none;
-  save_is_due_ = question == Question::none;
-}
-
-void Workspace::finish_saving() {
-  save_is_due_ = false;
-  const bool closes = std::exchange(close_after_saving_, false);
+void Workspace::attempt(const std::function<void()>& edit) {
   try {
-    message = editor.save(save_path);
-    approved_path_ = save_path;
-    is_closed = closes;
-  } catch (const Error& error) {
-    message = fmt::format("Not saved: {}", settings.study.spell(error.what()));
+    edit();
+    files.message.clear();
+  } catch (const InputError& error) {
+    files.message = study().spell(error.what());
   }
-}
-
-void Workspace::close() {
-  is_closed = !editor.has_unsaved_work();
-  if (!is_closed) question = Question::unsaved;
-}
-
-void Workspace::save_and_close() {
-  close_after_saving_ = true;
-  save();
-}
-
-void Workspace::dismiss_question() {
-  question = Question::none;
-  close_after_saving_ = false;
 }
 
 }  // namespace switchback::view

@@ -1,42 +1,36 @@
 #pragma once
 
 #include "view/scene/ground_scene.h"
-#include "view/state/editor.h"
+#include "view/state/files.h"
 #include "view/state/replay.h"
 
 namespace switchback::view {
 
 enum class Tool : std::uint8_t { stops, wall, erase };
-enum class Question : std::uint8_t { none, unsaved, replace };
 
 inline constexpr Color reached_color{255, 140, 40, 120};
 
 /// The state of the viewer, and the actions that both keys and buttons trigger.
 class Workspace {
  public:
-  Workspace(ViewerSettings opened, bool fine_filtering, const Control& control);
+  /// `draft` takes the place of the study, the stops and the routes of the settings.
+  Workspace(ViewerSettings opened, Draft draft, bool fine_filtering, const Control& control);
 
   const ViewerSettings settings;
   Editor editor;
+  Files files;
   GroundScene scene;
   Replay replay;
-  /// Routes that were loaded or kept, shown beside the one being planned.
-  std::vector<Plan> kept;
 
   Tool tool = Tool::stops;
   int brush_cells = 1;
   bool show_panel;
   bool is_watching = false;
-  /// Which route the figures describe: an index into `kept`, or else the planned one.
+  /// Which route the figures describe: the number of a kept one, or else the planned one.
   std::optional<std::size_t> selected;
   std::optional<GridPoint> under_cursor;
   /// Metres along the selected route: where the cursor is on the profile, and where the marker is.
   std::optional<double> hovered_m, travelled_m;
-  std::string save_path;
-  std::string message;
-  Question question = Question::none;
-  std::string to_replace;  ///< The files that the question is about.
-  bool is_closed = false;
 
   /// Takes in finished background work and moves animations on. Returns true if the picture
   /// changed.
@@ -45,7 +39,15 @@ class Workspace {
   /// The first error in reading the ground to draw it.
   [[nodiscard]] const std::string& read_error() const { return read_error_; }
 
+  [[nodiscard]] const Study& study() const { return editor.draft().study; }
+  [[nodiscard]] const std::vector<KeptLine>& kept() const { return editor.draft().kept; }
+  /// It has no route if there is none to describe.
+  [[nodiscard]] const std::shared_ptr<const Line>& selected_line() const;
   [[nodiscard]] const Route* selected_route() const;
+  /// Several lines are shown, each in a colour of its own.
+  [[nodiscard]] bool is_comparing() const {
+    return kept().size() + (editor.plan().route ? 1 : 0) > 1;
+  }
   /// A board has none, nor has a cost raster without a DEM.
   [[nodiscard]] bool has_heights() const;
   /// During a replay a stop's marker stands at the top of its cell, clear of the numbers.
@@ -60,28 +62,21 @@ class Workspace {
   void frame_routes();
   void toggle_top_down();
   void toggle_travel();
-  void keep_route();
-  /// Waits for planning to finish. Asks first if that would replace a file that the user did not
-  /// name.
-  void save(bool may_replace = false);
-  /// Asks first if there is unsaved work.
-  void close();
-  /// For the answer "Save" to that question.
-  void save_and_close();
-  void dismiss_question();
+  /// Runs an edit, and shows the message of an InputError.
+  void attempt(const std::function<void()>& edit);
 
  private:
   void aim_first_view();
   void take_edits();
-  void finish_saving();
 
   std::optional<CellWash> reached_;
-  std::string approved_path_;
+  std::shared_ptr<const DesignResult> drawn_design_;
   std::string read_error_;
   bool plan_is_new_ = false;
-  bool save_is_due_ = false;
-  bool close_after_saving_ = false;
   std::optional<MapCamera> first_view_;
 };
+
+/// The draft that the settings describe, with their files of routes read. Throws Error.
+Opened first_draft(const ViewerSettings& settings, const Control& control);
 
 }  // namespace switchback::view

@@ -11,15 +11,14 @@
 namespace switchback::view {
 namespace {
 
-constexpr Color card{255, 255, 255, 225};
-
 /// `align` is the share of the text's width and height that lies before `at`.
 void draw_label(ImDrawList& list, ImVec2 at, const std::string& text, ImVec2 align,
-                Color color = ink) {
-  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, 600);
+                double most_width = 600) {
+  const auto wrap = static_cast<float>(std::min(most_width, 600.0));
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap);
   at = {std::round(at.x - size.x * align.x), std::round(at.y - size.y * align.y)};
   list.AddRectFilled({at.x - 6, at.y - 3}, {at.x + size.x + 6, at.y + size.y + 3}, packed(card), 4);
-  list.AddText(nullptr, 0, at, packed(color), text.c_str(), nullptr, 600);
+  list.AddText(nullptr, 0, at, packed(ink), text.c_str(), nullptr, wrap);
 }
 
 std::optional<ImVec2> on_screen(const Workspace& work, GridPoint point) {
@@ -38,7 +37,7 @@ void draw_stops(ImDrawList& list, const Workspace& work, const std::vector<Stop>
                              {foot->x, foot->y + grow}, packed(color));
       list.AddCircleFilled(head, 9.5F + grow, packed(color), 24);
     }
-    const std::string mark = i == 0 ? "S" : i + 1 == stops.size() ? "G" : std::to_string(i);
+    const std::string mark = pin_mark(i, stops.size());
     const ImVec2 size = ImGui::CalcTextSize(mark.c_str());
     list.AddText({std::round(head.x - size.x / 2), std::round(head.y - size.y / 2)}, packed(white),
                  mark.c_str());
@@ -47,9 +46,9 @@ void draw_stops(ImDrawList& list, const Workspace& work, const std::vector<Stop>
 }
 
 void draw_markers(ImDrawList& list, const Workspace& work) {
-  for (std::size_t i = 0; i < std::min<std::size_t>(work.kept.size(), 50) && !work.is_watching;
+  for (std::size_t i = 0; i < std::min<std::size_t>(work.kept().size(), 50) && !work.is_watching;
        ++i) {
-    if (const auto& route = work.kept[i].route)
+    if (const auto& route = work.kept()[i].line->plan.route)
       draw_stops(list, work, {{route->points.front().at}, {route->points.back().at}});
   }
   draw_stops(list, work, work.editor.stops());
@@ -107,12 +106,13 @@ class Legend {
       at.y += 17;
       color.alpha = 255;
       list_->AddRectFilled({at.x, at.y + 2}, {at.x + 12, at.y + 14}, packed(color), 2);
+      list_->AddRect({at.x, at.y + 2}, {at.x + 12, at.y + 14}, packed({0, 0, 0, 70}), 2);
       list_->AddText({at.x + 18, at.y}, packed(ink), name.c_str());
     }
   }
 
  private:
-  static constexpr int width = 170;
+  static constexpr int width = legend_width;
 
   ImVec2 open_card(const std::string& title, float height) {
     corner_.y -= height + 8;
@@ -138,7 +138,13 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
                                   {"current cell", Replay::current_color},
                                   {"path", Replay::path_color}});
   } else if (work.wash() != nullptr) {
-    legend.keys("No route", {{"ground that was reached", reached_color}});
+    legend.keys("No route", {{"ground reached", reached_color}});
+  } else if (work.is_comparing()) {
+    std::vector<Key> routes;
+    if (work.editor.plan().route) routes.push_back({"planned", route_color(0)});
+    for (std::size_t i = 0; i < std::min<std::size_t>(work.kept().size(), 5); ++i)
+      routes.push_back({work.kept()[i].name, route_color(work.kept()[i].number)});
+    legend.keys("Routes", routes);
   } else if (work.selected_route() != nullptr && work.has_heights()) {
     legend.ramp("Route grade", grade_ramp, "0%", GradeScale(*work.selected_route()).top_label());
   }
@@ -179,8 +185,27 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
   }
 }
 
+/// True across the middle of the view.
+void draw_scale_bar(ImDrawList& list, const Workspace& work, ImVec2 start) {
+  const MapCamera& camera = work.scene.camera;
+  const osg::Vec3d middle =
+      work.scene.pick_or_level({camera.left + camera.width / 2, camera.height / 2});
+  const double per_pixel = (middle - camera.eye()).length() / camera.focal_pixels();
+  const Unit unit = unit_for_scale(100 * per_pixel);
+  const double count = round_step(100 * per_pixel / unit.size, 1);
+  const auto length = static_cast<float>(std::round(count * unit.size / per_pixel));
+  const std::string words =
+      fmt::format("{:g} {}{}", count, unit.symbol,
+                  camera.pitch_deg < MapCamera::top_down ? " in the middle" : "");
+  list.AddRectFilled({start.x - 6, start.y - 10},
+                     {start.x + length + ImGui::CalcTextSize(words.c_str()).x + 14, start.y + 11},
+                     packed(card), 4);
+  list.AddRectFilled({start.x, start.y - 2}, {start.x + length, start.y + 3}, packed(ink));
+  list.AddText({start.x + length + 8, start.y - 7}, packed(ink), words.c_str());
+}
+
 void draw_north_arrow(ImDrawList& list, const Workspace& work) {
-  const Georeference& dem = *work.settings.study.dem().georeference;
+  const Georeference& dem = *work.study().dem().georeference;
   const double angle = dem.true_north_at(work.scene.frame.to_grid(work.scene.camera.target)) -
                        osg::DegreesToRadians(work.scene.camera.heading_deg);
   const ImVec2 centre{ImGui::GetIO().DisplaySize.x - 40, 40};
@@ -199,7 +224,7 @@ std::string describe_cursor(const Workspace& work) {
     return fmt::format("Point at the ground for its position{}",
                        work.has_heights() ? ", height and slope" : "");
   const GridPoint point = *work.under_cursor;
-  const bool is_board = work.settings.study.dem().is_board;
+  const bool is_board = work.study().dem().is_board;
   std::string text =
       work.editor.terrain().geography().describe(is_board ? centre_of(cell_at(point)) : point);
   try {
@@ -213,9 +238,9 @@ std::string describe_cursor(const Workspace& work) {
     }
     return obstacle == Obstacle::none
                ? text
-               : fmt::format("{}    {}", text, work.settings.study.spell(describe(obstacle)));
+               : fmt::format("{}    {}", text, work.study().spell(describe(obstacle)));
   } catch (const Error& error) {
-    return work.settings.study.spell(error.what());
+    return work.study().spell(error.what());
   }
 }
 
@@ -226,15 +251,32 @@ void draw_annotations(const Workspace& work) {
   const MapCamera& camera = work.scene.camera;
   if (work.is_watching) draw_search_numbers(list, work);
   draw_markers(list, work);
-  draw_legends(list, work);
-  if (!work.settings.study.dem().is_board) draw_north_arrow(list, work);
+  if (has_room_for_legends(camera)) draw_legends(list, work);
+  draw_scale_bar(
+      list, work,
+      pixel(camera.left + 14, camera.height - (work.show_panel || work.under_cursor ? 44 : 19)));
+  if (!work.study().dem().is_board) draw_north_arrow(list, work);
   if (work.show_panel || work.under_cursor)
     draw_label(list, pixel(camera.left + 14, camera.height - 11), describe_cursor(work), {0, 1});
   const std::string& failure = work.editor.plan().failure.reason;
-  const std::string status = work.editor.is_busy()                  ? "Planning..."
-                             : !work.show_panel && !failure.empty() ? failure
-                                                                    : work.message;
-  if (!status.empty()) draw_label(list, pixel(camera.left + 14, 11), status, {0, 0});
+  const std::string status =
+      work.editor.is_busy()
+          ? (work.editor.draft().design.has("standard") ? "Designing..." : "Planning...")
+      : !work.show_panel && !failure.empty()  ? failure
+      : work.files.question == Question::open ? ""
+                                              : work.files.message;
+  if (!status.empty())
+    draw_label(list, pixel(camera.left + 14, 11), status, {0, 0}, camera.width - 100);
+  const Design* design = work.selected_line()->design();
+  if (const auto metres = work.hovered_m ? work.hovered_m : work.travelled_m;
+      metres && design != nullptr) {
+    const Station& station = design->station_near(*metres);
+    // The card keeps to the half of the view that its station is not in.
+    const bool is_above =
+        on_screen(work, design->plane.to_grid(station.at)).value_or(ImVec2()).y > camera.height / 2;
+    draw_cross_section(work, *design, station,
+                       {camera.left + 8, is_above ? 40 : camera.height - 232});
+  }
 }
 
 }  // namespace switchback::view

@@ -141,7 +141,7 @@ void apply_style(ImGuiStyle& style) {
   style.FrameRounding = style.GrabRounding = style.PopupRounding = 4;
   style.WindowBorderSize = 0;
   style.ScrollbarSize = 9;
-  style.Colors[ImGuiCol_WindowBg] = {0.955F, 0.955F, 0.945F, 1};
+  style.Colors[ImGuiCol_WindowBg] = style.Colors[ImGuiCol_PopupBg] = {0.955F, 0.955F, 0.945F, 1};
   style.Colors[ImGuiCol_Text] = {0.125F, 0.14F, 0.17F, 1};
   style.Colors[ImGuiCol_TextDisabled] = {0.42F, 0.44F, 0.48F, 1};
   style.Colors[ImGuiCol_Header] = style.Colors[ImGuiCol_TableHeaderBg] = {0.86F, 0.88F, 0.9F, 1};

@@ -26,6 +26,23 @@ std::optional<GridPoint> ground_at(const Workspace& work, osg::Vec2d pixel) {
   return hit ? std::optional(work.scene.frame.to_grid(*hit)) : std::nullopt;
 }
 
+/// How far along the selected route the cursor is, if it is near that.
+std::optional<double> distance_at(const Workspace& work, osg::Vec2d pixel) {
+  constexpr double reach_pixels = 20;
+  const Route* route = work.selected_route();
+  if (route == nullptr || !work.under_cursor || work.is_watching || stop_at(work, pixel))
+    return std::nullopt;
+  const osg::Vec3d cursor = work.scene.frame.to_scene(*work.under_cursor, 0);
+  const RoutePoint& nearest =
+      *std::ranges::min_element(route->points, {}, [&](const RoutePoint& point) {
+        return (work.scene.frame.to_scene(point.at, 0) - cursor).length2();
+      });
+  const auto at = work.scene.camera.to_screen(work.scene.on_ground(nearest.at));
+  return at && std::hypot(at->x() - pixel.x(), at->y() - pixel.y()) < reach_pixels
+             ? std::optional(nearest.distance_m)
+             : std::nullopt;
+}
+
 void apply_replay_keys(Replay& replay) {
   if (is_pressed(' ')) replay.toggle_playing();
   for (const auto& [key, steps] : {std::pair('.', 1), std::pair(',', -1)}) {
@@ -37,8 +54,11 @@ void apply_replay_keys(Replay& replay) {
 
 void apply_keys(Workspace& work) {
   if (ImGui::GetIO().KeyCtrl) {
-    if (is_pressed('s')) work.save();
-    if (is_pressed('q')) work.close();
+    if (is_pressed('s')) work.files.save();
+    if (is_pressed('o')) work.files.ask_what_to_open();
+    if (is_pressed('z', true)) ImGui::GetIO().KeyShift ? work.editor.redo() : work.editor.undo();
+    if (is_pressed('y', true)) work.editor.redo();
+    if (is_pressed('q')) work.files.leave();
     return;
   }
   if (is_pressed('p')) work.tool = Tool::stops;
@@ -48,11 +68,11 @@ void apply_keys(Workspace& work) {
   if (is_pressed('t')) work.toggle_top_down();
   if (is_pressed('n')) work.scene.camera.heading_deg = 0;
   if (is_pressed('g')) work.toggle_travel();
-  if (is_pressed('k')) work.keep_route();
+  if (is_pressed('k')) work.editor.keep_line();
   if (is_pressed('c')) work.editor.clear_stops();
   if (is_pressed('a')) work.set_watching(!work.is_watching);
   if (is_pressed('h')) work.show_panel = !work.show_panel;
-  if (is_pressed('q')) work.close();
+  if (is_pressed('q')) work.files.leave();
   for (std::size_t i = 0; i < surfaces.size(); ++i) {
     if (is_pressed(static_cast<int>('1' + i))) work.set_surface(surfaces.at(i).value);
   }
@@ -63,7 +83,8 @@ void apply_keys(Workspace& work) {
 
 void Interaction::apply(Workspace& work) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (work.question != Question::none) return;
+  work.hovered_m.reset();
+  if (work.files.question != Question::none) return;
   if (!io.WantTextInput) apply_keys(work);
   const osg::Vec2d pixel(io.MousePos.x, io.MousePos.y);
   const bool is_over_scene = ImGui::IsMousePosValid() && !io.WantCaptureMouse;
@@ -78,9 +99,11 @@ void Interaction::apply(Workspace& work) {
     work.scene.camera.zoom(work.scene.pick_or_level(pixel), std::pow(0.8, io.MouseWheel));
   }
   work.under_cursor = ground_at(work, pixel);
+  if (drag_ == Drag::none) work.hovered_m = distance_at(work, pixel);
 }
 
 void Interaction::press(Workspace& work, osg::Vec2d pixel, int button) {
+  work.editor.set_dragging(true);
   button_ = button;
   has_moved_ = false;
   pressed_at_ = last_pixel_ = pixel;
@@ -127,6 +150,7 @@ void Interaction::drag(Workspace& work, osg::Vec2d pixel) {
 
 void Interaction::release(Workspace& work) {
   const Drag ended = std::exchange(drag_, Drag::none);
+  work.editor.set_dragging(false);
   if (has_moved_) return;
   if (ended == Drag::orbit && stop_) work.editor.remove_stop(*stop_);
   if (ended != Drag::pan || button_ != ImGuiMouseButton_Left) return;

@@ -28,7 +28,7 @@ class Interaction {
 };
 
 /// Each input and what it does, for the screen.
-inline constexpr std::array<std::pair<const char*, const char*>, 12> key_list{{
+inline constexpr std::array<std::pair<const char*, const char*>, 13> key_list{{
     {"Click", "start, goal, then vias"},
     {"Drag", "pan, or move a stop"},
     {"Right drag", "orbit; on a stop, click removes"},
@@ -39,7 +39,8 @@ inline constexpr std::array<std::pair<const char*, const char*>, 12> key_list{{
     {"G  K  C", "travel, keep, clear stops"},
     {"A", "watch A*"},
     {"Space  .  ,", "play, step on, step back"},
-    {"Ctrl+S", "save"},
+    {"Ctrl+Z  Y", "undo, redo"},
+    {"Ctrl+O  S", "open, save"},
     {"H  Q", "hide the panel, quit"},
 }};
 

@@ -7,9 +7,9 @@ namespace switchback::view {
 namespace {
 
 void draw_view_section(Workspace& work) {
-  if (!work.settings.study.dem().is_board) {
+  if (!work.study().dem().is_board) {
     if (Surface surface = work.scene.patches.look().surface;
-        choose("Surface", surface, surfaces, work.settings.study.imagery() ? 5 : 4)) {
+        choose("Surface", surface, surfaces, work.study().imagery() ? 5 : 4)) {
       work.set_surface(surface);
     }
     auto exaggeration = static_cast<float>(work.scene.frame.exaggeration);
@@ -45,35 +45,28 @@ void draw_keys() {
   ImGui::PopStyleVar();
 }
 
-void draw_question(Workspace& work) {
-  constexpr const char* title = "Switchback";
-  if (work.question != Question::none) ImGui::OpenPopup(title);
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  if (!ImGui::BeginPopupModal(title, nullptr,
-                              ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoTitleBar))
-    return;
-  const auto answer = [](const char* label, int key) {
-    const bool chosen = ImGui::Button(label) || is_pressed(key);
+void draw_toolbar(Workspace& work) {
+  const auto button = [](const char* label, bool is_enabled) {
+    ImGui::BeginDisabled(!is_enabled);
+    const bool is_clicked = ImGui::Button(label, {72, 0});
+    ImGui::EndDisabled();
     ImGui::SameLine();
-    return chosen;
+    return is_clicked;
   };
-  if (work.question == Question::unsaved) {
-    ImGui::Text("Save your work to %s before closing?", work.save_path.c_str());
-    if (answer("Save (Enter)", osgGA::GUIEventAdapter::KEY_Return)) work.save_and_close();
-    if (answer("Discard (D)", 'd')) work.is_closed = true;
-  } else if (work.question == Question::replace) {
-    ImGui::Text("Saving would replace %s.", work.to_replace.c_str());
-    if (answer("Replace (R)", 'r')) work.save(true);
-  }
-  if (answer("Cancel (Esc)", osgGA::GUIEventAdapter::KEY_Escape)) work.dismiss_question();
-  if (work.question == Question::none) ImGui::CloseCurrentPopup();
-  ImGui::EndPopup();
+  if (button("Undo", work.editor.can_undo())) work.editor.undo();
+  if (button("Redo", work.editor.can_redo())) work.editor.redo();
+  if (button("Keep", work.editor.plan().route.has_value())) work.editor.keep_line();
+  if (ImGui::Button("Open...", {-1, 0})) work.files.ask_what_to_open();
+  const bool is_entered = edit_text("##path", work.files.save_path, "route.geojson", 230);
+  if (is_entered || (ImGui::IsItemActive() && ImGui::GetIO().KeyCtrl && is_pressed('s')))
+    work.files.save();
+  ImGui::SameLine();
+  if (ImGui::Button("Save", {-1, 0})) work.files.save();
 }
 
 }  // namespace
 
 void draw_panel(Workspace& work) {
-  work.hovered_m.reset();
   if (work.show_panel) {
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({panel_width, ImGui::GetIO().DisplaySize.y});
@@ -83,14 +76,15 @@ void draw_panel(Workspace& work) {
     const auto section = [](const char* name) {
       return ImGui::CollapsingHeader(name, ImGuiTreeNodeFlags_DefaultOpen);
     };
+    draw_toolbar(work);
+    if (section("Plan")) draw_plan_section(work);
     if (!work.is_watching && section("Route")) draw_route_section(work);
     ImGui::SetNextItemOpen(work.is_watching);
     if (const bool open = section("Watch the search"); open != work.is_watching)
       work.set_watching(open);
     if (work.is_watching) draw_replay_section(work);
-    if (section("Plan")) draw_plan_section(work);
     if (section("View")) draw_view_section(work);
-    if (section("Keys")) draw_keys();
+    if (ImGui::CollapsingHeader("Keys")) draw_keys();
     ImGui::PopItemWidth();
     ImGui::End();
   }

@@ -64,7 +64,7 @@ void draw_scores(Workspace& work) {
 void draw_replay_section(Workspace& work) {
   draw_choices(work);
   if (!work.replay.problem().empty())
-    return paragraph(work.settings.study.spell(work.replay.problem()), alarm);
+    return paragraph(work.study().spell(work.replay.problem()), alarm);
   draw_player(work.replay);
   draw_scores(work);
 }

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "switchback/render/grades.h"
+#include "switchback/text/design_summary.h"
 #include "switchback/text/quantities.h"
 #include "switchback/text/summary.h"
 #include "view/ui/panels.h"
@@ -9,33 +12,32 @@
 namespace switchback::view {
 namespace {
 
-void draw_figures(const Route& route, bool has_heights) {
-  const RouteFigures& total = route.total;
-  const std::array<std::pair<const char*, std::string>, 6> figures{{
-      {route.model.is_time() ? "Time" : "Cost", main_cost(total, route.model)},
-      {"Length", format_distance(total.length_m)},
-      {"Ascent", length_unit().format(total.ascent_m)},
-      {"Descent", length_unit().format(total.descent_m)},
-      {"Steepest", fmt::format("{:.1f}%", total.max_grade * 100)},
-      {"Switchbacks", std::to_string(total.switchbacks)},
-  }};
+void draw_figures(const Figures& figures, bool in_pairs) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {4, 2});
-  for (std::size_t i = 0; i < (has_heights ? figures.size() : 2); ++i) {
-    const bool is_right = i % 2 == 1;
+  for (std::size_t i = 0; i < figures.size(); ++i) {
+    const bool is_right = in_pairs && i % 2 == 1;
     if (is_right) ImGui::SameLine(168);
-    ImGui::TextDisabled("%s", figures[i].first);
-    ImGui::SameLine(is_right ? 254 : 76);
+    ImGui::TextDisabled("%s", figures[i].first.c_str());
+    ImGui::SameLine(is_right ? 254 : in_pairs ? 76 : 112);
     ImGui::TextUnformatted(figures[i].second.c_str());
   }
   ImGui::PopStyleVar();
 }
 
-void draw_profile(Workspace& work, const Route& route) {
+/// A design's is drawn against the ground.
+void draw_profile(Workspace& work, const Route& route, const Design* design) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size{ImGui::GetContentRegionAvail().x, 84};
   ImGui::InvisibleButton("profile", size);
   HeightRange range;
-  for (const RoutePoint& point : route.points) range.add(static_cast<float>(point.height_m));
+  const auto ground_under = [design](RoutePoint point) {
+    if (design != nullptr) point.height_m = design->station_near(point.distance_m).ground_m;
+    return point;
+  };
+  for (const RoutePoint& point : route.points) {
+    for (const RoutePoint& one : {point, ground_under(point)})
+      range.add(static_cast<float>(one.height_m));
+  }
   const auto y_of = [&](const RoutePoint& point) {
     return corner.y + size.y - 8 -
            (size.y - 26) * (point.height_m - range.lowest) /
@@ -48,8 +50,12 @@ void draw_profile(Workspace& work, const Route& route) {
     const RoutePoint from = point_along(route, route.total.length_m * x / size.x);
     const RoutePoint to = point_along(route, route.total.length_m * (x + 1) / size.x);
     const double left = corner.x + static_cast<double>(x);
-    list.AddRectFilled(pixel(left, y_of(from)), pixel(left + 1, corner.y + size.y),
-                       packed(mix(white, grades(to.grade), 0.6F)));
+    const double ground = y_of(ground_under(from));
+    list.AddRectFilled(pixel(left, ground), pixel(left + 1, corner.y + size.y),
+                       packed(design != nullptr ? soil_color : mix(white, grades(to.grade), 0.6F)));
+    list.AddRectFilled(pixel(left, std::min(ground, y_of(from))),
+                       pixel(left + 1, std::max(ground, y_of(from))),
+                       packed(ground < y_of(from) ? cut_color : fill_color));
     list.AddLine(pixel(left, y_of(from)), pixel(left + 1, y_of(to)), packed(ink), 1.3F);
   }
   std::string label = fmt::format("{:.0f} to {}", range.lowest / length_unit().size,
@@ -61,30 +67,48 @@ void draw_profile(Workspace& work, const Route& route) {
     const double x = corner.x + size.x * point.distance_m / std::max(route.total.length_m, 1e-9);
     list.AddLine(pixel(x, y_of(point)), pixel(x, corner.y + size.y), packed(ink));
     list.AddCircleFilled(pixel(x, y_of(point)), 4, packed(ink));
-    label = fmt::format("{}   {}   {:+.0f}%   {}", format_distance(point.distance_m),
-                        length_unit().format(point.height_m), point.grade * 100,
-                        format_cost(point.cost, route.model.unit()));
+    label =
+        design != nullptr ? describe(design->station_near(*metres)) : describe(point, route.model);
   }
   list.AddText({corner.x + 5, corner.y + 1}, packed(ink), label.c_str());
 }
 
+void draw_compared(Workspace& work, const Line& line, const std::string& name, std::size_t number) {
+  const Route& route = line.plan.route.value();
+  ImGui::TableNextColumn();
+  swatch(route_color(number));
+  const float left = ImGui::GetCursorPosX();
+  if (ImGui::Selectable("", work.selected_line().get() == &line,
+                        ImGuiSelectableFlags_SpanAllColumns))
+    work.selected = number;
+  if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s\n%s", name.c_str(), headline(route).c_str());
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(left + 2);
+  ImGui::TextUnformatted(name.c_str());
+  for (const std::string& figure :
+       {line.designed ? with_thousands(route.total.cost) : main_cost(route.total, route.model),
+        format_distance(route.total.length_m), format_height(route.total.ascent_m)}) {
+    ImGui::TableNextColumn();
+    ImGui::TextUnformatted(figure.c_str());
+  }
+}
+
 void draw_comparison(Workspace& work) {
-  constexpr std::size_t most_listed = 12;
-  const auto row = [&work](const Plan& plan, const std::string& name, Color color,
-                           std::optional<std::size_t> index) {
-    if (!plan.route) return;
-    ImGui::PushID(static_cast<int>(index.value_or(work.kept.size())));
-    swatch(color);
-    const float left = ImGui::GetCursorPosX();
-    if (ImGui::Selectable("", work.selected_route() == &*plan.route)) work.selected = index;
-    ImGui::SameLine(left);
-    ImGui::Text("%s, %s: %s", main_cost(plan.route->total, plan.route->model).c_str(),
-                format_distance(plan.route->total.length_m).c_str(), name.c_str());
+  constexpr std::size_t most_listed = 50;
+  if (!ImGui::BeginTable("routes", 4, ImGuiTableFlags_SizingFixedFit)) return;
+  ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
+  for (const char* heading : {"Cost", "Length", "Up"}) ImGui::TableSetupColumn(heading);
+  ImGui::TableHeadersRow();
+  if (work.editor.plan().route) draw_compared(work, *work.editor.line(), "planned", 0);
+  for (const KeptLine& kept : work.kept() | std::views::take(most_listed)) {
+    ImGui::PushID(static_cast<int>(kept.number));
+    draw_compared(work, *kept.line, kept.name, kept.number);
     ImGui::PopID();
-  };
-  row(work.editor.plan(), "planned", ink, std::nullopt);
-  for (std::size_t i = 0; i < std::min(work.kept.size(), most_listed); ++i)
-    row(work.kept[i], work.kept[i].name, route_color(i), i);
+  }
+  ImGui::EndTable();
+  const auto chosen = std::ranges::find(work.kept(), work.selected.value_or(0), &KeptLine::number);
+  if (chosen != work.kept().end() && ImGui::Button(fmt::format("Remove {}", chosen->name).c_str()))
+    work.editor.drop_kept(chosen - work.kept().begin());
 }
 
 }  // namespace
@@ -93,8 +117,11 @@ void draw_route_section(Workspace& work) {
   const Plan& plan = work.editor.plan();
   if (!plan.failure.reason.empty()) paragraph(plan.failure.reason, alarm);
   if (const Route* route = work.selected_route()) {
-    draw_figures(*route, work.has_heights());
-    if (work.has_heights()) draw_profile(work, *route);
+    const Design* design = work.selected_line()->design();
+    if (work.has_heights()) draw_profile(work, *route, design);
+    Figures figures = design != nullptr ? quantities_of(*design) : figures_of(*route);
+    if (design != nullptr) figures.resize(4);
+    draw_figures(figures, design == nullptr);
     for (const std::string& note : route->notes) paragraph("Note: " + note + ".");
     if (!route->violations.empty())
       paragraph(fmt::format("Breaks a limit or crosses blocked ground in {} places.",
@@ -105,7 +132,7 @@ void draw_route_section(Workspace& work) {
                                  "Click again to set the goal.", "Planning..."};
     paragraph(prompts.at(std::min<std::size_t>(work.editor.stops().size(), 2)));
   }
-  if (!work.kept.empty()) draw_comparison(work);
+  if (!work.kept().empty()) draw_comparison(work);
 }
 
 }  // namespace switchback::view

@@ -1,82 +1,18 @@
-"""The real window, under a display of the test's own, with real mouse and key events."""
+"""Planning by clicks, the camera, and the options of the view."""
 
 import json
-import os
-import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
 from osgeo import gdal
-from PIL import Image, ImageGrab
+from PIL import Image
 
-from support import BIN, SAMPLE, STOPS, geometry_of, line_of, needs_viewer, read_features
+from support import SAMPLE, STOPS, geometry_of, line_of, needs_viewer, read_features
 from support import raster, route, run, shapes, text_file
+from window import Window, eventually, screen, xdotool
 
 pytestmark = needs_viewer
 BOARD = "type octile\nheight 5\nwidth 9\nmap\n" + "....@....\n" * 4 + ".........\n"
-
-
-def xdotool(*words):
-    return subprocess.run(
-        ["xdotool", *map(str, words)], capture_output=True, text=True
-    ).stdout.strip()
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
-
-
-class Window:
-    def __init__(self, *words):
-        self.process = subprocess.Popen([BIN / "switchback-view", *words])
-        self.id = eventually(lambda: xdotool("search", "--name", " - Switchback"))
-        self.settled()
-        xdotool("mousemove", 700, 700)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-
-    def settled(self, wanted="", other_than=None):
-        """The title, once the work is done."""
-
-        def title():
-            text = xdotool("getwindowname", self.id)
-            return wanted in text and "working" not in text and text != other_than and text
-
-        return eventually(title)
-
-    def drag(self, start, end, button=1):
-        middle = [(a + b) // 2 for a, b in zip(start, end)]
-        xdotool(
-            "mousemove",
-            *start,
-            "mousedown",
-            button,
-            "mousemove",
-            *middle,
-            "mousemove",
-            *end,
-            "mouseup",
-            button,
-        )
-
-    def save(self):
-        xdotool("key", "ctrl+s")
-        eventually(lambda: not self.settled().startswith("*"))
-        return json.loads(Path("route.geojson").read_text())["features"][0]
-
-
-def screen():
-    return np.array(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]))
 
 
 def stops_of(feature):
@@ -146,7 +82,7 @@ def test_the_camera_the_profile_and_the_replay_answer(display):
     with Window(SAMPLE, *STOPS) as window:
         window.settled(" km")
         assert marker_pixels() == 0
-        xdotool("mousemove", 160, 130)
+        xdotool("mousemove", 160, 400)
         eventually(lambda: marker_pixels() > 50)
         xdotool("mousemove", 800, 400)
         for act in (
@@ -221,9 +157,9 @@ def test_a_replay_on_a_board_and_a_failed_plan(display):
     text_file("b.map", BOARD.replace(".........", "....@...."))
     reached = picture(*words, "--camera", "top", status=1)
     assert (
-        reached[240, 200, 0] - reached[240, 200, 2]
+        reached[240, 100, 0] - reached[240, 100, 2]
         > 60
-        > reached[240, 440, 0] - reached[240, 440, 2]
+        > reached[240, 330, 0] - reached[240, 330, 2]
     )
 
 
