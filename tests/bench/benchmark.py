@@ -16,6 +16,8 @@ from osgeo import gdal, ogr
 
 import analyses
 import front_ends
+import hard_cases
+import pictures
 from harness import BUILD, Grass, Grid, Run, agree, at_most, failures, faster, heading, row
 from harness import switchback, targets, timed, write_trails
 
@@ -28,6 +30,7 @@ SECTIONS = [
     "field",
     "costs",
     "routes",
+    "hard",
     "scale",
     "layers",
     "trails",
@@ -133,9 +136,9 @@ class Benchmark:
         ours = timed(*bench).json()
         fastest = min(solves, key=lambda title: solves[title])
         for title, (seconds, _) in sorted(solves.items(), key=lambda item: item[1]):
-            faster("Tobler", ours["seconds"], title, seconds, 40 if title == fastest else None)
+            faster("Tobler", ours["seconds"], title, seconds, 65 if title == fastest else None)
         faster(
-            "AVX2 only", timed(*bench, "avx2").json()["seconds"], fastest, solves[fastest][0], 25
+            "AVX2 only", timed(*bench, "avx2").json()["seconds"], fastest, solves[fastest][0], 45
         )
         faster(
             "One thread",
@@ -340,7 +343,7 @@ class Benchmark:
             "5km",
         ]
         long_route = switchback(*grid.route(), *layers).seconds
-        at_most("The long route", long_route, "no layers", switchback(*grid.route()).seconds, 3)
+        at_most("The long route", long_route, "no layers", switchback(*grid.route()).seconds, 1.8)
         short = switchback(*grid.route(100), *layers, runs=9).seconds
         at_most(
             "A 100-cell route", short, "no layers", switchback(*grid.route(100), runs=9).seconds, 3
@@ -514,87 +517,14 @@ class Benchmark:
         print(timed(BUILD / "tests" / "grade_bench", 100, *dems).output, end="")
 
     def viewer(self) -> None:
-        bench = BUILD / "tests" / "viewer_bench"
-        if not bench.exists():
-            return
         dem = self.data / "dem" / "california_nevada.tif" if self.data else Path(self.grid.path)
-        runs = {
-            path.name: timed(
-                "xvfb-run",
-                "-a",
-                "-s",
-                "-screen 0 1280x800x24",
-                "time",
-                "-o",
-                f"{path.name}.txt",
-                "-f",
-                "%M",
-                bench,
-                path,
-            )
-            for path in (dem, ROOT / "data" / "jacksboro.tif")
-        }
-        large, sample = (run.json() for run in runs.values())
-        targets(f"The viewer on {dem.name}, software rendering at 1280 x 800")
-        read = timed("gdal_translate", "-q", "-of", "MEM", dem, "", runs=3).seconds
-        at_most("The first fully loaded frame", large["first_frame_s"], "GDAL reading it", read, 3)
-        at_most(
-            "Peak memory",
-            int(Path(f"{dem.name}.txt").read_text()) / 1024,
-            "the limit",
-            1024,
-            1,
-            "MB",
-        )
-        at_most(
-            "A frame while orbiting",
-            1 / large["orbit_fps"],
-            "the sample",
-            1 / sample["orbit_fps"],
-            2,
-        )
-        heading(
-            "Viewer rates",
-            "DEM",
-            "Orbiting all of it",
-            "Orbiting a 300-cell route",
-            "From drag to new route",
-        )
-        for name, figures in zip(runs, (large, sample)):
-            row(
-                name,
-                f"{figures['orbit_fps']:.0f} frames/s",
-                f"{figures['near_orbit_fps']:.0f} frames/s",
-                f"{figures['drag_s']:.3f} s",
-            )
+        pictures.pages(self.grid)
+        if (BUILD / "tests" / "viewer_bench").exists():
+            pictures.huge_mosaic(self.grid)
+            pictures.viewer(dem)
 
-    def designs(self) -> None:
-        targets("Designs, whole process")
-        read = timed("gdal_translate", "-q", "-of", "MEM", self.grid.path, "", runs=5).seconds
-        if self.data:
-            dem = self.data / "dem" / "bigtujunga_planar.tif"
-            standard = self.data / "standards" / "reference_road.toml"
-            for start, goal, trial in REFERENCE_ROADS:
-                words = ["--from", start, "--to", goal, "--standard", standard]
-                run = switchback("design", dem, *words, runs=3)
-                work = f"{length_km(run):.1f} km, at {run.cost() / trial:.3f} of its reference cost"
-                at_most(work, run.seconds, "one GDAL read", read, 10)
-        for name in ("forest-road", "hiking-trail"):
-            short, long = (
-                switchback(
-                    "design",
-                    *self.grid.route(cells)[1:],
-                    "--standard",
-                    name,
-                    "--memory",
-                    "1GB",
-                    runs=1,
-                )
-                for cells in (100, 1000)
-            )
-            scale = length_km(long) / length_km(short) / 10
-            work = f"`{name}`, {length_km(long):.0f} km in {long.peak_mb:.0f} MB"
-            at_most(work, long.seconds, "a tenth of that length", short.seconds * scale, 15)
+    def hard(self) -> None:
+        hard_cases.report(self.grid, self.heights, self.data)
 
     def survey(self) -> None:
         """Everything else, against the time that GDAL takes to read the same file once."""
