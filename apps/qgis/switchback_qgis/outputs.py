@@ -41,25 +41,26 @@ class Output(NamedTuple):
         return QgsProcessingParameterFileDestination(self.name, self.title, files, **how)
 
 
-MAP = Output("MAP", "Map picture", "png")
+PAGE = Output("PAGE", "3D page", "html")
+PICTURES = [Output("MAP", "Map picture", "png"), Output("PRINT", "Map to print", "pdf"), PAGE]
 OUTPUTS = {
     "route": [
         Output("OUTPUT", "Route", "gpkg"),
         Output("RUNS", "Runs through each cell", "tif"),
-        MAP,
+        *PICTURES,
     ],
-    "measure": [Output("OUTPUT", "Measured line", "gpkg"), MAP],
+    "measure": [Output("OUTPUT", "Measured line", "gpkg"), *PICTURES],
     "surface": [
         Output("OUTPUT", "Cost surface", "tif"),
         Output("ISOCHRONES", "Isochrones", "gpkg"),
         Output("CATCHMENTS", "Catchments", "gpkg", "nearest"),
         Output("COVERAGE", "Coverage table", "csv"),
-        MAP,
+        *PICTURES,
     ],
     "corridor": [
         Output("OUTPUT", "Corridor", "tif"),
         Output("OUTLINE", "Corridor outline", "gpkg"),
-        MAP,
+        *PICTURES,
     ],
     "matrix": [
         Output("OUTPUT", "Cost matrix", "csv"),
@@ -69,7 +70,7 @@ OUTPUTS = {
         Output("OUTPUT", "Network", "gpkg"),
         Output("DENSITY", "Route density", "tif"),
         Output("LINKS", "Table of links", "csv"),
-        MAP,
+        *PICTURES,
     ],
     "design": [
         Output("OUTPUT", "Design", "gpkg"),
@@ -77,6 +78,7 @@ OUTPUTS = {
         Output("LANDXML", "LandXML", "xml"),
         Output("STAKES", "Stakes", "csv"),
         Output("CURVES", "Curves", "csv", "curves"),
+        PAGE,
     ],
 }
 COLORS = ["#fff078", "#faa446", "#de5464", "#8c328c", "#302478"]
