@@ -1,9 +1,5 @@
 #include "map/legend.h"
 
-#include <fmt/format.h>
-
-#include "switchback/base/units.h"
-
 namespace switchback {
 namespace {
 
@@ -58,15 +54,13 @@ void Legend::draw(Canvas& canvas, Pixel corner) const {
 }
 
 double draw_scale_bar(Canvas& canvas, Pixel start, double metres_per_pixel) {
-  const Unit unit = unit_for_scale(160 * metres_per_pixel);
-  const double count = round_step(160 * metres_per_pixel / unit.size, 1);
-  const double length = count * unit.size / metres_per_pixel;
+  const auto [metres, words] = round_scale(160 * metres_per_pixel);
+  const double length = metres / metres_per_pixel;
   canvas.text(start, "0", {13});
   const Area bar{start.x + 14, start.y - 3, length, 6};
   for (const double part : {0.0, 0.5})
     canvas.box({bar.left + part * length, bar.top, length / 4, bar.height}, ink::black);
   canvas.frame(bar, ink::black, 1);
-  const std::string words = fmt::format("{:g} {}", count, unit.symbol);
   canvas.text({bar.right() + 6, start.y}, words, {13});
   return bar.right() + 6 + text_width(words, {13});
 }

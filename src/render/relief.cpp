@@ -1,5 +1,7 @@
 #include "switchback/render/relief.h"
 
+#include <fmt/format.h>
+
 #include <bit>
 
 #include "base/parallel.h"
@@ -122,6 +124,12 @@ double round_step(double span, int lines) {
   const double power = std::pow(10, std::floor(std::log10(rough)));
   const double digit = rough / power;
   return power * (digit < 1.5 ? 1 : digit < 3.5 ? 2 : digit < 7.5 ? 5 : 10);
+}
+
+std::pair<double, std::string> round_scale(double metres) {
+  const Unit unit = unit_for_scale(1.34 * metres);  // It may be rounded up by so much.
+  const double count = round_step(metres / unit.size, 1);
+  return {count * unit.size, fmt::format("{:g} {}", count, unit.symbol)};
 }
 
 double contour_interval(HeightRange range, int lines) {

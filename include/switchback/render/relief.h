@@ -73,6 +73,8 @@ struct ReliefStyle {
 /// A round height interval that gives about `lines` contours, or any other round step.
 double round_step(double span, int lines);
 
+/// A round length near this one, and its words: "2 km".
+std::pair<double, std::string> round_scale(double metres);
 /// A round height that gives about so many contours, in the current length unit.
 double contour_interval(HeightRange range, int lines);
 

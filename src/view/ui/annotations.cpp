@@ -191,12 +191,9 @@ void draw_scale_bar(ImDrawList& list, const Workspace& work, ImVec2 start) {
   const osg::Vec3d middle =
       work.scene.pick_or_level({camera.left + camera.width / 2, camera.height / 2});
   const double per_pixel = (middle - camera.eye()).length() / camera.focal_pixels();
-  const Unit unit = unit_for_scale(100 * per_pixel);
-  const double count = round_step(100 * per_pixel / unit.size, 1);
-  const auto length = static_cast<float>(std::round(count * unit.size / per_pixel));
-  const std::string words =
-      fmt::format("{:g} {}{}", count, unit.symbol,
-                  camera.pitch_deg < MapCamera::top_down ? " in the middle" : "");
+  auto [metres, words] = round_scale(100 * per_pixel);
+  const auto length = static_cast<float>(std::round(metres / per_pixel));
+  if (camera.pitch_deg < MapCamera::top_down) words += " in the middle";
   list.AddRectFilled({start.x - 6, start.y - 10},
                      {start.x + length + ImGui::CalcTextSize(words.c_str()).x + 14, start.y + 11},
                      packed(card), 4);
