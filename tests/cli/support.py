@@ -19,6 +19,7 @@ BIN = BUILD / "bin"
 SAMPLE = ROOT / "data" / "jacksboro.tif"
 SHARED = ROOT.parent / "shared" / "data"
 STOPS = ["--from", "-84.39,36.70", "--to", "-84.23,36.49"]
+HAS_CESIUM = "-DSWITCHBACK_CESIUM " in (BUILD / "build.ninja").read_text()
 SANITIZED = "SWITCHBACK_SANITIZED" in os.environ
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the acceptance data")

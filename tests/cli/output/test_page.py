@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import ROOT, SAMPLE, STOPS, raster, run, text_file
+from support import HAS_CESIUM, SAMPLE, STOPS, raster, run, text_file
 
 CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not (ROOT / "node_modules/cesium").is_dir(), reason="no CesiumJS")
+pytestmark = pytest.mark.skipif(not HAS_CESIUM, reason="no CesiumJS")
 needs_browser = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 MARKUP = "</script><b>"
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import switchback
 
-from support import SAMPLE, features, near, read_features, read_raster, run
+from support import HAS_CESIUM, SAMPLE, features, near, read_features, read_raster, run
 
 DATA = SAMPLE.parent
 START, GOAL = (-84.39, 36.70), (-84.335, 36.585)
@@ -220,3 +220,12 @@ def test_a_design_and_info():
     info = study.info()
     assert (info.shape, info.lowest_m, info.highest_m) == ((344, 403), 236, 1076)
     assert "Size        403 x 344 cells" in str(info) and study.route(*info.stops).cost > 0
+
+
+def test_a_page_or_why_this_build_has_none(study):
+    route = study.route(START, GOAL)
+    if HAS_CESIUM:
+        return same_files(route.save, "route", [*LAYERS, *ENDS], "r.html")
+    with pytest.raises(switchback.InputError, match="no CesiumJS"):
+        route.save("r.html")
+    assert "no CesiumJS" in run("route", SAMPLE, *ENDS, "-o", "r.html", status=2).stderr
