@@ -10,10 +10,11 @@ namespace switchback {
 namespace {
 
 /// The polygons of a geometry, made valid, with their outer rings anticlockwise.
-std::unique_ptr<OGRMultiPolygon> valid_polygons(const OGRGeometry& geometry) {
+std::unique_ptr<OGRMultiPolygon> valid_polygons(const OGRGeometry& geometry,
+                                                bool is_valid = false) {
   const GdalErrors ignored;
-  const std::unique_ptr<OGRGeometry> repaired(geometry.IsValid() != 0 ? nullptr
-                                                                      : geometry.MakeValid());
+  const std::unique_ptr<OGRGeometry> repaired(
+      is_valid || geometry.IsValid() != 0 ? nullptr : geometry.MakeValid());
   auto polygons = std::make_unique<OGRMultiPolygon>();
   for_each_part(repaired ? *repaired : geometry, [&](const OGRGeometry& part) {
     if (part.getDimension() == 2) polygons->addGeometry(&part);
@@ -26,8 +27,9 @@ std::unique_ptr<OGRMultiPolygon> valid_polygons(const OGRGeometry& geometry) {
   return polygons;
 }
 
+/// `is_valid` spares the check, which takes far longer than the rest.
 std::unique_ptr<OGRMultiPolygon> placed(const OGRGeometry& on_grid, const Georeference& dem,
-                                        Coordinates coordinates) {
+                                        Coordinates coordinates, bool is_valid = false) {
   OGRMultiPolygon polygons;
   for_each_part(on_grid, [&](const OGRGeometry& part) { polygons.addGeometry(&part); });
   polygons.segmentize(16);
@@ -47,9 +49,11 @@ std::unique_ptr<OGRMultiPolygon> placed(const OGRGeometry& on_grid, const Georef
       }
     }
   }
-  auto valid = valid_polygons(polygons);
   OGREnvelope box;
-  valid->getEnvelope(&box);
+  polygons.getEnvelope(&box);
+  const bool may_circle_a_pole =
+      coordinates != Coordinates::map && dem.is_earth() && box.MaxX - box.MinX > 90;
+  auto valid = valid_polygons(polygons, is_valid && !may_circle_a_pole);
   if (coordinates == Coordinates::map || !dem.is_earth() || (box.MinX >= -180 && box.MaxX <= 180))
     return valid;
   const std::array<const char*, 2> wrap{"WRAPDATELINE=YES", nullptr};
@@ -117,7 +121,7 @@ void write_areas(const OutputFile& file, const Georeference& dem, std::span<cons
                      properties(areas.empty() ? CostArea{} : areas.front()));
   for (const CostArea& area : areas) {
     std::unique_ptr<OGRGeometry> shape =
-        placed(to_geometry(area.polygons), dem, writer.coordinates());
+        placed(to_geometry(area.polygons), dem, writer.coordinates(), area.level < infinity);
     if (as_tracks) shape = rings_of(*shape->toMultiPolygon());
     writer.add(shape.get(), properties(area), "PEN(c:#5A2D82,w:2px);BRUSH(fc:#8C50B440)");
   }

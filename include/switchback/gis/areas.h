@@ -2,12 +2,10 @@
 
 #include <vector>
 
+#include "switchback/analysis/contours.h"
 #include "switchback/analysis/surface.h"
 
 namespace switchback {
-
-/// Closed rings: the outer one, then its holes.
-using Polygon = std::vector<Polyline>;
 
 /// The ground that costs no more than `level`; or with a level of infinity, a source's catchment.
 struct CostArea {

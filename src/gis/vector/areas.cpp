@@ -26,13 +26,6 @@ class Tracing {
     add_field(*layer_, "value", OFTReal);
   }
 
-  /// The ground between -1 and 1, and the rest, each with its upper bound.
-  OGRLayer& contours() {
-    const std::array<const char*, 4> options{"FIXED_LEVELS=-1,1", "POLYGONIZE=YES",
-                                             "ELEV_FIELD_MAX=0", nullptr};
-    check(GDALContourGenerateEx(band(), layer_, options.data(), go_on, &control_.stop));
-    return *layer_;
-  }
   /// Each patch of one whole number.
   OGRLayer& patches() {
     check(GDALPolygonize(band(), nullptr, layer_, 0, nullptr, go_on, &control_.stop));
@@ -55,17 +48,6 @@ class Tracing {
   Dataset vectors_;
   OGRLayer* layer_ = nullptr;
 };
-
-/// The ground where `values` are below 1. `values` covers `window`, whose rim is all above 1.
-std::unique_ptr<OGRGeometry> below_one(std::vector<float>& values, Window window,
-                                       const Control& control) {
-  Tracing tracing(values, window, control);
-  for (const auto& feature : tracing.contours()) {
-    if (feature->GetFieldAsDouble(0) == 1 && feature->GetGeometryRef()->IsEmpty() == 0)
-      return std::unique_ptr<OGRGeometry>(feature->StealGeometry());
-  }
-  return std::make_unique<OGRMultiPolygon>();
-}
 
 std::vector<Polygon> polygons_of(const OGRGeometry& geometry) {
   std::vector<Polygon> polygons;
@@ -97,27 +79,11 @@ double area_within(const Polyline& ring, MetricReader& metric) {
 
 std::vector<CostArea> cost_areas(const CostValues& costs, std::vector<double> levels,
                                  const Control& control) {
+  std::ranges::sort(levels);
+  std::vector<std::vector<Polygon>> shapes = ground_below(costs.with_fringe(), levels, control);
   std::vector<CostArea> areas;
-  std::ranges::sort(levels, std::greater());  // So that small areas are drawn over large ones.
-  Window window = costs.extent().grown(1);
-  const MemoryCharge charge(3 * window.cells() * sizeof(float));
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    control.report(static_cast<double>(i) / static_cast<double>(levels.size()));
-    std::vector<float> values(window.cells());
-    costs.with_fringe().read(window, values);
-    Window inside;
-    for_each_cell(window, [&](Cell cell) {
-      float& value = values[window.index_of(cell)];
-      const double share = value / std::max(levels[i], 1e-30);
-      if (share <= 1) inside = inside.joined_with(window_of(cell));
-      // A value on the level itself would pinch a ring.
-      value = static_cast<float>(share <= 1          ? std::min(share, 1 - 1e-5)
-                                 : std::isnan(share) ? 2
-                                                     : std::clamp(share, 1 + 1e-5, 1e3));
-    });
-    areas.push_back({levels[i], polygons_of(*below_one(values, window, control))});
-    window = inside.grown(1);
-  }
+  // So that small areas are drawn over large ones.
+  for (std::size_t i = levels.size(); i-- > 0;) areas.push_back({levels[i], std::move(shapes[i])});
   return areas;
 }
 
