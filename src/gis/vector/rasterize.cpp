@@ -5,7 +5,7 @@
 #include <ogr_geometry.h>
 
 #include <deque>
-#include <numbers>
+#include <utility>
 
 #include "gis/gdal_support.h"
 #include "gis/vector/vector_file.h"
@@ -60,25 +60,74 @@ void burn_into(std::vector<Value>& cells, GDALDataType type, const Shapes& shape
   transfer(GF_Read);
 }
 
-/// Maps x and y by an upper triangular matrix.
-class Shear final : public OGRDefaultGeometryVisitor {
+/// The cells within a distance of some segments. That ground is convex for each, so one span a row.
+class Clearing {
  public:
-  Shear(double xx, double xy, double yy) : xx_(xx), xy_(xy), yy_(yy) {}
+  Clearing(Window window, const Metric& metric, double metres)
+      : window_(window),
+        metric_(metric),
+        inverse_(metric.inverse()),
+        metres_(metres),
+        reach_{metres * std::sqrt(inverse_.col_col), metres * std::sqrt(inverse_.row_row)},
+        changes_(window.cells() + 1) {}
 
-  /// From cells to metres.
-  explicit Shear(const Metric& metric)
-      : Shear(std::sqrt(metric.col_col), metric.col_row / std::sqrt(metric.col_col),
-              std::sqrt(metric.determinant() / metric.col_col)) {}
-  [[nodiscard]] Shear inverse() const { return {1 / xx_, -xy_ / (xx_ * yy_), 1 / yy_}; }
+  void add(const Segment& segment) {
+    const Box box = Box::around(segment);
+    if (box.high.col + reach_.col < window_.col - 1 || box.low.col - reach_.col > window_.end_col())
+      return;
+    const GridPoint normal{segment.from.row - segment.to.row, segment.to.col - segment.from.col};
+    const GridPoint aside = GridPoint{inverse_.dot({1, 0}, normal), inverse_.dot({0, 1}, normal)} *
+                            (metres_ / std::max(inverse_.length(normal), 1e-30));
+    const int last = within(box.high.row + reach_.row, window_.row - 1, window_.end_row() - 1);
+    for (int row = within(box.low.row - reach_.row, window_.row, window_.end_row()); row <= last;
+         ++row) {
+      Box span;
+      for (const GridPoint end : {segment.from, segment.to}) add_disc(end, row, span);
+      for (const GridPoint shift : {aside, aside * -1}) {
+        if (const auto side = clipped({segment.from + shift, segment.to + shift},
+                                      {{-1e18, row - 0.5}, {1e18, row + 0.5}})) {
+          span.add(side->from);
+          span.add(side->to);
+        }
+      }
+      const int left = within(span.low.col, window_.col, window_.end_col());
+      const int right = within(span.high.col, window_.col - 1, window_.end_col() - 1);
+      if (left > right) continue;
+      ++changes_[window_.index_of({left, row})];
+      --changes_[window_.index_of({right, row}) + 1];
+    }
+  }
 
-  using OGRDefaultGeometryVisitor::visit;
-  void visit(OGRPoint* point) override {
-    point->setX(xx_ * point->getX() + xy_ * point->getY());
-    point->setY(yy_ * point->getY());
+  void mark(Mask& mask) const {
+    int depth = 0;
+    for (std::size_t i = 0; i < mask.size(); ++i)
+      mask[i] |= static_cast<std::uint8_t>((depth += changes_[i]) > 0);
   }
 
  private:
-  double xx_, xy_, yy_;
+  static int within(double position, int least, int most) {
+    return floor_to_int(std::clamp<double>(position, least, most) + 0.5);
+  }
+
+  /// On the grid it is an ellipse, and may lean.
+  void add_disc(GridPoint centre, int row, Box& span) const {
+    const double top = row - 0.5 - centre.row;
+    if (top > reach_.row || top + 1 < -reach_.row) return;
+    for (const double side : {-1, 1}) {
+      const double down =
+          std::clamp(side * metres_ * metres_ * inverse_.col_row / reach_.col, top, top + 1);
+      const double half = std::sqrt(
+          std::max(0.0, metric_.col_col * metres_ * metres_ - metric_.determinant() * down * down));
+      span.add(centre + GridPoint{(side * half - metric_.col_row * down) / metric_.col_col, down});
+    }
+  }
+
+  Window window_;
+  Metric metric_, inverse_;
+  double metres_;
+  GridPoint reach_;
+  /// How many more spans cover each cell than the one before.
+  std::vector<int> changes_;
 };
 
 }  // namespace
@@ -123,23 +172,23 @@ int cells_spanned(const Metric& metric, double metres) {
 }
 
 Mask rasterize_around(const Shapes& shapes, Window window, const Metric& metric, double metres) {
-  if (metres == 0) return rasterize(shapes, window);
-  constexpr int segments = 6;  // To a quarter circle. Their chords must not cut inside it.
-  const double radius = metres / std::cos(std::numbers::pi / 4 / segments);
-  const GdalErrors errors;
-  Shear to_metres(metric);
-  Shear to_cells = to_metres.inverse();
-  std::vector<std::unique_ptr<OGRGeometry>> buffers;
-  Shapes all = shapes;  // Buffering can drop a part of a polygon that crosses itself.
+  Mask mask = rasterize(shapes, window);
+  if (metres == 0) return mask;
+  // Vertices this close to the last are passed over, and the distance grows to make up for it.
+  const double slack = 0.008 * metres;
+  Clearing near(window, metric, metres + slack);
   for (const OGRGeometry* shape : shapes) {
-    const std::unique_ptr<OGRGeometry> in_metres(shape->clone());
-    in_metres->accept(&to_metres);
-    buffers.emplace_back(in_metres->Buffer(radius, segments));
-    errors.check_read("a layer", buffers.back() ? CE_None : CE_Failure);
-    buffers.back()->accept(&to_cells);
-    all.push_back(buffers.back().get());
+    for (const Outline& outline : lines_of(*shape)) {
+      for (const Polyline& line : outline.lines) {
+        for (std::size_t i = 0, last = 0; i < line.size(); ++i) {
+          if (i + 1 == line.size() || metric.length(line[i + 1] - line[last]) > slack)
+            near.add({line[std::exchange(last, i)], line[i]});
+        }
+      }
+    }
   }
-  return rasterize(all, window);
+  near.mark(mask);
+  return mask;
 }
 
 Mask widen(const Mask& mask, Window wider, Window window, const Metric& metric, double metres) {
