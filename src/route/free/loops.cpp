@@ -3,11 +3,10 @@
 #include <unordered_map>
 
 #include "route/free/pegging.h"
+#include "terrain/segments.h"
 
 namespace switchback {
 namespace {
-
-double cross(GridPoint a, GridPoint b) { return a.col * b.row - a.row * b.col; }
 
 /// Whether the pieces that end at vertices `i` and `j`, a later one, cross, touch or double back.
 bool meet(const Polyline& line, std::size_t i, std::size_t j) {

@@ -4,6 +4,8 @@
 
 #include "base/parallel.h"
 #include "route/free/pegging.h"
+#include "switchback/route/planner.h"
+#include "terrain/segments.h"
 
 namespace switchback {
 namespace {
@@ -26,7 +28,16 @@ double turn_weights(const Polyline& line, MetricReader& metric) {
   return sum;
 }
 
-std::vector<Teeth> find_stretches(const Polyline& line, MetricReader& metric) {
+/// With no limit on grades, such a turn is there to get round the barrier.
+bool hugs_barrier(GridPoint point, Ground& ground) {
+  bool is_beside = false;
+  for_each_cell(Box{point, point}.grown(0.6).cells(),
+                [&](Cell cell) { is_beside = is_beside || ground.blocked(cell); });
+  return is_beside;
+}
+
+std::vector<Teeth> find_stretches(const Polyline& line, Ground& ground, bool is_limited) {
+  MetricReader& metric = ground.metric();
   constexpr double sharp = 75 * std::numbers::pi / 180;
   constexpr double widest_gap = 24;  // These three are cells along the line.
   constexpr double lead = 10;
@@ -43,7 +54,10 @@ std::vector<Teeth> find_stretches(const Polyline& line, MetricReader& metric) {
     for (++end; end != turns.end() && along[*end] - along[end[-1]] <= widest_gap &&
                 along[*end] - along[*first] <= longest;)
       ++end;
-    if (end - first < 2) continue;
+    const auto is_forced = [&](std::size_t i) {
+      return !is_limited && hugs_barrier(line[i], ground);
+    };
+    if (end - first < 2 || std::all_of(first, end, is_forced)) continue;
     Teeth stretch{std::max(*first - 1, free_from), end[-1] + 1};
     const std::size_t free_to = end == turns.end() ? line.size() - 1 : *end;
     while (stretch.first > free_from && along[*first] - along[stretch.first] < lead)
@@ -109,8 +123,9 @@ void repeg(const Terrain& terrain, const Traveller& traveller, const Polyline& l
 
 Polyline remove_saw_teeth(const Terrain& terrain, const Traveller& traveller, const Polyline& line,
                           double& budget, const Control& control) {
-  MetricReader metric(terrain.elevation());
-  std::vector<Teeth> stretches = find_stretches(line, metric);
+  Ground ground(terrain);
+  std::vector<Teeth> stretches =
+      find_stretches(line, ground, needs_wide_moves(traveller, terrain.rules()));
   share_out(stretches.size(),
             [&](std::size_t i) { repeg(terrain, traveller, line, stretches[i], budget, control); });
 
