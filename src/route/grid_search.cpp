@@ -7,31 +7,26 @@
 
 namespace switchback {
 
-namespace {
-
-/// True if the targets lie in a small pocket that holds no seed.
-bool is_goal_shut_in(const SearchSpace& space, const SearchRequest& request) {
-  SearchRequest backward =
-      request_between(request.until.targets, request.seeds, request.control.silent());
-  backward.direction = opposite(request.direction);
-  constexpr std::int64_t largest_pocket_tiles = 1024;
-  backward.until.gives_up = [](std::int64_t tiles) { return tiles > largest_pocket_tiles; };
-  const CostField field = search_tiles(space, backward);
-  const auto is_reached = [&field](const Terminal& seed) {
-    return field.of(seed.place()) < infinity;
-  };
-  return field.counters.tiles_reached <= largest_pocket_tiles &&
-         std::ranges::none_of(request.seeds, is_reached);
+std::optional<CostField> pocket_around(const SearchSpace& space, const std::vector<Terminal>& ends,
+                                       Direction direction, std::int64_t most_tiles,
+                                       const Control& control) {
+  SearchRequest request = request_between(ends, {}, control.silent());
+  request.direction = direction;
+  request.until.gives_up = [most_tiles](std::int64_t tiles) { return tiles > most_tiles; };
+  CostField field = search_tiles(space, request);
+  return field.counters.tiles_reached > most_tiles ? std::nullopt : std::optional(std::move(field));
 }
 
-}  // namespace
-
 CostField search_unless_hopeless(const SearchSpace& space, SearchRequest request) {
-  constexpr std::int64_t long_search_tiles = 8192;
-  std::optional<bool> hopeless;
+  std::span<const PocketCheck> checks = pocket_checks;
   request.until.gives_up = [&, theirs = request.until.gives_up](std::int64_t tiles) {
-    if (tiles > long_search_tiles && !hopeless) hopeless = is_goal_shut_in(space, request);
-    return hopeless.value_or(false) || (theirs && theirs(tiles));
+    if (!checks.empty() && tiles > checks.front().after_tiles) {
+      const auto pocket = pocket_around(space, request.until.targets, opposite(request.direction),
+                                        checks.front().tiles, request.control);
+      if (pocket && pocket->least_at(request.seeds) == infinity) return true;
+      checks = checks.subspan(1);
+    }
+    return theirs && theirs(tiles);
   };
   return search_tiles(space, request);
 }

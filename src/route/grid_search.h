@@ -16,6 +16,13 @@ struct GridRoute {
   [[nodiscard]] Polyline centres() const;
 };
 
+struct PocketCheck {
+  std::int64_t after_tiles;
+  /// The largest pocket that is then looked for.
+  std::int64_t tiles;
+};
+inline constexpr std::array<PocketCheck, 3> pocket_checks{{{256, 8}, {2048, 64}, {8192, 1024}}};
+
 /// As search_tiles(). Finding no way to a fenced-in goal means covering all other ground, so a
 /// search that grows long takes a look from the goal.
 CostField search_unless_hopeless(const SearchSpace& space, SearchRequest request);
@@ -39,5 +46,10 @@ std::vector<Terminal> terminals_for(const SearchSpace& space, GridPoint point, D
 /// The route along a path that was found, from one stop to another.
 Plan plan_along(const SearchSpace& space, const CellPath& path, Direction direction,
                 const Stop& from, const Stop& to);
+
+/// All the ground that `ends` are joined to, if that lies within so many tiles.
+std::optional<CostField> pocket_around(const SearchSpace& space, const std::vector<Terminal>& ends,
+                                       Direction direction, std::int64_t most_tiles,
+                                       const Control& control);
 
 }  // namespace switchback

@@ -24,7 +24,8 @@ class LegPlanner::FreeLeg {
       if (cost < infinity) best = {{start_, *goal_.point}, cost};
     }
     if (best.points.empty() && unstrand_stops(found.request)) return plan();
-    if (best.points.empty()) return {{}, planner_->explain(found, goal_), counters_};
+    if (best.points.empty())
+      return {{}, planner_->explain(planner_->first_, found, goal_), counters_};
     return {planner_->tidied(best, control_), {}, counters_};
   }
 
@@ -116,7 +117,7 @@ LegResult LegPlanner::plan(GridPoint start, const LegGoal& goal, const Control& 
                    : FreeLeg(*this, start, goal, control).plan();
   const GridRoute found = search_grid(
       first_, request_between({{cell_at(start)}}, goal.terminals(), control), options_.search);
-  return {found.centres(), found.path.found() ? NoRoute{} : explain(found, goal),
+  return {found.centres(), found.path.found() ? NoRoute{} : explain(first_, found, goal),
           found.path.counters};
 }
 
@@ -141,13 +142,13 @@ LegResult LegPlanner::plan_graded(GridPoint start, const LegGoal& goal,
     const GridRoute chosen = search_grid(
         spaces.fine, request_between(terminals_for(spaces.fine, start, Direction::from_seeds),
                                      goal.terminals(), control.silent()));
-    if (!chosen.path.found()) return {{}, explain(chosen, goal), chosen.path.counters};
+    if (!chosen.path.found()) return {{}, explain(spaces.fine, chosen, goal), chosen.path.counters};
     end = centre_of(chosen.path.cells.back());
     if (snapped(start) == end) return {{start, end}, {}, {}};
   }
   const GradedLeg leg = plan_graded_leg(spaces, start, end, control);
   if (!leg.line.points.empty()) return {tidied(leg.line, control), {}, leg.counters};
-  if (!leg.nearest) return {{}, explain(search_forward(), goal), leg.counters};
+  if (!leg.nearest) return {{}, explain(spaces.coarse, search_forward(), goal), leg.counters};
   return {{}, {explain_too_steep(terrain(), options_, *leg.nearest, end), nullptr}, leg.counters};
 }
 
@@ -164,9 +165,11 @@ Polyline LegPlanner::tidied(const PricedLine& cheapest, const Control& control) 
                        control);
 }
 
-NoRoute LegPlanner::explain(const GridRoute& failed, const LegGoal& goal) const {
-  const auto reached = failed.field ? failed.field : search_grid(first_, failed.request).field;
-  return {explain_no_route(terrain(), options_, failed.request, *reached, goal.point), reached};
+NoRoute LegPlanner::explain(const SearchSpace& space, const GridRoute& failed,
+                            const LegGoal& goal) const {
+  const auto reached = failed.field ? failed.field : search_grid(space, failed.request).field;
+  return {explain_no_route(space, terrain(), options_, failed.request, *reached, goal.point),
+          reached};
 }
 
 }  // namespace switchback

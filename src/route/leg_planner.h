@@ -45,7 +45,8 @@ class LegPlanner {
                                       const Control& control) const;
   /// Spends a little of the line's cost on having fewer turns, and cuts out any loop.
   [[nodiscard]] Polyline tidied(const PricedLine& cheapest, const Control& control) const;
-  [[nodiscard]] NoRoute explain(const GridRoute& failed, const LegGoal& goal) const;
+  [[nodiscard]] NoRoute explain(const SearchSpace& space, const GridRoute& failed,
+                                const LegGoal& goal) const;
 
   Terrain terrain_;
   std::shared_ptr<const TrailLegs> trails_;

@@ -78,9 +78,38 @@ std::vector<Terrain> with_limits_lifted(const Terrain& terrain) {
   return trials;
 }
 
+/// Of the obstacles on a line, the one where it leaves the start's side for good.
+const Violation* decisive_obstacle(const Route& line,
+                                   const std::function<bool(Cell)>& is_on_near_side) {
+  double parting_m = 0;
+  for (const RoutePoint& point : line.points)
+    parting_m = is_on_near_side(cell_at(point.at)) ? point.distance_m : parting_m;
+  const auto gap = [&](const Violation& one) {
+    return one.obstacle == Obstacle::none
+               ? infinity
+               : std::abs(std::clamp(parting_m, one.distance_m, one.distance_m + one.length_m) -
+                          parting_m);
+  };
+  const auto nearest = std::ranges::min_element(line.violations, {}, gap);
+  return nearest != line.violations.end() && gap(*nearest) < infinity ? &*nearest : nullptr;
+}
+
+std::string describe_pocket(const Terrain& terrain, const CostField& pocket, GridPoint goal) {
+  const Metric metric = MetricReader(terrain.elevation()).at(goal);
+  double farthest = metric.cell_size();
+  for (const auto& entry : pocket.pages()) {
+    for_each_cell(entry.first.window(), [&](Cell cell) {
+      if (entry.second.at(cell) < infinity)
+        farthest = std::max(farthest, metric.length(centre_of(cell) - goal));
+    });
+  }
+  return fmt::format("the goal is shut in: no way to it starts more than {} off",
+                     length_unit().format(farthest));
+}
+
 /// Empty if the searches gave up before they found it.
 std::string find_cause(const Terrain& terrain, const RouteOptions& options, SearchRequest request,
-                       std::int64_t most_tiles) {
+                       std::int64_t most_tiles, const std::function<bool(Cell)>& is_on_near_side) {
   bool gave_up = false;
   request.until.gives_up = [&](std::int64_t tiles) {
     return tiles > most_tiles && (gave_up = true);
@@ -97,10 +126,9 @@ std::string find_cause(const Terrain& terrain, const RouteOptions& options, Sear
     const Polyline line = any_route(trial, request, moves);
     if (line.empty()) continue;
     const Route measured = measure(terrain, any_traveller(), {line}, options.corners);
-    for (const Violation& violation : measured.violations) {
-      if (violation.obstacle == Obstacle::none) continue;
-      return fmt::format("the way is closed by {}, as at {}", describe(violation.obstacle),
-                         terrain.geography().describe(violation.at));
+    if (const Violation* violation = decisive_obstacle(measured, is_on_near_side)) {
+      return fmt::format("the way is closed by {}, as at {}", describe(violation->obstacle),
+                         terrain.geography().describe(violation->at));
     }
     return "every way has a step steeper than `max_slope`: raise it";
   }
@@ -118,19 +146,32 @@ std::string explain_too_steep(const Terrain& terrain, const RouteOptions& option
                      grade_advice(terrain, options));
 }
 
-std::string explain_no_route(const Terrain& terrain, const RouteOptions& options,
-                             const SearchRequest& request, const CostField& reached,
-                             std::optional<GridPoint> goal) {
+std::string explain_no_route(const SearchSpace& space, const Terrain& terrain,
+                             const RouteOptions& options, const SearchRequest& request,
+                             const CostField& reached, std::optional<GridPoint> goal) {
   std::string reason = "the search reached no cell of the goal";
   MetricReader metric(terrain.elevation());
-  if (const auto nearest =
-          goal ? nearest_reached(terrain, reached, *goal, metric.at(*goal)) : std::nullopt) {
+  // A long search stops once it finds such a pocket, so how near it came says nothing.
+  std::optional<CostField> pocket =
+      reached.counters.tiles_reached > pocket_checks.front().after_tiles
+          ? pocket_around(space, request.until.targets, opposite(request.direction),
+                          pocket_checks.back().tiles, request.control)
+          : std::nullopt;
+  if (pocket && pocket->least_at(request.seeds) < infinity) pocket.reset();
+  if (goal && pocket) {
+    reason = describe_pocket(terrain, *pocket, *goal);
+  } else if (const auto nearest =
+                 goal ? nearest_reached(terrain, reached, *goal, metric.at(*goal)) : std::nullopt) {
     reason = describe_nearness(terrain, *nearest, *goal);
   }
+  const auto is_on_near_side = [&](Cell cell) {
+    return pocket ? pocket->at(cell) == infinity : reached.at(cell) < infinity;
+  };
   try {
     constexpr std::int64_t patient_tiles = 20'000;
     const std::string cause =
-        find_cause(terrain, options, request, patient_tiles + 2 * reached.counters.tiles_reached);
+        find_cause(terrain, options, request, patient_tiles + 2 * reached.counters.tiles_reached,
+                   is_on_near_side);
     return cause.empty() ? reason : fmt::format("{}; {}", reason, cause);
   } catch (const Error&) {
     request.control.check();

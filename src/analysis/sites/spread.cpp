@@ -1,5 +1,7 @@
 #include "analysis/sites/spread.h"
 
+#include <utility>
+
 #include "analysis/cheapest_ways.h"
 #include "route/grid_search.h"
 #include "route/trails/itinerary.h"
@@ -68,6 +70,21 @@ Destinations::Destinations(const SearchSpace& space, const std::vector<Source>& 
   }
 }
 
+bool Destinations::is_shut_off(std::size_t end, const std::vector<Terminal>& seeds,
+                               std::int64_t most_tiles, const Control& control) const {
+  std::unique_lock lock(mutex_);
+  Pocket known = pockets_[end];
+  lock.unlock();
+  if (!known.ground && known.tiles_tried < most_tiles) {
+    auto ground = pocket_around(groups.at(is_at_sea[end] ? 1 : 0).space, ends[end].terminals,
+                                opposite(direction), most_tiles, control);
+    known = {most_tiles, ground ? std::make_shared<const CostField>(std::move(*ground)) : nullptr};
+    lock.lock();
+    pockets_[end] = known;
+  }
+  return known.ground && known.ground->least_at(seeds) == infinity;
+}
+
 /// One search, which serves one group of destinations.
 class Spread::Search {
  public:
@@ -100,19 +117,39 @@ class Spread::Search {
       ++wanted;
       for (const End& start : starts) offer(end, direct(space_, start, all_->ends[end]).cost);
     }
-    wanted = std::min(wanted, reach.count);
-    if (wanted == 0) return {};
-    const auto look_at = [&](TileIndex tile, const CostField& field) {
-      const auto here = group.by_tile.find(tile);
-      if (here == group.by_tile.end()) return infinity;
-      const CostPage& page = *field.page(tile);
-      for (const auto& [end, at] : here->second) {
-        if (reach.wants(end)) offer(end, page.of(at.place()) + at.cost);
-      }
-      return found.size() < wanted ? infinity : nth_cost(found, wanted);
-    };
+    if (wanted == 0 || reach.count == 0) return {};
     SearchRequest request = request_between({}, {}, control_);
     for (const End& start : starts) request.seeds.append_range(start.terminals);
+    // One end that cannot be reached would have the search cover all the ground.
+    std::int64_t next_check = space_.terrain().rules() == group.space.terrain().rules() ? 128 : -1;
+    std::size_t shut_off = 0;
+    const auto count_shut_off = [&](std::int64_t tiles) {
+      const std::int64_t tiles_each = std::min<std::int64_t>(
+          1024, tiles / (8 * std::max<std::int64_t>(
+                                 1, static_cast<std::int64_t>(wanted - found.size()))));
+      return tiles_each < 4
+                 ? 0
+                 : std::ranges::count_if(
+                       group.members,
+                       [&](std::size_t end) {
+                         return position[end] == 0 && reach.wants(end) &&
+                                all_->is_shut_off(end, request.seeds, tiles_each, control_);
+                       });
+    };
+    const auto look_at = [&](TileIndex tile, const CostField& field) {
+      const bool checks = next_check > 0 && field.counters.tiles_reached >= next_check;
+      if (checks) shut_off = count_shut_off(std::exchange(next_check, 2 * next_check));
+      if (const auto here = group.by_tile.find(tile); here != group.by_tile.end()) {
+        const CostPage& page = *field.page(tile);
+        for (const auto& [end, at] : here->second) {
+          if (reach.wants(end)) offer(end, page.of(at.place()) + at.cost);
+        }
+      } else if (!checks) {
+        return infinity;
+      }
+      const std::size_t needed = std::min(wanted - shut_off, reach.count);
+      return needed == 0 ? 0 : found.size() < needed ? infinity : nth_cost(found, needed);
+    };
     request.direction = all_->direction;
     request.until.max_cost = reach.max_cost;
     request.until.needed_up_to = look_at;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "analysis/sites/way_tree.h"
 #include "route/trails/approaches.h"
 #include "switchback/analysis/surface.h"
@@ -28,10 +30,23 @@ struct Destinations {
         by_tile{};
   };
 
+  /// True if an end is shut in a pocket of up to so many tiles, which holds none of the `seeds`.
+  /// Searches share what they find out.
+  [[nodiscard]] bool is_shut_off(std::size_t end, const std::vector<Terminal>& seeds,
+                                 std::int64_t most_tiles, const Control& control) const;
+
   Direction direction;
   std::vector<End> ends;
   std::vector<bool> is_at_sea;
   std::array<Group, 2> groups;
+
+ private:
+  struct Pocket {
+    std::int64_t tiles_tried = 0;
+    std::shared_ptr<const CostField> ground{};
+  };
+  mutable std::mutex mutex_;
+  mutable std::unordered_map<std::size_t, Pocket> pockets_;
 };
 
 /// How far one search goes.

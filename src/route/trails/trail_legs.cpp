@@ -107,7 +107,8 @@ NoRoute TrailLegs::explain(const Attempt& failed, const LegGoal& goal) const {
                                           : "no open trail can be reached from the start",
             nullptr};
   const auto reached = failed.found.field ? failed.found.field : search_grid(first_, request).field;
-  return {explain_no_route(first_.terrain(), options_, request, *reached, goal.point), reached};
+  return {explain_no_route(first_, first_.terrain(), options_, request, *reached, goal.point),
+          reached};
 }
 
 }  // namespace switchback
