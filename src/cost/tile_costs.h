@@ -86,6 +86,10 @@ class TileCosts {
   [[nodiscard]] const float* plane(int move) const {
     return planes_.data() + margin + std::ptrdiff_t{move} * tile_cells;
   }
+  /// All of them, one after another.
+  [[nodiscard]] std::span<float> planes() {
+    return {writable_plane(0), static_cast<std::size_t>(moves_->size()) * tile_cells};
+  }
   static constexpr int margin = 2 * tile_cells;
 
   /// The height of a cell of the tile or its halo, relative to the tile's first cell.

@@ -24,7 +24,7 @@ void TileVisitor::run(Visit& visit) {
   Changes changed;
   visit.sweeps = 0;
   while (news.rows != 0) {
-    if (changed.rows == 0) price(tile);
+    if (changed.rows == 0) price(tile, visit.prices);
     const Settled settled = settle_tile(*plan_, tile.page.costs, news);
     visit.sweeps += settled.sweeps;
     changed |= settled.changes;
@@ -45,7 +45,7 @@ void TileVisitor::run(Visit& visit) {
   }
 }
 
-void TileVisitor::price(const TileState& tile) {
+void TileVisitor::price(const TileState& tile, PriceShelf::Slot* kept) {
   costs_.gather(tile.index);
   // Pricing is all arithmetic, so the costs so far can come from memory meanwhile.
   for (int row = 0; row < tile_side; ++row) {
@@ -57,7 +57,15 @@ void TileVisitor::price(const TileState& tile) {
     fetch(tile.around[3], tile_side - 1);
     fetch(tile.around[5], 0);
   }
+  const std::span<float> planes = costs_.planes();
+  if (kept != nullptr && kept->is_filled) {
+    std::copy_n(kept->planes.data(), planes.size(), planes.data());
+    return;
+  }
   costs_.price_gathered(tile.index);
+  if (kept == nullptr) return;
+  std::ranges::copy(planes, kept->planes.data());
+  kept->is_filled = true;
 }
 
 News TileVisitor::pass_on(const TileState& from, TileIndex step, const TileState& to) {
