@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <ogr_spatialref.h>
 
+#include "base/parallel.h"
 #include "dem/board.h"
 #include "dem/cell_size.h"
 #include "dem/dem_paths.h"
@@ -79,6 +80,33 @@ std::shared_ptr<const Georeference> georeference_of(const RasterFile& file, Wind
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file.path, error.what()));
   }
+}
+
+std::vector<Input> open_inputs(const std::vector<std::string>& paths, const DemOptions& options) {
+  constexpr std::size_t kept_open = 16;
+  constexpr std::size_t batch = 64;
+  const std::vector<std::vector<std::string>> siblings = siblings_of(paths);
+  std::vector<std::vector<Input>> batches((paths.size() + batch - 1) / batch);
+  share_out(batches.size(), [&](std::size_t number) {
+    const GdalErrors ignored;
+    const Crs given = crs_in(options);  // Threads may not share one.
+    for (std::size_t i = number * batch; i < std::min(paths.size(), (number + 1) * batch); ++i) {
+      const auto [path, band] = split_layer_name(paths[i]);
+      Dataset opened =
+          open_dataset(path, GDAL_OF_RASTER, "an elevation raster", nullptr, siblings[i]);
+      RasterFile file(path, *opened, band);
+      file.siblings = siblings[i];
+      require_elevation(file);
+      const RasterFile declared = file;
+      settle_crs(file, options, given);
+      const HeightUnit unit = height_unit_of(declared, file.crs, options.height_unit);
+      batches[number].push_back(
+          {std::move(file), i < kept_open ? std::move(opened) : nullptr, unit});
+    }
+  });
+  std::vector<Input> inputs;
+  for (std::vector<Input>& some : batches) std::ranges::move(some, std::back_inserter(inputs));
+  return inputs;
 }
 
 bool is_same_crs(const Crs& a, const Crs& b) { return a && b ? a->IsSame(b.get()) != 0 : a == b; }
@@ -164,19 +192,8 @@ Dem open_dem(const std::vector<std::string>& paths, const DemOptions& options) {
     return parse_board(read_text_file(paths.front()), paths.front());
   }
   const GdalErrors ignored;
-  const Crs given = crs_in(options);
-  std::vector<Input> inputs;
   std::vector<std::string> notes;
-  for (const std::string& named : expand_dem_paths(paths, notes)) {
-    const auto [path, band] = split_layer_name(named);
-    Dataset opened = open_dataset(path, GDAL_OF_RASTER, "an elevation raster");
-    RasterFile file(path, *opened, band);
-    require_elevation(file);
-    const RasterFile declared = file;
-    settle_crs(file, options, given);
-    const HeightUnit unit = height_unit_of(declared, file.crs, options.height_unit);
-    inputs.push_back({std::move(file), inputs.size() < 16 ? std::move(opened) : nullptr, unit});
-  }
+  std::vector<Input> inputs = open_inputs(expand_dem_paths(paths, notes), options);
 
   const auto grid = common_grid(inputs, notes);
   const Input& first = inputs.front();

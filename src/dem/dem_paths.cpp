@@ -5,6 +5,7 @@
 
 #include <array>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "gis/gdal_support.h"
@@ -103,6 +104,26 @@ std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths,
   }
   drop_companions(rasters, notes);
   return rasters;
+}
+
+std::vector<std::vector<std::string>> siblings_of(const std::vector<std::string>& paths) {
+  namespace fs = std::filesystem;
+  const auto key_of = [](const fs::path& path) {
+    const std::string name = path.filename();
+    return std::pair(path.parent_path().string(), lower_case(name.substr(0, name.find('.'))));
+  };
+  std::set<std::string> listed;
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> names;
+  std::vector<std::vector<std::string>> siblings(paths.size());
+  for (std::size_t i = 0; i < paths.size() && paths.size() > 16; ++i) {
+    if (!extension_of(paths[i]).starts_with(".tif") || is_url(paths[i])) continue;
+    const fs::path folder = fs::path(paths[i]).parent_path();
+    const CPLStringList all(
+        listed.insert(folder).second ? VSIReadDir(folder.empty() ? "." : folder.c_str()) : nullptr);
+    for (int k = 0; k < all.size(); ++k) names[key_of(folder / all[k])].emplace_back(all[k]);
+    if (const auto& same = names[key_of(paths[i])]; same.size() <= 16) siblings[i] = same;
+  }
+  return siblings;
 }
 
 std::vector<std::string> files_behind(const std::vector<std::string>& paths) {

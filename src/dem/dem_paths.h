@@ -11,4 +11,8 @@ namespace switchback {
 std::vector<std::string> expand_dem_paths(const std::vector<std::string>& paths,
                                           std::vector<std::string>& notes);
 
+/// For each GeoTIFF among many, the names in its folder that start as its own does. GDAL would else
+/// list the whole folder each time that it opens one.
+std::vector<std::vector<std::string>> siblings_of(const std::vector<std::string>& paths);
+
 }  // namespace switchback

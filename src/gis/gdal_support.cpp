@@ -25,18 +25,20 @@ struct {
   bool was_on = false;
 } proj_setting;
 
-Dataset open_as_named(const std::string& path, unsigned kinds, const char* const* options) {
+Dataset open_as_named(const std::string& path, unsigned kinds, const char* const* options,
+                      const char* const* siblings = nullptr) {
   const LocalSources guard(path);
-  return Dataset(
-      GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY, guard.drivers(), options));
+  return Dataset(GDALDataset::Open(path.c_str(), kinds | GDAL_OF_READONLY, guard.drivers(), options,
+                                   siblings));
 }
 
 Dataset open_or_unpack(const std::string& path, unsigned kinds,
-                       const char* const* options = nullptr) {
+                       const char* const* options = nullptr,
+                       const char* const* siblings = nullptr) {
   register_gdal_drivers();
   if (Dataset view = open_raster_view(path))
     return (kinds & GDAL_OF_RASTER) != 0 ? std::move(view) : nullptr;
-  if (Dataset dataset = open_as_named(path, kinds, options)) return dataset;
+  if (Dataset dataset = open_as_named(path, kinds, options, siblings)) return dataset;
   const std::string extension = extension_of(path);
   if (extension == ".gz") return open_as_named("/vsigzip/" + path, kinds, options);
   return extension == ".zip" ? open_as_named("/vsizip/" + path, kinds, options) : nullptr;
@@ -130,9 +132,11 @@ Dataset try_open_dataset(const std::string& path, unsigned kinds) {
 }
 
 Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view wanted,
-                     const char* const* options) {
+                     const char* const* options, const std::vector<std::string>& siblings) {
   const GdalErrors errors;
-  if (Dataset dataset = open_or_unpack(path, kinds, options)) return dataset;
+  CPLStringList names;
+  for (const std::string& name : siblings) names.AddString(name.c_str());
+  if (Dataset dataset = open_or_unpack(path, kinds, options, names.List())) return dataset;
   // GDAL hands some formats to the program gpsbabel, and knows nothing of others.
   if (errors.detail().contains("spawn") || extension_of(path) == ".fit") {
     require_file(path);

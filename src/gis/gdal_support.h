@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 class GDALDataset;
 class OGRCoordinateTransformation;
@@ -70,9 +71,11 @@ std::pair<std::string, std::string> split_layer_name(const std::string& path);
 /// `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both. A .zip or .gz is looked into. Returns null if
 /// the file is none of those kinds.
 Dataset try_open_dataset(const std::string& path, unsigned kinds);
-/// Throws InputError, saying that the file is not `wanted`: "an elevation raster".
+/// Throws InputError, saying that the file is not `wanted`: "an elevation raster". Any `siblings`
+/// are the only names in its folder that GDAL looks for sidecars among.
 Dataset open_dataset(const std::string& path, unsigned kinds, std::string_view wanted,
-                     const char* const* options = nullptr);
+                     const char* const* options = nullptr,
+                     const std::vector<std::string>& siblings = {});
 
 Crs copy_crs(const OGRSpatialReference* crs);
 /// Reads an EPSG code, WKT or PROJ string, and never a URL. Throws InputError naming `option`.

@@ -88,7 +88,7 @@ def fenced_in(grid: Grid, heights: Heights) -> list[Run]:
     col, row = grid.goal
     raised = heights.copy()
     raised[row - 10 : row + 11, col - 10 : col + 11] = (
-        heights[row - 12 : row + 13, col - 12 : col + 13].max() + 50
+        heights[row - 12 : row + 13, col - 12 : col + 13].max() + 500
     )
     mesa = grid.like("mesa.tif", raised)
     limited = ["--max-grade", "3%"]

@@ -35,6 +35,8 @@ struct RasterFile {
   bool is_depth = false;
   /// The ASCII grids that it is, or is made of.
   std::vector<std::string> text_grids;
+  /// As for open_dataset().
+  std::vector<std::string> siblings;
 
   /// Throws InputError if the dataset has no band, listing its variables if it has those. `band` is
   /// a number or a description; by default the first.

@@ -129,7 +129,8 @@ std::unique_ptr<RasterReader::Handle> RasterReader::take_handle() const {
     idle_.pop_back();
     return handle;
   }
-  return std::make_unique<Handle>(file_, open_dataset(file_.path, GDAL_OF_RASTER, "a raster"));
+  return std::make_unique<Handle>(
+      file_, open_dataset(file_.path, GDAL_OF_RASTER, "a raster", nullptr, file_.siblings));
 }
 
 void RasterReader::give_back(std::unique_ptr<Handle> handle) const {
