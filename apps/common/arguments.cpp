@@ -7,8 +7,8 @@
 namespace switchback::app {
 namespace {
 
-void declare_option(CLI::App& parser, const OptionInfo& row, const Spelling& spelling,
-                    Options& options) {
+void declare_option(CLI::App& parser, const OptionInfo& row, const std::string& group,
+                    const Spelling& spelling, Options& options) {
   const std::string names = (row.name == "output" ? "-o," : "") + long_flag(row.name);
   const std::string help =
       spelling(row.help) + (row.fallback.empty() ? "" : " [" + row.fallback + "]");
@@ -24,7 +24,7 @@ void declare_option(CLI::App& parser, const OptionInfo& row, const Spelling& spe
                  ->type_name(row.value_name)
                  ->trigger_on_parse();  // Their order counts.
   }
-  if (!row.group.empty()) option->group(row.group);
+  option->group(group);
 }
 
 }  // namespace
@@ -45,8 +45,18 @@ void declare(CLI::App& parser, const Command& command, const std::string& call,
           "DEM", arguments.dem,
           "Elevation files, read as one mosaic; or a Moving AI .map. With --cost it is optional.")
       ->type_name("");
-  for (const OptionTable* table : {&command.options, &study_options()}) {
-    for (const OptionInfo& row : *table) declare_option(parser, row, spelling, arguments.options);
+  OptionTable table = command.options;
+  table.append_range(study_options());
+  // Help lists the groups as they first come, and hides an option that has none.
+  for (const std::string& name : command.usual)
+    declare_option(parser, *std::ranges::find(table, name, &OptionInfo::name), "Most used",
+                   spelling, arguments.options);
+  for (const OptionInfo& row : table) {
+    const std::string group = std::ranges::contains(command.refused, row.name) ? ""
+                              : row.group.empty() ? "More for this command"
+                                                  : row.group;
+    if (!std::ranges::contains(command.usual, row.name))
+      declare_option(parser, row, group, spelling, arguments.options);
   }
   parser.footer("Example, on the sample DEM:\n  " + call + " jacksboro.tif" +
                 as_words(command.example));

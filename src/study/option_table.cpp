@@ -127,6 +127,13 @@ OptionTable design_options() {
              outputs({Content::designs}, "; with none, it is printed")};
 }
 
+std::vector<std::string> refused_by_design() {
+  std::vector<std::string> names{"trails", "stay_on_trails", "off_trail", "trails_open",
+                                 "cost_unit"};
+  names.append_range(travel_options);
+  return names;
+}
+
 std::vector<Command> make_commands() {
   const std::string printed = "; with none, it is printed";
   const OptionInfo start_cost{"start_cost", value, "NAME",
@@ -135,7 +142,8 @@ std::vector<Command> make_commands() {
                         "Do only this share of the work, on one of N machines"};
   const Options ends{{"from", "-84.39,36.70"}, {"to", "-84.23,36.49"}};
   return {
-      {"route", "Plan the cheapest route",
+      {"route",
+       "Plan the cheapest route",
        stop_options() +
            OptionTable{{"pairs", input, "FILE",
                         "Many routes: CSV of from_lon,from_lat,to_lon,to_lat; lines; or .scen"},
@@ -153,7 +161,9 @@ std::vector<Command> make_commands() {
                        {"search", value, one_of(names_in(search_kinds)),
                         "The second is the slower reference", "tiles"},
                        outputs({Content::routes, Content::raster}, printed)},
-       Options(ends).add("output", "route.geojson").add("output", "route.png"), run_route},
+       Options(ends).add("output", "route.geojson").add("output", "route.png"),
+       run_route,
+       {"from", "via", "to", "output", "max_grade", "speed", "avoid", "trails"}},
       {"measure",
        "Price an existing line",
        {{"track", input, "FILE", "A recorded or drawn line: GPX, GeoJSON, KML, CSV"},
@@ -163,7 +173,8 @@ std::vector<Command> make_commands() {
         {"buffer", value, "DISTANCE", "What counts as near that line", "100m"},
         outputs({Content::routes}, printed)},
        {{"track", "huts.csv"}, {"max_grade", "20%"}},
-       run_measure},
+       run_measure,
+       {"track", "output", "max_grade", "speed"}},
       {"surface",
        "The cost from sources to every cell",
        {{"from", input, "P|FILE", "A source, or a file of them; repeat it for more", "", repeats},
@@ -182,7 +193,8 @@ std::vector<Command> make_commands() {
         {"isochrones", "1h,2h"},
         {"output", "cost.tif"},
         {"output", "isochrones.geojson"}},
-       run_surface},
+       run_surface,
+       {"from", "isochrones", "output", "speed", "avoid", "trails"}},
       {"corridor",
        "The cost of the best route through each cell",
        {{"from", input, "P|FILE",
@@ -192,7 +204,8 @@ std::vector<Command> make_commands() {
         {"within_pct", value, "N", "Keep only the ground within N% of the best"},
         outputs({Content::raster, Content::areas, Content::map})},
        Options(ends).add("within_pct", "5").add("output", "corridor.tif"),
-       run_corridor},
+       run_corridor,
+       {"from", "to", "within_pct", "output"}},
       {"matrix",
        "The costs between all pairs of points",
        {{"points", input, "FILE", "CSV, GeoJSON, GPX, KML or GeoPackage"},
@@ -203,7 +216,8 @@ std::vector<Command> make_commands() {
         {"routes", output, "FILE", "Write the routes too"},
         outputs({Content::matrix}, printed)},
        {{"points", "huts.csv"}, {"output", "matrix.csv"}},
-       run_matrix},
+       run_matrix,
+       {"points", "to_points", "output", "speed"}},
       {"network",
        "Join many sites, or count the routes between them",
        {{"points", input, "FILE", "The sites: points or regions"},
@@ -214,7 +228,8 @@ std::vector<Command> make_commands() {
         part,
         outputs({Content::matrix, Content::routes, Content::raster}, printed)},
        {{"points", "huts.csv"}, {"output", "network.gpkg"}, {"output", "network.png"}},
-       run_network},
+       run_network,
+       {"points", "links", "output"}},
       {"design",
        "Design a road or trail that can be built",
        design_options(),
@@ -223,7 +238,9 @@ std::vector<Command> make_commands() {
         {"standard", "forest-road"},
         {"output", "road.geojson"},
         {"output", "road.pdf"}},
-       run_design},
+       run_design,
+       {"from", "to", "standard", "output", "avoid"},
+       refused_by_design()},
       {"info", "Describe a DEM and suggest a route on it", {}, {}, run_info},
   };
 }

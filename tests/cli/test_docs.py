@@ -60,6 +60,12 @@ def test_help_has_an_example_that_works_and_only_documented_options(command):
     assert re.fullmatch(rf"{program} \d+\.\d+\.\d+\n", run("--version", program=program).stdout)
 
 
+def test_help_leads_with_the_usual_options_and_hides_those_that_are_refused():
+    first, rest = run("route", "--help").stdout.split("More for this command")
+    assert "--max-grade" in first and "--output" in first and "--max-climb" in rest
+    assert "--neighbors" in rest and "--neighbors" not in run("design", "--help").stdout
+
+
 @pytest.mark.parametrize(
     "page, source, program",
     [("README.md", "example", "readme_example"), ("docs/library.md", "parts", "parts_example")],

@@ -38,6 +38,10 @@ struct Command {
   /// Options that work on the sample DEM.
   Options example;
   std::function<Outcome(const Job&)> run{};
+  /// The few options, its own or a study's, that most people need.
+  std::vector<std::string> usual{};
+  /// A study's options that it refuses.
+  std::vector<std::string> refused{};
 };
 
 const std::vector<Command>& commands();
