@@ -41,7 +41,7 @@ std::string grid_number(double value, double step, bool is_of_x, bool in_degrees
 CoordinateGrid::CoordinateGrid(const Frame& frame, const Georeference& dem) {
   constexpr int pieces = 32;
   const bool in_degrees = dem.is_earth() && !measures_ground(dem, frame.origin());
-  caption_ = "Grid: " + (in_degrees ? "WGS 84" : dem.crs() ? dem.crs_name() : "the DEM's own");
+  caption_ = "Grid: " + (in_degrees ? "WGS 84" : dem.is_earth() ? dem.crs_name() : "the DEM's own");
   const Bounds bounds = coordinates_under(frame, dem, in_degrees);
   const std::array low{bounds.min_x, bounds.min_y};
   const std::array span{bounds.max_x - bounds.min_x, bounds.max_y - bounds.min_y};

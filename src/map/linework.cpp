@@ -158,8 +158,8 @@ void explain_linework(const Frame& frame, const MapContent& content, std::vector
       own.push_back({route ? fmt::format("{}: {}, {}", route_name(content, i),
                                          main_cost(route->total, route->model),
                                          format_distance(route->total.length_m))
-                           : route_name(content, i) + ": none",
-                     route_color(i), true});
+                           : route_name(content, i) + ": no route",
+                     route ? route_color(i) : Color{0, 0, 0, 0}, true});
     }
     if (route && !route->stretches.empty() && route->total.off_trail_m > 0)
       add_key(keys, {"off trail", off_trail_color, true});

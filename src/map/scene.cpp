@@ -14,6 +14,14 @@ namespace {
 
 constexpr std::size_t most_named_routes = 8;
 
+/// To 40 letters of UTF-8.
+std::string shortened(const std::string& name) {
+  int letters = 0;
+  const auto cut = std::ranges::find_if(
+      name, [&](unsigned char byte) { return (byte & 0xC0) != 0x80 && ++letters > 40; });
+  return cut == name.end() ? name : std::string(name.begin(), cut) + "…";
+}
+
 /// Makes the picture opaque.
 void fill_holes(Picture& picture, const Terrain& terrain) {
   std::atomic<bool> has_hole = false;
@@ -54,6 +62,9 @@ Backdrop::Backdrop(const Frame& frame, double density, const Georeference& dem,
     if (content.costs->limit() < infinity) range.highest = content.costs->limit();
     // Isochrones say which costs matter.
     if (!content.isolines.empty()) range.highest = std::min(range.highest, content.isolines.back());
+    // Ground that costs far more than the best route is no part of its corridor.
+    if (!content.plans.empty() && content.isolines.empty())
+      range.highest = std::min(range.highest, 1.25 * range.lowest);
     const bool is_cut = range.highest < std::min(content.costs->limit(), costs.range().highest);
     paint_costs(picture, fringed, range, content.costs->limit());
     if (has_cover(terrain)) paint_outlines(picture, terrain);
@@ -76,9 +87,12 @@ Backdrop::Backdrop(const Frame& frame, double density, const Georeference& dem,
 std::vector<Mark> marks_of(const MapContent& content) {
   constexpr Color site_color{34, 34, 34};
   std::vector<Mark> marks;
-  std::set<std::pair<double, double>> taken;
-  const auto add = [&](GridPoint at, std::string name, Color color) {
-    if (taken.emplace(at.col, at.row).second) marks.push_back({at, std::move(name), color});
+  std::set<std::tuple<int, int, std::string>> taken;
+  const auto add = [&](GridPoint at, const std::string& name, Color color) {
+    // A round trip ends at its start.
+    const bool is_marked = !marks.empty() && marks.front().at == at;
+    if (!is_marked && taken.emplace(cell_at(at).col, cell_at(at).row, name).second)
+      marks.push_back({at, shortened(name), color});
   };
   for (const Stop& site : content.sites) add(site.point, site.name, site_color);
   for (std::size_t i = 0; i < content.sources.size(); ++i) {
@@ -107,17 +121,24 @@ std::vector<Mark> marks_of(const MapContent& content) {
 
 std::string route_name(const MapContent& content, std::size_t index) {
   const std::string& name = content.plans[index].name;
-  return name.empty() ? fmt::format("Route {}", index + 1) : name;
+  return name.empty() ? fmt::format("Route {}", index + 1) : shortened(name);
 }
 
 std::string title_of(const MapContent& content) {
   if (!content.title.empty()) return content.title;
-  if (content.plans.size() != 1 || !content.plans[0].route)
+  const auto found =
+      std::ranges::count_if(content.plans, [](const Plan& plan) { return plan.route.has_value(); });
+  if (found < std::ssize(content.plans))
+    return fmt::format("{} of {} pairs have a route", found, content.plans.size());
+  if (content.plans.size() != 1)
     return fmt::format("{} {}", content.plans.size(),
                        content.designs.empty() ? "routes" : "designs");
   const Plan& plan = content.plans[0];
   const std::string& name = content.designs.empty() ? plan.name : content.designs[0].standard.name;
-  return (name.empty() ? "" : name + ": ") +
+  return (name.empty() ? ""
+                       : shortened(name) +
+                             "\u200E: ") +  // The mark ends a name that runs from right to left.
+
          (content.designs.empty() ? headline(plan.route.value()) : headline(content.designs[0]));
 }
 
