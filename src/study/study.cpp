@@ -179,6 +179,13 @@ LayerFiles layer_files_from(const Options& options, const Dem& dem, const CostMo
   return files;
 }
 
+Imagery imagery_from(const Options& options, const Dem& dem, const Resources& resources) {
+  const std::optional<std::string> path = options.text("imagery");
+  if (!path) return {};
+  return resources.run(
+      [&] { return concerning("imagery", [&] { return open_imagery(*path, dem.georeference); }); });
+}
+
 void check_speeds(const Terrain& terrain, const Options& options, const CostModel& model) {
   if (terrain.has_speeds() || terrain.trails().has_speeds) static_cast<void>(speed_scale(model));
   if (terrain.has_speeds() && (options.has("speed") || model.is_level()))
@@ -186,11 +193,11 @@ void check_speeds(const Terrain& terrain, const Options& options, const CostMode
                                   model.is_level() ? "cost" : "speed"));
 }
 
-/// Without those of the traveller and the ground, which need no layer to be read again.
+/// Those whose change means reading the layers again.
 std::vector<Options::Entry> options_of_files(const Options& options) {
   OptionTable table = study_options();
   std::erase_if(table, [](const OptionInfo& row) {
-    return row.group == "Traveller" || row.group == "Ground";
+    return row.group == "Traveller" || row.group == "Ground" || row.name == "imagery";
   });
   return options.among(table).entries();
 }
@@ -248,6 +255,7 @@ Study::Study(Resources resources, const std::function<Dem()>& open, const Option
       spec_{{}, options},
       names_neighbors_(options.has("neighbors")),
       places_(std::make_shared<PlaceReader>(dem_.georeference, options.text("crs").value_or(""))),
+      imagery_(imagery_from(options, dem_, resources_)),
       notes_(dem_.notes),
       inputs_(options.inputs(study_options())) {
   if (dem_.height_unit.metres != 1) {
@@ -259,11 +267,6 @@ Study::Study(Resources resources, const std::function<Dem()>& open, const Option
     note_datum_shift(parse_crs(*crs, "`crs`"), *dem_.georeference, "`crs`", notes_);
   terrain_ = resources_.run(
       [&] { return with_layers(terrain_, options, dem_, options_.traveller.model, notes_); });
-  if (const auto path = options.text("imagery")) {
-    imagery_ = resources_.run([&] {
-      return concerning("imagery", [&] { return open_imagery(*path, dem_.georeference); });
-    });
-  }
   respell(notes_);
 }
 
@@ -285,18 +288,26 @@ Study Study::with_options(const Options& options) const {
   const auto differs = [&](const char* name) {
     return options.text(name) != spec_.options.text(name);
   };
-  if (std::ranges::any_of(dem_options, differs) || (!has_heights(dem_) && differs("cost")))
+  if (std::ranges::any_of(dem_options, differs) || (!has_heights(dem_) && differs("cost"))) {
+    if (spec_.dem.empty() && has_heights(dem_))
+      throw OptionError(
+          "`dem_crs`, `z_unit`, `raw_heights` and `cell_size` cannot change for a DEM that was "
+          "open already");
     return Study({spec_.dem, options}, spelling_);
+  }
   const RouteOptions chosen = route_options_from(options, dem_);
   if (options_of_files(options) != options_of_files(spec_.options) ||
       chosen.traveller.model.is_level() != options_.traveller.model.is_level()) {
-    Study opened(resources_from(options), [this] { return dem_; }, options, spelling_);
+    Resources resources = resources_from(options);
+    if (!differs("memory")) resources.memory = resources_.memory;
+    Study opened(resources, [this] { return dem_; }, options, spelling_);
     opened.set_dem_paths(spec_.dem);
     return opened;
   }
   check_speeds(terrain_, options, chosen.traveller.model);
   const TerrainRules rules = rules_from(options, dem_);
   Study varied = with(rules == terrain_.rules() ? terrain_ : terrain_.with_rules(rules));
+  if (differs("imagery")) varied.imagery_ = imagery_from(options, dem_, resources_);
   varied.options_ = chosen;
   varied.spec_.options = options;
   varied.names_neighbors_ = options.has("neighbors");

@@ -1,7 +1,7 @@
 #include "switchback/text/recipe.h"
 
 #include <algorithm>
-#include <filesystem>
+
 #include <span>
 
 #include "text/strings.h"
@@ -76,13 +76,14 @@ std::string for_shell(const std::string& word) {
 
 std::string public_name(const std::string& path) {
   auto [name, filter] = split_filter(path);
-  std::error_code error;
-  const bool is_local = std::filesystem::exists(name, error);
-  if (!is_local) name.resize(std::min(name.find_first_of("?#"), name.size()));
+  const bool is_remote =
+      name.contains("://") || (name.starts_with("/vsi") && !name.starts_with("/vsimem/"));
+  if (is_remote) name.resize(std::min(name.find_first_of("?#"), name.size()));
   while (name.ends_with('/')) name.pop_back();
   // A database's connection string has no part that is surely not its password.
-  if (!is_local && name.contains('=') && name.find(':') < name.find('/')) return "remote";
-  name.erase(0, name.find_last_of(is_local ? "/" : "/@") + 1);
+  if (name.find(':') < std::min(name.find('/'), name.find('.')) && name.contains('='))
+    return "remote";
+  name.erase(0, name.find_last_of(is_remote ? "/@" : "/") + 1);
   return filter.empty() ? name : name.append(filter_mark).append(filter);
 }
 

@@ -146,7 +146,8 @@ Outcome open_on(Display& display, const Job& job) {
   ViewerSettings settings = settings_from(job);
   job.say_notes(study.notes());
   if (!job.options.has("screenshot")) {
-    for (const OutputFile& file : job.reserve(job.options.all("output")))
+    // Save itself refuses to replace a route that it did not restore.
+    for (const OutputFile& file : reserve_outputs(study, job.options.all("output")))
       check_format(file, study.georeference(), {Content::routes, Content::designs});
     show(display, std::move(settings), job.control);
     return {};
@@ -177,7 +178,9 @@ const Command& command() {
       "view",
       "Shows terrain and routes in 3D, plans routes as you click, and replays the search.",
       make_options(),
-      {{"from", "-84.39,36.70"}, {"to", "-84.23,36.49"}}};
+      {{"from", "-84.39,36.70"}, {"to", "-84.23,36.49"}},
+      {},
+      {"from", "to", "route", "standard", "max_grade", "screenshot"}};
   return viewer;
 }
 

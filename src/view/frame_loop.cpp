@@ -42,10 +42,8 @@ FrameLoop::FrameLoop(Display& display, ViewerSettings settings, const Control& c
       root_(new osg::Group),
       viewer_(new osgViewer::Viewer) {
   Opened first = first_draft(settings, control);
-  work_ = std::make_unique<Workspace>(std::move(settings), std::move(first.draft), fine_filtering_,
-                                      control);
-  if (first.is_restored)
-    work_->files.note_opened({.path = work_->settings.route_files.front()}, true);
+  work_ = std::make_unique<Workspace>(std::move(settings), first.draft, fine_filtering_, control);
+  if (first.is_restored) work_->files.note_opened(work_->settings.route_files.front(), first);
   for (osg::Node* part :
        std::array<osg::Node*, 3>{work_->scene.node(), ribbons_.node(), gui_.camera()})
     root_->addChild(part);
@@ -96,10 +94,9 @@ void FrameLoop::succeed(const Opened& opened) {
   try {
     auto next =
         std::make_unique<Workspace>(std::move(settings), opened.draft, fine_filtering_, Control{});
-    next->files.message = work_->files.message;
+
     next->files.to_open = work_->files.to_open;
-    next->files.note_opened(next->files.to_open, opened.is_restored);
-    if (opened.is_restored) next->files.save_path = next->files.to_open.path;
+    next->files.note_opened(next->files.to_open.path, opened);
     root_->setChild(0, next->scene.node());
     work_ = std::move(next);
   } catch (const Error& error) {

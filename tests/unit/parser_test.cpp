@@ -80,6 +80,7 @@ TEST(Recipes, NameNothingPrivate) {
   for (const char* path : {"/home/kim/dem.tif", "https://kim:secret@example.org/a/dem.tif?key=a/b",
                            "/vsicurl/https://example.org/dem.tif#x", "tiles/dem.tif/"})
     EXPECT_EQ(public_name(path), "dem.tif");
+  EXPECT_EQ(public_name("/home/client#2/a@2m?.gpkg:roads"), "a@2m?.gpkg:roads");
   EXPECT_EQ(public_name("PG:dbname=gis password=se/cret"), "remote");
   EXPECT_EQ(public_name("/a/b.gpkg:roads|subset=k='x/y'"), "b.gpkg:roads|subset=k='x/y'");
 }

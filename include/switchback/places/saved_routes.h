@@ -9,7 +9,7 @@ namespace switchback {
 
 /// What one of our own files says about a line, beyond its course.
 struct SavedRoute {
-  /// A file from before outputs recorded one has only its `model`.
+  /// Where the file records none, it has only the route's `model`.
   Recipe recipe;
   /// Names and typed points, if it lists them.
   std::vector<std::pair<std::string, std::string>> stops{};

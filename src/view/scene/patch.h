@@ -53,6 +53,8 @@ struct Patch {
   std::vector<Key> keys{};
   /// What must be read before it is more than a sketch.
   std::vector<Overview::Chunk> unread{};
+  /// Why it could not be built, if so.
+  std::string error{};
 
   /// On the triangles as they are drawn.
   [[nodiscard]] double height_at(GridPoint point) const;

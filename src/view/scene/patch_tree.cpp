@@ -33,11 +33,12 @@ void PatchTree::mark_stale(Node& node, Window changed) {
 
 bool PatchTree::update(const MapCamera& camera, const SceneFrame& frame) {
   constexpr std::size_t most_patches = 700;
-  const bool arrived = accept_built();
+  std::string error;
+  const bool arrived = accept_built(error);
   if (const auto outcome = reading_.take()) {
     can_read_ = outcome->result.has_value();
-    if (!outcome->result) throw InputError(outcome->error);
-    mark_stale(root_, *outcome->result);
+    if (outcome->result) mark_stale(root_, *outcome->result);
+    if (error.empty()) error = outcome->error;
   }
   ++frame_;
   chosen_.clear();
@@ -51,10 +52,12 @@ bool PatchTree::update(const MapCamera& camera, const SceneFrame& frame) {
   for (const auto& [distance, patch] : chosen_) {
     if (patch->node) visible_.push_back(patch);
   }
-  if (job_.busy()) return arrived;
-  if (patch_count_ > most_patches) forget_unwanted(root_);
-  request_missing();
+  if (!job_.busy()) {
+    if (patch_count_ > most_patches) forget_unwanted(root_);
+    request_missing();
+  }
   if (!job_.busy() && !reading_.busy() && can_read_) refine();
+  if (!error.empty()) throw InputError(error);
   return arrived;
 }
 
@@ -62,7 +65,7 @@ void PatchTree::choose(Node& node, Sight& sight) {
   constexpr double most_pixels = 1.25 * PatchKey::texels;
   node.last_wanted = frame_;
   node.is_split = false;
-  if (!node.patch) missing_.emplace_back(infinity, &node);
+  if (!node.patch || (!node.patch->node && node.stale)) missing_.emplace_back(infinity, &node);
   if (!node.patch || (!node.patch->node && node.patch->unread.empty())) return;
 
   osg::BoundingBoxd box;
@@ -107,7 +110,7 @@ void PatchTree::choose(Node& node, Sight& sight) {
     return;
   }
   chosen_.emplace_back(away.length(), &*node.patch);
-  if (node.stale) missing_.emplace_back(4 * pixels, &node);
+  if (node.stale && node.patch->node) missing_.emplace_back(4 * pixels, &node);
 }
 
 void PatchTree::forget_unwanted(Node& node) {
@@ -119,17 +122,17 @@ void PatchTree::forget_unwanted(Node& node) {
   node.children.reset();
 }
 
-bool PatchTree::accept_built() {
+bool PatchTree::accept_built(std::string& error) {
   auto outcome = job_.take();
   if (!outcome) return false;
   const std::vector<Node*> nodes = std::exchange(building_, {});
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (!nodes[i]->patch) ++patch_count_;
-    // One that fails stays a hole, so that it is not tried for ever.
+    // One that fails stays a hole until the look changes.
     nodes[i]->patch =
         outcome->result ? std::move((*outcome->result)[i]) : Patch{nodes[i]->key, {}, {}, nullptr};
+    if (error.empty()) error = outcome->result ? nodes[i]->patch.value().error : outcome->error;
   }
-  if (!outcome->result) throw InputError(outcome->error);
   return true;
 }
 
@@ -145,8 +148,13 @@ void PatchTree::request_missing() {
   }
   job_.request([keys, overview = overview_, look = look_](const Control& control) {
     std::vector<Patch> patches(keys.size());
-    share_out(keys.size(), control,
-              [&](std::size_t i) { patches[i] = build_patch(keys[i], *overview, *look, control); });
+    share_out(keys.size(), control, [&](std::size_t i) {
+      try {
+        patches[i] = build_patch(keys[i], *overview, *look, control);
+      } catch (const InputError& error) {
+        patches[i] = {.key = keys[i], .error = error.what()};
+      }
+    });
     return patches;
   });
 }

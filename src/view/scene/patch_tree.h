@@ -49,9 +49,9 @@ class PatchTree {
   void choose(Node& node, Sight& sight);
   void forget_unwanted(Node& node);
   void mark_stale(Node& node, Window changed);
-  bool accept_built();
+  bool accept_built(std::string& error);
   void request_missing();
-  /// Reads on under the nearest patch that is only a sketch.
+  /// Reads on under the chosen patches that are only sketches, the nearest first.
   void refine();
 
   const Overview* overview_;

@@ -10,9 +10,10 @@ struct Line {
   Plan plan;
   /// The plan is then its centre line.
   std::shared_ptr<const DesignResult> designed{};
-  /// Unknown for a line from another program.
+
   Recipe recipe{};
-  bool had_walls = false;
+  /// The walls_mark() that it was planned with.
+  std::size_t walls = 0;
   bool is_from_file = false;
 
   [[nodiscard]] const Design* design() const {
@@ -39,6 +40,8 @@ struct Draft {
 
   void keep(std::shared_ptr<const Line> line, std::string name);
   [[nodiscard]] Study walled() const;
+  /// Tells one set of walls from another. 0 with none.
+  [[nodiscard]] std::size_t walls_mark() const;
 };
 
 /// The line through the stops. `walled` is the draft's.

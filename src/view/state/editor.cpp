@@ -12,9 +12,12 @@ Editor::Editor(Draft draft, std::vector<double> isochrones)
 
 Draft& Editor::edit() {
   constexpr std::size_t most_steps = 200;
+  constexpr std::size_t most_wall_cells = 2'000'000;
   if (drag_ != Drag::recorded) past_.push_back(now_);
   if (drag_ == Drag::begun) drag_ = Drag::recorded;
-  if (past_.size() > most_steps) past_.pop_front();
+  // Each step has its own copy of the walls.
+  while (past_.size() > std::min(most_steps, 10 + most_wall_cells / (draft().walls.size() + 1)))
+    past_.pop_front();
   future_.clear();
   now_.serial = ++last_serial_;
   return now_.draft;
@@ -130,8 +133,15 @@ void Editor::set_option(const std::string& name, const std::string& value) {
 
 void Editor::set_standard(const std::string& standard) {
   if (draft().design.text("standard").value_or("") == standard) return;
-  edit().design = Options().set("standard", standard);
-  replan(false);
+  // A limit that is left over from a route would override the standard's.
+  Options options = draft().study.spec().options;
+  for (const char* limit : {"max_grade", "max_climb", "max_descent"}) {
+    if (!standard.empty()) options.set(limit, {});
+  }
+  Draft& changed = edit();
+  changed.study = changed.study.with_options(options);
+  changed.design = Options().set("standard", standard);
+  rebuild_ground();
 }
 
 void Editor::keep_line() {

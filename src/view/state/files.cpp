@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "text/strings.h"
 #include "view/state/saving.h"
 
 namespace switchback::view {
@@ -13,7 +14,8 @@ Files::Files(Editor& editor, const std::string& path, std::vector<std::string> i
     : save_path(path.empty() ? "route.geojson" : path),
       editor_(&editor),
       inputs_(std::move(inputs)),
-      approved_{path} {}
+      approved_{path},
+      has_named_path_(!path.empty()) {}
 
 void Files::save(bool may_replace) {
   question = Question::none;
@@ -50,11 +52,21 @@ void Files::try_saving() {
     save_files(files, inputs);
     approved_.insert_range(paths);
     if (std::ranges::contains(paths, walls_path(save_path))) walls_file_ = walls_path(save_path);
-    const bool has_lost_stops = !editor_->plan().route && editor_->stops().size() > 1;
-    message = fmt::format("Saved {}{}", fmt::join(paths, " and "),
-                          has_lost_stops ? "; the stops have no route, and are not saved" : "");
-    if (!has_lost_stops) editor_->mark_saved();
-    has_left_ = leaves_after_saving_ && !has_lost_stops;
+    // The lines that the user has removed would else come back from their old files.
+    for (const std::string& old : kept_files(save_path)) {
+      if (std::ranges::contains(kept_files_, old) && !std::ranges::contains(paths, old))
+        std::filesystem::remove(old, error);
+    }
+    kept_files_ = paths;
+    const bool is_picture =
+        std::ranges::contains(std::array{".png", ".pdf", ".html", ".svg"}, extension_of(save_path));
+    const std::string lacks = is_picture ? "; a picture cannot be opened to go on with"
+                              : !editor_->plan().route && editor_->stops().size() > 1
+                                  ? "; the stops have no route, and are not saved"
+                                  : "";
+    message = fmt::format("Saved {}{}", fmt::join(paths, " and "), lacks);
+    if (lacks.empty()) editor_->mark_saved();
+    has_left_ = leaves_after_saving_ && lacks.empty();
   } catch (const Error& failure) {
     message = "Not saved: " + draft.study.spell(failure.what());
   }
@@ -68,10 +80,14 @@ void Files::open() {
   });
 }
 
-void Files::note_opened(const FileToOpen& file, bool is_restored) {
-  if (!is_restored) return inputs_.push_back(file.path);
-  std::erase(inputs_, file.path);
-  if (!editor_->draft().walls.empty()) walls_file_ = walls_path(file.path);
+void Files::note_opened(const std::string& path, const Opened& opened) {
+  message = "Opened " + public_name(path);
+  for (const std::string& note : opened.notes) message += "\nNote: " + note + ".";
+  if (!opened.is_restored) return inputs_.push_back(path);
+  std::erase(inputs_, path);
+  if (!has_named_path_) save_path = path;
+  if (!opened.draft.walls.empty()) walls_file_ = walls_path(path);
+  kept_files_ = kept_files(path);
   editor_->mark_saved();
 }
 
@@ -84,16 +100,14 @@ bool Files::take_opened() {
   }
   Opened& opened = *outcome->result;
   question = Question::none;
-  message = fmt::format("Opened {}", public_name(to_open.path));
-  for (const std::string& note : opened.notes) message += "\nNote: " + note + ".";
   // Both take the place of all that the user has made.
   if (opened.is_restored || to_open.role == FileRole::dem) {
     successor_ = std::move(opened);
     leave();
     return false;
   }
-  editor_->replace(std::move(opened.draft));
-  note_opened(to_open, false);
+  editor_->replace(opened.draft);
+  note_opened(to_open.path, opened);
   return true;
 }
 
@@ -103,6 +117,8 @@ bool Files::update() {
 }
 
 void Files::leave() {
+  leaves_after_saving_ = save_is_due_;
+  if (save_is_due_) return;
   has_left_ = !editor_->has_unsaved_work();
   question = has_left_ ? Question::none : Question::unsaved;
 }
@@ -113,7 +129,6 @@ void Files::save_and_leave() {
 }
 
 void Files::dismiss_question() {
-  if (successor_ && message.starts_with("Opened")) message.clear();
   question = Question::none;
   leaves_after_saving_ = has_left_ = false;
   successor_.reset();

@@ -34,8 +34,8 @@ class Files {
   }
   void open();
   [[nodiscard]] bool is_opening() const { return opening_.busy(); }
-  /// Takes note of a file that the draft came from.
-  void note_opened(const FileToOpen& file, bool is_restored);
+  /// Takes note of a file that the draft came from, and tells the user.
+  void note_opened(const std::string& path, const Opened& opened);
 
   /// Asks first if there is unsaved work.
   void leave();
@@ -58,7 +58,10 @@ class Files {
   Editor* editor_;
   std::vector<std::string> inputs_;
   std::set<std::string> approved_;
+  bool has_named_path_;
   std::string to_replace_;
+  /// The files of kept lines that were last saved or read.
+  std::vector<std::string> kept_files_;
   /// Where walls were last saved or read.
   std::string walls_file_;
   bool save_is_due_ = false;

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "switchback/layers/standards.h"
 #include "switchback/study/commands.h"
 #include "switchback/study/restoring.h"
+#include "switchback/study/saving.h"
 #include "view/state/saving.h"
 
 namespace switchback::view {
@@ -30,65 +29,111 @@ void keep_from_file(Draft& draft, Line line, const std::string& path) {
   draft.keep(std::make_shared<const Line>(std::move(line)), name);
 }
 
-void add_lines(Opened& opened, const std::string& path) {
-  for (Plan& plan : measured(opened.draft.study, path, opened.notes))
-    keep_from_file(opened.draft, {std::move(plan)}, path);
+/// `layer` is what a file of several needs after its path.
+void add_lines(Opened& opened, const std::string& path, const std::string& layer = {}) {
+  const Study& study = opened.draft.study;
+  const Recipe recipe = recipe_of(study, command_named("measure"), {});
+  for (Plan& plan : measured(study, path + layer, opened.notes))
+    keep_from_file(opened.draft, {std::move(plan), nullptr, recipe}, path);
 }
 
-bool is_same_line(const Plan& a, const Plan& b) {
-  const auto is_near = [](double x, double y) { return std::abs(x - y) <= 1e-3 * y; };
-  return a.route && b.route && is_near(a.route->total.cost, b.route->total.cost) &&
-         is_near(a.route->total.length_m, b.route->total.length_m);
-}
-
-/// Each route is priced with its own options. The first is left out if planning gives it again.
-void add_saved_lines(Opened& opened, const std::vector<SavedRoute>& saved, const FileToOpen& file,
+/// Each is priced with its own options. Their walls are those of the saved file `main`.
+void add_saved_lines(Opened& opened, const std::string& path, const std::string& main,
                      const Control& control) {
   Draft& draft = opened.draft;
-  std::vector<std::string> said_already;
-  std::vector<Plan> plans = measured(draft.study, file.path, opened.notes);
-  Recipe priced_by = saved.front().recipe;
-  take_walls(priced_by, file.path);
-  for (std::size_t i = 0; i < plans.size(); ++i) {
+  const std::vector<SavedRoute> saved = read_saved_routes(path);
+  std::vector<std::string> unsaid;
+  std::vector<Plan> plans;
+  Recipe priced_by;
+  for (std::size_t i = 0; i < saved.size(); ++i) {
     control.check();
-    Recipe recipe = saved[std::min(i, saved.size() - 1)].recipe;
-    const bool had_walls = take_walls(recipe, file.path);
+    Recipe recipe = saved[i].recipe;
+    const bool had_walls = take_walls(recipe, main);
     if (std::exchange(priced_by, recipe) != recipe) {
-      const Study study = restore_study(recipe, draft.study, {}, file.path, said_already);
-      if (study.dem().georeference == draft.study.dem().georeference)
-        plans = measured(study, file.path, said_already);
+      const Study study = restore_study(recipe, draft.study, {}, path, unsaid);
+      plans =
+          measured(study.dem().georeference == draft.study.dem().georeference ? study : draft.study,
+                   path, unsaid);
     }
-    if (i == 0 && is_same_line(plans[0], plan_line(draft, draft.walled(), control).plan)) continue;
-    keep_from_file(draft, {plans[i], nullptr, recipe, had_walls}, file.path);
+    if (i < plans.size())
+      keep_from_file(draft, {plans[i], nullptr, recipe, had_walls ? draft.walls_mark() : 0}, path);
   }
 }
 
-void restore(Opened& opened, const FileToOpen& file, const Control& control) {
-  const std::vector<SavedRoute> saved = read_saved_routes(file.path);
-  const std::string command = saved.empty() ? "" : saved.front().recipe.command;
-  if (command != "route" && command != "design") return add_lines(opened, file.path);
-  Recipe recipe = saved.front().recipe;
-  const bool has_walls = take_walls(recipe, file.path);
-  Draft& draft = opened.draft =
-      Draft{restore_study(recipe, opened.draft.study, file.kept, file.path, opened.notes)};
+bool is_same_line(const Line& planned, const Plan& saved) {
+  const std::optional<Route>& route = planned.plan.route;
+  if (!route || !saved.route ||
+      std::abs(route->total.length_m - saved.route->total.length_m) > 1e-3 * route->total.length_m)
+    return false;
+  return std::ranges::all_of(std::array{0.2, 0.4, 0.6, 0.8}, [&](double share) {
+    const double metres = share * route->total.length_m;
+    return grid_length(point_along(*route, metres).at - point_along(*saved.route, metres).at) < 1;
+  });
+}
+
+std::string design_layer(const std::string& path) {
+  return path.ends_with(".gpkg") ? ":centre_line" : "";
+}
+
+/// The study, walls, stops and design that the first line of a file was made from.
+Draft restored(const Study& study, const SavedRoute& saved, const FileToOpen& file,
+               const std::string& main, std::vector<std::string>& notes) {
+  Recipe recipe = saved.recipe;
+  const bool has_walls = take_walls(recipe, main);
+  const bool is_design = recipe.command == "design";
+  Draft draft{restore_study(recipe, study, file.kept, file.path, notes)};
   const PlaceReader& places = draft.study.places();
-  if (std::error_code error; has_walls && std::filesystem::exists(walls_path(file.path), error)) {
-    for (const Source& wall : places.sources(walls_path(file.path)))
+  try {
+    for (const Source& wall : has_walls ? places.sources(walls_path(main)) : std::vector<Source>{})
       draft.walls.insert_range(wall.cells);
-  } else if (has_walls) {
-    opened.notes.push_back(fmt::format("its walls, {}, are missing", walls_path(file.path)));
+  } catch (const InputError& error) {
+    notes.push_back(fmt::format("its walls are missing: {}", error.what()));
   }
-  const bool has_layers = command == "design" && file.path.ends_with(".gpkg");
-  const Track line = places.tracks(file.path + (has_layers ? ":centre_line" : "")).front();
-  draft.stops = restore_stops(saved.front(), line, draft.study, file.path, opened.notes);
-  opened.is_restored = true;
-  if (command == "route") return add_saved_lines(opened, saved, file, control);
+  const Track line = places.tracks(file.path + (is_design ? design_layer(file.path) : "")).front();
+  draft.stops = restore_stops(saved, line, draft.study, file.path, notes);
   OptionTable table = command_named("design").options;
   std::erase_if(table, [](const OptionInfo& row) {
     return row.name != "standard" && (row.kind != OptionKind::value || row.name == "alternatives" ||
                                       row.name == "track_offset");
   });
-  draft.design = restore_options(recipe, table, draft.study, file.path, opened.notes);
+  if (is_design) draft.design = restore_options(recipe, table, draft.study, file.path, notes);
+  return draft;
+}
+
+/// A design is made again, since its file has no standard's prices or cross-sections.
+void add_kept_file(Opened& opened, const std::string& path, const std::string& main,
+                   const Control& control) {
+  const std::vector<SavedRoute> saved = read_saved_routes(path);
+  if (saved.empty()) return;
+  if (saved.front().recipe.command != "design") return add_saved_lines(opened, path, main, control);
+  const Draft own = restored(opened.draft.study, saved.front(), {.path = path}, main, opened.notes);
+  Line line = plan_line(own, own.walled(), control);
+  const bool is_same = own.study.dem().georeference == opened.draft.study.dem().georeference &&
+                       is_same_line(line, measured(own.study, path, opened.notes).front());
+  if (!is_same) return add_lines(opened, path);
+  line.plan.name = line.design()->standard.name;
+  keep_from_file(opened.draft, std::move(line), path);
+}
+
+void restore(Opened& opened, const FileToOpen& file, const Control& control) {
+  const std::vector<SavedRoute> saved = read_saved_routes(file.path);
+  const std::string command = saved.empty() ? "" : saved.front().recipe.command;
+  if (command.empty()) return add_lines(opened, file.path);
+  if (command != "route" && command != "design")
+    return add_saved_lines(opened, file.path, file.path, control);
+  Draft& draft = opened.draft =
+      restored(opened.draft.study, saved.front(), file, file.path, opened.notes);
+  opened.is_restored = true;
+  command == "route" ? add_saved_lines(opened, file.path, file.path, control)
+                     : add_lines(opened, file.path, design_layer(file.path));
+  // The saved line stays in view only if planning now gives another.
+  if (!draft.kept.empty() &&
+      is_same_line(plan_line(draft, draft.walled(), control), draft.kept.front().line->plan)) {
+    draft.kept.erase(draft.kept.begin());
+    for (KeptLine& kept : draft.kept) --kept.number;
+  }
+  for (const std::string& path : kept_files(file.path))
+    add_kept_file(opened, path, file.path, control);
 }
 
 /// The traveller stays, and all that belongs to the ground goes.

@@ -15,9 +15,18 @@ std::string beside(const std::string& path, const std::string& suffix) {
                      suffix);
 }
 
-Recipe recipe_saved(const Line& line, const std::string& path) {
+Recipe recipe_saved(const Line& line, const Draft& draft, const std::string& path) {
   Recipe recipe = line.recipe;
-  if (line.had_walls) recipe.options.emplace_back("avoid", public_name(walls_path(path)));
+  if (line.walls == 0) return recipe;
+  if (line.walls == draft.walls_mark()) {
+    recipe.options.emplace_back("avoid", public_name(walls_path(path)));
+  } else if (line.design() == nullptr) {
+    // Its walls are gone, so no command plans it any more, though one still prices it.
+    recipe.command = "measure";
+    std::erase_if(recipe.options, [](const auto& option) {
+      return std::ranges::contains(stop_options(), option.first, &OptionInfo::name);
+    });
+  }
   return recipe;
 }
 
@@ -25,30 +34,40 @@ Recipe recipe_saved(const Line& line, const std::string& path) {
 
 std::string walls_path(const std::string& path) { return beside(path, "walls"); }
 
+std::vector<std::string> kept_files(const std::string& path) {
+  constexpr int most_designs = 200;
+  std::vector<std::string> paths{beside(path, "kept")};
+  for (int i = 1; i <= most_designs; ++i)
+    paths.push_back(beside(path, fmt::format("design-{}", i)));
+  std::erase_if(paths, [](const std::string& one) {
+    std::error_code error;
+    return !std::filesystem::exists(one, error);
+  });
+  return paths;
+}
+
 std::vector<FileToSave> files_to_save(const Draft& draft, const Line& planned,
                                       const std::string& path, bool replaces_walls) {
   std::vector<FileToSave> files;
   std::vector<Plan> routes;
   Recipe first_recipe;
   const auto add = [&](const Line& line, const std::string& name, const std::string& design_path) {
-    const Recipe recipe = recipe_saved(line, path);
+    const Recipe recipe = recipe_saved(line, draft, path);
     if (line.design() != nullptr) {
       files.push_back({design_path, recipe, [&](const OutputFile& file) {
                          write_result(file, draft.study, *line.designed);
                        }});
     } else if (line.plan.route) {
       if (routes.empty()) first_recipe = recipe;
-      routes.push_back({line.plan.route,
-                        {},
-                        name,
-                        {},
-                        {},
-                        recipe.command.empty() ? "switchback measure" : recipe.text()});
+      routes.push_back({line.plan.route, {}, name, {}, {}, recipe.text()});
     }
   };
   add(planned, draft.kept.empty() ? "" : "planned", path);
-  for (const KeptLine& kept : draft.kept)
-    add(*kept.line, kept.name, beside(path, fmt::format("design-{}", kept.number)));
+  int designs = 0;
+  for (const KeptLine& kept : draft.kept) {
+    designs += kept.line->design() != nullptr ? 1 : 0;
+    add(*kept.line, kept.name, beside(path, fmt::format("design-{}", designs)));
+  }
   if (routes.size() == 1) routes[0].recipe.clear();  // The file's own is enough.
   if (!routes.empty()) {
     files.push_back({planned.design() != nullptr ? beside(path, "kept") : path, first_recipe,

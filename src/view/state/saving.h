@@ -8,6 +8,9 @@ namespace switchback::view {
 /// Where the walls go when the route goes to `path`.
 std::string walls_path(const std::string& path);
 
+/// The files beside `path` that hold kept lines.
+std::vector<std::string> kept_files(const std::string& path);
+
 struct FileToSave {
   std::string path;
   Recipe recipe;

@@ -111,7 +111,7 @@ bool Workspace::update(double seconds) {
   } catch (const Error& error) {
     files.message = study().spell(error.what());
     if (read_error_.empty()) read_error_ = files.message;
-    scene.update();
+    changed = true;
   }
   return changed || plan_is_new_ || was_busy != is_busy() || scene.camera != before;
 }

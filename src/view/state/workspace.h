@@ -46,7 +46,7 @@ class Workspace {
   [[nodiscard]] const Route* selected_route() const;
   /// Several lines are shown, each in a colour of its own.
   [[nodiscard]] bool is_comparing() const {
-    return kept().size() + (editor.plan().route ? 1 : 0) > 1;
+    return kept().size() + (editor.stops().size() > 1 ? 1 : 0) > 1;
   }
   /// A board has none, nor has a cost raster without a DEM.
   [[nodiscard]] bool has_heights() const;

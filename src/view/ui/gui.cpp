@@ -220,8 +220,12 @@ void Gui::begin_frame(int width, int height, double seconds) {
   io.DisplaySize = {static_cast<float>(width), static_cast<float>(height)};
   io.DeltaTime = static_cast<float>(std::clamp(seconds, 1e-4, 0.1));
   keyboard().struck = 0;
-  for (bool is_edge = false; !is_edge && !events_.empty(); events_.pop_front())
+  // What a click opens takes ImGui two frames to lay out, and the next click waits for that.
+  resting_frames_ = std::max(resting_frames_ - 1, 0);
+  for (bool is_edge = resting_frames_ > 0; !is_edge && !events_.empty(); events_.pop_front()) {
     is_edge = feed(*events_.front(), io);
+    if (events_.front()->getEventType() == Event::RELEASE) resting_frames_ = 3;
+  }
   camera_->setViewport(0, 0, width, height);
   camera_->setProjectionMatrixAsOrtho2D(0, width, height, 0);
   ImGui::NewFrame();

@@ -30,6 +30,7 @@ class Gui {
 
  private:
   osg::ref_ptr<osg::Camera> camera_;
+  int resting_frames_ = 0;
   std::deque<osg::ref_ptr<osgGA::GUIEventAdapter>> events_;
 };
 

@@ -120,7 +120,10 @@ void draw_route_section(Workspace& work) {
     const Design* design = work.selected_line()->design();
     if (work.has_heights()) draw_profile(work, *route, design);
     Figures figures = design != nullptr ? quantities_of(*design) : figures_of(*route);
-    if (design != nullptr) figures.resize(4);
+    if (design != nullptr) {
+      figures.resize(4);
+      figures.emplace_back("Steepest", fmt::format("{:.1f}%", design->total.max_grade * 100));
+    }
     draw_figures(figures, design == nullptr);
     for (const std::string& note : route->notes) paragraph("Note: " + note + ".");
     if (!route->violations.empty())

@@ -132,16 +132,50 @@ def test_a_saved_route_opens_with_its_stops_and_options(display, option, name):
     words = [*NEAR_STOPS, "--via", "-84.37,36.695", "--max-grade", "9%"]
     words += ["--avoid", shapes("lake.geojson", box(-84.372, 36.68, -84.36, 36.685))]
     run("route", SAMPLE, *words, "-o", name)
-    with Window(SAMPLE, option, name, "--speed", "3km/h") as window:
+    with Window(SAMPLE, option, name, "--speed", "3km/h", "-o", "route.geojson") as window:
         window.settled(" km")
         xdotool("key", "ctrl+s")
         eventually(Path("route.geojson").exists)
     assert saved() == [route(SAMPLE, *words, "--speed", "3km/h")]
 
 
+def test_a_saved_route_keeps_the_rules_and_the_goal_that_files_gave_it(display):
+    Path("far").mkdir()
+    shapes("far/lake.geojson", box(-84.372, 36.68, -84.36, 36.685))
+    shapes("hut.geojson", "POINT(-84.36 36.67)")
+    words = [
+        *STOPS[:2],
+        "--via",
+        "-84.37,36.695",
+        "--to-nearest",
+        "hut.geojson",
+        "--crs",
+        "EPSG:4326",
+    ]
+    words += ["--avoid", "far/lake.geojson", "--clearance", "300m"]
+    run("route", SAMPLE, *words, "-o", "r.gpx")
+    with Window(SAMPLE, "--route", "r.gpx", "--avoid", "far/lake.geojson", "-o", "r.gpx") as window:
+        title = shows(window, *words)
+        window.click(KEEP)
+        window.settled("*")
+        xdotool("key", "ctrl+s", "q")
+        assert window.process.wait(30) == 0
+    with Window(SAMPLE, "--route", "r.gpx", "--avoid", "far/lake.geojson") as window:
+        assert window.settled(" km") == title
+
+
+def test_a_picture_is_not_saved_work(display):
+    with Window(SAMPLE, *NEAR_STOPS, "-o", "map.png") as window:
+        window.enter(GRADE, "10%")
+        window.settled("steepest 10%")
+        xdotool("key", "ctrl+s")
+        eventually(Path("map.png").exists)
+        assert "save?" in window.after("q")
+
+
 def test_a_released_route_opens_with_its_three_stops(display):
     shutil.copy(ROOT / "tests/released/0.1.0/route.geojson", "old.geojson")
-    with Window(SAMPLE, "--route", "old.geojson") as window:
+    with Window(SAMPLE, "--route", "old.geojson", "-o", "route.geojson") as window:
         window.settled(" km")
         xdotool("key", "ctrl+s")
         eventually(Path("route.geojson").exists)
@@ -181,8 +215,11 @@ def test_a_design_with_its_roadbed_profile_and_section(display):
     with Window(dem, *ends, "--camera", "top") as window:
         window.settled(" m, up")
         assert count_of(cut) == 0
+        window.enter(GRADE, "30%")
+        window.click(KEEP)
         window.pick(STANDARD, 1)
         window.settled("cut")
+        window.click(KEEP)
         eventually(lambda: count_of(cut) > 500 and count_of((250, 250, 250)) > 5000)
         assert count_of(soil, np.s_[:, :330]) > 2000 and count_of(soil, card) == 0
         road = np.all(screen()[:, 700, :3] == 250, axis=1).nonzero()[0]
@@ -196,6 +233,12 @@ def test_a_design_with_its_roadbed_profile_and_section(display):
     assert designed == features("design", dem, *ends, "--standard", "forest-road")[0]
     with Window(dem, "--route", "route.geojson") as window:
         assert window.settled("cut") == title
+        before = [Path(f"route-{name}.geojson").read_text() for name in ("design-1", "kept")]
+        assert "save?" in window.after("ctrl+s") and "cut" in window.after("r")
+    assert Path("route-design-1.geojson").read_text() == before[0]
+    assert saved("route-kept.geojson")[0]["properties"]["length_m"] == near(
+        json.loads(before[1])["features"][0]["properties"]["length_m"]
+    )
 
 
 def test_the_scale_bar_measures_the_ground(display):
