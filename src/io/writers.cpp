@@ -17,9 +17,8 @@ RouteWriter::RouteWriter(const OutputFile& file, const Georeference& dem, const 
   check_format(file, dem, {Content::routes});
 }
 
-RouteWriter::RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem,
-                         Recipe recipe)
-    : dem_(&dem), sink_(std::move(sink)), recipe_(std::move(recipe)) {}
+RouteWriter::RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem)
+    : dem_(&dem), sink_(std::move(sink)) {}
 
 RouteWriter::RouteWriter(RouteWriter&& other) noexcept = default;
 RouteWriter::~RouteWriter() = default;

@@ -21,7 +21,7 @@ Outcome run_design(const Job& job) {
   const DesignSet set{dem, result.system, result.designs};
   for (const OutputFile& file : outputs)
     write_result(file, job.study, result, job.control.silent());
-  if (outputs.empty()) job.console.result(to_geojson(set, job.recipe()));
+  if (outputs.empty()) job.console.result(to_geojson(set));
   if (job.options.has("curves")) files.back().write(to_curves_csv(set));
 
   job.console.message(summarize(result.designs.front(), dem));

@@ -27,7 +27,8 @@ std::vector<std::string> Job::inputs() const {
 }
 
 std::vector<OutputFile> Job::reserve(const std::vector<std::string>& paths) const {
-  return reserve_outputs(study, paths, options.inputs(command.options), recipe());
+  return reserve_outputs(study, paths, options.inputs(command.options),
+                         recipe_of(study, command, options));
 }
 
 std::vector<OutputFile> Job::reserve_with(std::string_view other, Content kind) const {

@@ -14,7 +14,6 @@ struct Job {
   const Console& console;
   const Control& control;
 
-  [[nodiscard]] Recipe recipe() const { return recipe_of(study, command, options); }
   /// Every path that the study and the command were given to read.
   [[nodiscard]] std::vector<std::string> inputs() const;
   /// Throws InputError for a path that is given twice, cannot be written or is an input.

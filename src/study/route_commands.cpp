@@ -22,7 +22,7 @@ class Delivery {
         check_format(file, dem, {Content::routes});
       }
     }
-    if (files_.empty()) writers_.emplace_back(job.console.result, dem, job.recipe());
+    if (files_.empty()) writers_.emplace_back(job.console.result, dem);
   }
 
   void add(const RouteResult& some, bool is_last) {

@@ -17,8 +17,7 @@ class RouteWriter {
   RouteWriter(const OutputFile& file, const Georeference& dem, const Terrain& terrain,
               Imagery imagery = {});
   /// GeoJSON, in pieces of text.
-  RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem,
-              Recipe recipe = {});
+  RouteWriter(std::function<void(std::string_view)> sink, const Georeference& dem);
   RouteWriter(RouteWriter&& other) noexcept;
   ~RouteWriter();
 

@@ -42,7 +42,8 @@ void record(const Options& given, const OptionTable& table, bool costs_are_times
     if (row.kind == OptionKind::output || std::ranges::contains(no_effect, row.name)) continue;
     for (const auto& [name, value] : given.entries()) {
       if ((std::ranges::contains(in_order, name) ? in_order.front() : name) != row.name ||
-          (row.kind == OptionKind::flag && value == "false"))
+          (row.kind == OptionKind::flag && value == "false") ||
+          (name == "seed" && value == row.fallback))
         continue;
       recipe.options.emplace_back(
           name, name == "factor" ? value : usual_spelling(row, value, costs_are_times));

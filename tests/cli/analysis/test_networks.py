@@ -174,7 +174,7 @@ def test_no_link_is_no_route():
         (["--grid", "500km"], "closer spacing"),
         (["--grid", "5km", "--links", "some"], "tree, all or a number"),
         (["--grid", "5km", "--links", "0"], "--links"),
-        (["--grid", "5km", "-o", "n.pdf"], "extension"),
+        (["--grid", "5km", "-o", "n.dxf"], "extension"),
     ],
 )
 def test_refusals(words, cause):

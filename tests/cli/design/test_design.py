@@ -307,7 +307,7 @@ def test_a_short_design_is_straight(metres):
         ([*ROAD, *ACROSS, "--width", "0"], "--width must be from"),
         ([*ROAD, *ACROSS, "--width", "50m"], "reach_m"),
         ([*ROAD, *ACROSS, "--max-grade", "0%"], "0.1% or more"),
-        ([*ROAD, *ACROSS, "-o", "r.tif"], ".xml .dxf .pdf"),
+        ([*ROAD, *ACROSS, "-o", "r.tif"], ".pdf .html .xml .dxf"),
         ([*ROAD, *ACROSS, "--curves", "c.pdf"], "use one of .csv"),
         ([*ROAD, *ACROSS, "-o", "r.gpx"], "longitude and latitude"),
     ],

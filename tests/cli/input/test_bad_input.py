@@ -392,7 +392,8 @@ def test_results_stay_apart_from_the_dem():
 def test_a_fenced_in_stop_on_a_huge_dem_is_no_route(ends):
     fence = shapes("f.geojson", "LINESTRING(-50 -100,100 -100,100 50)")
     words = ["route", empty_vrt("v.vrt", 100_000, 100_000), "--from", ends[0], "--to", ends[1]]
-    assert "came within" in refusal(*words, "--avoid", fence, "--memory", "200MB", status=1)
+    message = refusal(*words, "--avoid", fence, "--memory", "200MB", status=1)
+    assert ("the goal is shut in" if ends[1] == "0,0" else "came within") in message
 
 
 @unsanitized

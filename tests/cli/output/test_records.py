@@ -46,8 +46,10 @@ def test_the_record_makes_the_same_result_again():
     shapes("$a.geojson", *areas, properties=[{"kind": "bog"}, {"kind": "wood"}])
     layers = ["--friction", "$a.geojson", "--where", "kind='bog'", "--factor", "5/3"]
     layers += ["--avoid", "$a.geojson", "--where", "kind='wood'", "--allow-sea"]
-    first = run("route", "it's <a> DEM.tif", *STOPS, *layers).stdout
-    assert run(*shlex.split(json.loads(first)["description"])[1:]).stdout == first
+    run("route", "it's <a> DEM.tif", *STOPS, *layers, "-o", "first.geojson")
+    first = Path("first.geojson").read_text()
+    run(*shlex.split(json.loads(first)["description"])[1:], "-o", "again.geojson")
+    assert Path("again.geojson").read_text() == first
 
 
 def test_rasters_and_areas_have_it_too():
