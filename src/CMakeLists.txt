@@ -24,7 +24,7 @@ switchback_library(core base terrain cost trails search route analysis design re
 target_link_libraries(switchback_core PRIVATE fmt::fmt hwy::hwy TBB::tbb)
 # The kernels keep vectors in arrays, which vectors of a size unknown at compile time rule out.
 set_source_files_properties(
-  cost/price_kernel.cpp search/sweep_kernel.cpp
+  cost/price_kernel.cpp search/tiles/sweep_kernel.cpp
   PROPERTIES COMPILE_DEFINITIONS
              "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
              COMPILE_OPTIONS -ffp-contract=fast)

@@ -1,12 +1,12 @@
 // Settles one tile with vector sweeps. Highway compiles this file once for each vector target.
 
-#include "search/sweep_kernel.h"
+#include "search/tiles/sweep_kernel.h"
 
 #include <bit>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "search/sweep_kernel.cpp"
+#define HWY_TARGET_INCLUDE "search/tiles/sweep_kernel.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
 #include <hwy/highway.h>

@@ -1,4 +1,4 @@
-#include "search/trail_visit.h"
+#include "search/tiles/trail_visit.h"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "search/sweep_kernel.h"
+#include "search/tiles/sweep_kernel.h"
 
 namespace switchback {
 namespace {

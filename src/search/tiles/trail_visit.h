@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/tile_visit.h"
+#include "search/tiles/tile_visit.h"
 #include "trails/trail_graph.h"
 
 namespace switchback {

@@ -1,8 +1,8 @@
-#include "search/tile_visit.h"
+#include "search/tiles/tile_visit.h"
 
 #include <bit>
 #include <cassert>
-#include "search/trail_visit.h"
+#include "search/tiles/trail_visit.h"
 
 namespace switchback {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "search/finish_line.h"
-#include "search/tile_visit.h"
+#include "search/tiles/finish_line.h"
+#include "search/tiles/tile_visit.h"
 #include "trails/trail_graph.h"
 
 namespace switchback {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "search/price_shelf.h"
-#include "search/sweep_kernel.h"
+#include "search/tiles/price_shelf.h"
+#include "search/tiles/sweep_kernel.h"
 #include "switchback/search/heuristic.h"
 
 namespace switchback {

@@ -1,4 +1,4 @@
-#include "search/price_shelf.h"
+#include "search/tiles/price_shelf.h"
 
 #include "switchback/base/resources.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "search/terminal_map.h"
-#include "search/tile_visit.h"
+#include "search/tiles/tile_visit.h"
 
 namespace switchback {
 
