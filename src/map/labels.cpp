@@ -154,6 +154,7 @@ void Labels::add_levels(const HeightGrid& values, const std::vector<double>& lev
 
 void Labels::add_isolines(const Backdrop& backdrop, const MapContent& content) {
   std::vector<Label> labels;
+  labels.reserve(content.isolines.size());
   for (const double level : content.isolines)
     labels.push_back({{},
                       format_cost(level, content.cost_unit),

@@ -83,8 +83,9 @@ void draw_lines(Canvas& canvas, Labels& labels, const Frame& frame, const MapCon
     }
   }
   for (const Plan& plan : content.plans) {
-    for (std::size_t i = 0; plan.route && i < plan.route->violations.size(); ++i)
-      canvas.disc(frame.pixel_of(plan.route->violations[i].at), 7, violation_color);
+    if (!plan.route) continue;
+    for (const Violation& violation : plan.route->violations)
+      canvas.disc(frame.pixel_of(violation.at), 7, violation_color);
   }
 }
 

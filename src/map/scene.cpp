@@ -108,10 +108,9 @@ std::vector<Mark> marks_of(const MapContent& content) {
     if (!plan.route || !content.sites.empty()) continue;
     const std::vector<Stop> ends{{plan.route->points.front().at}, {plan.route->points.back().at}};
     const std::vector<Stop>& stops = plan.route->stops.empty() ? ends : plan.route->stops;
+    const bool is_one_of_many = content.plans.size() > most_named_routes && !plan.route->comparison;
     for (std::size_t i = 0; i < stops.size(); ++i) {
-      const std::string role = content.plans.size() > most_named_routes && !plan.route->comparison
-                                   ? ""
-                                   : stop_name(stops, i);
+      const std::string role = is_one_of_many ? "" : stop_name(stops, i);
       add(stops[i].point, stops[i].name.empty() ? role : stops[i].name,
           stop_color(i, stops.size()));
     }

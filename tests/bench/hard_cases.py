@@ -15,11 +15,8 @@ Heights = npt.NDArray[np.float32]
 
 def read_seconds(grid: Grid) -> float:
     """One thread decoding the whole file, without the start of the process."""
-    whole, nothing = (
-        timed("gdal_translate", "-q", "-of", "MEM", *window, grid.path, "", runs=5).seconds
-        for window in ([], ["-srcwin", 0, 0, 1, 1])
-    )
-    return whole - nothing
+    words = ["gdal_translate", "-q", "-of", "MEM", grid.path, ""]
+    return timed(*words, runs=5).seconds - timed(*words, "-srcwin", 0, 0, 1, 1, runs=5).seconds
 
 
 def maze(grid: Grid) -> Run:

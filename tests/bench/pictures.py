@@ -105,32 +105,3 @@ def viewer(dem: Path) -> None:
             f"{figures['near_orbit_fps']:.0f} frames/s",
             f"{figures['drag_s']:.3f} s",
         )
-
-
-def designs(self) -> None:
-    targets("Designs, whole process")
-    read = timed("gdal_translate", "-q", "-of", "MEM", self.grid.path, "", runs=5).seconds
-    if self.data:
-        dem = self.data / "dem" / "bigtujunga_planar.tif"
-        standard = self.data / "standards" / "reference_road.toml"
-        for start, goal, trial in REFERENCE_ROADS:
-            words = ["--from", start, "--to", goal, "--standard", standard]
-            run = switchback("design", dem, *words, runs=3)
-            work = f"{length_km(run):.1f} km, at {run.cost() / trial:.3f} of its reference cost"
-            at_most(work, run.seconds, "one GDAL read", read, 10)
-    for name in ("forest-road", "hiking-trail"):
-        short, long = (
-            switchback(
-                "design",
-                *self.grid.route(cells)[1:],
-                "--standard",
-                name,
-                "--memory",
-                "1GB",
-                runs=1,
-            )
-            for cells in (100, 1000)
-        )
-        scale = length_km(long) / length_km(short) / 10
-        work = f"`{name}`, {length_km(long):.0f} km in {long.peak_mb:.0f} MB"
-        at_most(work, long.seconds, "a tenth of that length", short.seconds * scale, 15)

@@ -81,7 +81,7 @@ class Editor {
   /// The draft, to be changed, after it has gone into the history.
   Draft& edit();
   void step_to(std::deque<Step>& from, std::deque<Step>& to);
-  [[nodiscard]] GridPoint as_typed(GridPoint point) const;
+  [[nodiscard]] GridPoint as_typed(GridPoint place) const;
   void rebuild_ground();
   void replan(bool start_or_ground_changed);
   void spread();
