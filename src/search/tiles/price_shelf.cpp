@@ -5,7 +5,9 @@
 namespace switchback {
 
 PriceShelf::PriceShelf(const SearchSpace& space)
-    : floats_each_(static_cast<std::size_t>(space.moves().size()) * tile_cells) {
+    : floats_each_(static_cast<std::size_t>(space.moves().size()) * tile_cells),
+      least_visits_each_(space.moves().size() > 32 || space.traveller().model.zigzags() ? 2.25
+                                                                                        : 5) {
   constexpr std::size_t most_bytes = 96 << 20;
   // Eight moves are priced as fast as they are copied. Under a bound, the search needs the memory.
   if (space.moves().size() > 8 && !Resources::current().memory)

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "switchback/base/memory.h"
+#include "switchback/search/request.h"
 #include "switchback/search/space.h"
 
 namespace switchback {
@@ -21,11 +22,18 @@ class PriceShelf {
 
   explicit PriceShelf(const SearchSpace& space);
 
+  /// True once the search has come back to tiles often enough for copying to beat pricing.
+  [[nodiscard]] bool pays(const SearchCounters& so_far) const {
+    return static_cast<double>(so_far.tile_visits) >
+           least_visits_each_ * static_cast<double>(so_far.tiles_reached) + 50;
+  }
+
   /// Sets a tile's pointer to its slot for this round, or to null if there is none to spare.
   void provide(Slot*& slot, std::int64_t round);
 
  private:
   std::size_t floats_each_;
+  double least_visits_each_;
   std::size_t most_slots_ = 0;
   std::deque<Slot> slots_;
   std::size_t hand_ = 0;

@@ -148,9 +148,7 @@ class TileSearch {
     });
     visits_.resize(chosen_.size());
     ++rounds_;
-    // Keeping prices pays once a tile has had well over two visits on average.
-    const SearchCounters& so_far = field_.counters;
-    keeps_prices_ = keeps_prices_ || 4 * so_far.tile_visits > 9 * so_far.tiles_reached + 200;
+    keeps_prices_ = keeps_prices_ || shelf_.pays(field_.counters);
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
       if (keeps_prices_) shelf_.provide(chosen_[i]->prices, rounds_);
       visits_[i].tile = chosen_[i];
