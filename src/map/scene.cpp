@@ -134,9 +134,7 @@ std::string title_of(const MapContent& content) {
                        content.designs.empty() ? "routes" : "designs");
   const Plan& plan = content.plans[0];
   const std::string& name = content.designs.empty() ? plan.name : content.designs[0].standard.name;
-  return (name.empty() ? ""
-                       : shortened(name) +
-                             "\u200E: ") +  // The mark ends a name that runs from right to left.
+  return (name.empty() ? "" : shortened(name) + ": ") +
 
          (content.designs.empty() ? headline(plan.route.value()) : headline(content.designs[0]));
 }

@@ -88,13 +88,16 @@ void write_page(const OutputFile& file, const Georeference& dem, const Terrain& 
                block("cesium", to_base64(web::cesium));
       }};
   share_out(blocks.size(), [&](std::size_t i) { blocks.at(i) = makers.at(i)(); });
+  // The mark keeps a name that runs from right to left apart from the figures after it.
+  std::string title = title_of(content);
+  if (const std::size_t colon = title.find(": "); colon != std::string::npos)
+    title.insert(colon, "\u200E");
   std::string downloads;
   for (const std::string format : {"gpx", "geojson"}) {
     if (content.write_data && (format != "gpx" || dem.is_earth()))
       downloads += block(format, download(file, content, "." + format));
   }
-  file.write(fmt::format(fmt::runtime(web::html),
-                         fmt::arg("title", xml_text(title_of(content).substr(0, 1000))),
+  file.write(fmt::format(fmt::runtime(web::html), fmt::arg("title", xml_text(title)),
                          fmt::arg("style", web::style),
                          fmt::arg("licence", xml_text(std::string(web::cesium_licence))),
                          fmt::arg("data", blocks[0] + blocks[1] + blocks[2] + downloads),

@@ -168,17 +168,20 @@ json describe_result(const Frame& frame, const Backdrop& backdrop, const MapCont
                      std::size_t most_points) {
   constexpr std::size_t most_marks = 300;
   ResultModel model(frame, content, most_points);
-  json result{{"title", title_of(content)}};
+  json result;
   for (const char* list : {"choices", "marks", "labels", "ramps", "keys"})
     result[list] = json::array();
   const std::size_t choices =
       has_own_routes(content) ? std::min(content.plans.size(), most_choices) : 0;
   for (std::size_t i = 0; i < choices; ++i) result["choices"].push_back(model.choice(i));
   result["lines"] = model.other_lines(content.counts == nullptr ? choices : content.plans.size());
-  for (const Mark& mark : marks_of(content) | std::views::take(most_marks))
-    result["marks"].push_back(
-        {{"at", model.place(mark.at)}, {"text", mark.name}, {"color", css(mark.color)}});
   Labels labels(frame);
+  for (const Mark& mark : marks_of(content) | std::views::take(most_marks)) {
+    const Pixel at = frame.pixel_of(mark.at);
+    result["marks"].push_back(
+        {{"at", model.place(at)}, {"text", mark.name}, {"color", css(mark.color)}});
+    labels.keep_clear({at.x - 90, at.y - 70, 180, 70});  // Where its name will stand.
+  }
   if (content.plans.empty()) labels.add_isolines(backdrop, content);
   for (const Label& label : labels.placed())
     result["labels"].push_back(

@@ -72,6 +72,8 @@ class Globe {
   terrain() {
     const side = 49;
     const { width, height, cols, rows } = this.ground;
+    // The skirts that hide cracks go by this, and would else suit tiles as wide as the Earth.
+    Cesium.TerrainProvider.heightmapTerrainQuality = (0.5 * this.size * this.scale) / 4e7;
     const provider = new Cesium.CustomHeightmapTerrainProvider({
       width: side,
       height: side,

@@ -217,9 +217,7 @@ void draw_north_arrow(ImDrawList& list, const Workspace& work) {
 }
 
 std::string describe_cursor(const Workspace& work) {
-  if (!work.under_cursor)
-    return fmt::format("Point at the ground for its position{}",
-                       work.has_heights() ? ", height and slope" : "");
+  if (!work.under_cursor) return "Point at the ground to read it";
   const GridPoint point = *work.under_cursor;
   const bool is_board = work.study().dem().is_board;
   std::string text =
