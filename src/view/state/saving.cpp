@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "switchback/io/writers.h"
+#include "switchback/places/saved_routes.h"
 #include "switchback/study/saving.h"
 
 namespace switchback::view {
@@ -41,7 +42,7 @@ std::vector<std::string> kept_files(const std::string& path) {
     paths.push_back(beside(path, fmt::format("design-{}", i)));
   std::erase_if(paths, [](const std::string& one) {
     std::error_code error;
-    return !std::filesystem::exists(one, error);
+    return !std::filesystem::exists(one, error) || read_saved_routes(one).empty();
   });
   return paths;
 }

@@ -8,7 +8,7 @@ namespace switchback::view {
 /// Where the walls go when the route goes to `path`.
 std::string walls_path(const std::string& path);
 
-/// The files beside `path` that hold kept lines.
+/// The files beside `path` that hold kept lines. Another program's file of such a name is not one.
 std::vector<std::string> kept_files(const std::string& path);
 
 struct FileToSave {

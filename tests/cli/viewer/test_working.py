@@ -164,6 +164,16 @@ def test_a_saved_route_keeps_the_rules_and_the_goal_that_files_gave_it(display):
         assert window.settled(" km") == title
 
 
+def test_save_leaves_another_program_s_file_beside_the_route(display):
+    run("route", SAMPLE, *NEAR_STOPS, "-o", "route.geojson")
+    theirs = shapes("route-kept.geojson", "LINESTRING(-84.39 36.67,-84.36 36.70)")
+    with Window(SAMPLE, "--route", "route.geojson", "-o", "route.geojson") as window:
+        window.enter(GRADE, "10%")
+        window.settled("steepest 10%")
+        window.save()
+    assert Path(theirs).exists()
+
+
 def test_a_picture_is_not_saved_work(display):
     with Window(SAMPLE, *NEAR_STOPS, "-o", "map.png") as window:
         window.enter(GRADE, "10%")
