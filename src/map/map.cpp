@@ -105,8 +105,7 @@ void write_map(const OutputFile& file, const Georeference& dem, const Terrain& t
   const double left = draw_scale_bar(canvas, {map.left, notes}, frame.metres_per_pixel()) + 24;
   std::string facts = sheet.scale.empty() ? "" : "Scale " + sheet.scale + "      ";
   if (backdrop.contour_interval_m > 0)
-    facts += fmt::format("Contours every {:g} {}      ",
-                         backdrop.contour_interval_m / length_unit().size, length_unit().symbol);
+    facts += contour_caption(backdrop.contour_interval_m) + "      ";
   write_within(canvas, {left, notes}, facts + grid.caption(), {13}, map.right() - left);
   write_recipe(canvas, {map.left, notes + 21}, file.recipe().text(), map.width);
   canvas.set_subject(file.recipe().text());

@@ -135,7 +135,6 @@ std::string title_of(const MapContent& content) {
   const Plan& plan = content.plans[0];
   const std::string& name = content.designs.empty() ? plan.name : content.designs[0].standard.name;
   return (name.empty() ? "" : shortened(name) + ": ") +
-
          (content.designs.empty() ? headline(plan.route.value()) : headline(content.designs[0]));
 }
 

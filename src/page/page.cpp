@@ -10,7 +10,7 @@
 #include "page/model.h"
 #include "page/packing.h"
 #include "page/web.h"
-#include "switchback/base/units.h"
+
 #include "switchback/export/formats.h"
 
 namespace switchback {
@@ -55,11 +55,7 @@ std::string result_block(const OutputFile& file, const Georeference& dem, const 
     nlohmann::json result = describe_result(frame, backdrop, content, most_points);
     result["recipe"] = file.recipe().text();
     result["north"] = dem.true_north_at(frame.origin());
-    result["contours"] =
-        backdrop.contour_interval_m == 0
-            ? ""
-            : fmt::format("Contours every {:g} {}",
-                          backdrop.contour_interval_m / length_unit().size, length_unit().symbol);
+    result["contours"] = contour_caption(backdrop.contour_interval_m);
     packed = packed_json(result);
   }
   if (packed.size() > most_result_bytes)

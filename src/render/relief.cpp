@@ -137,6 +137,12 @@ double contour_interval(HeightRange range, int lines) {
          round_step((range.highest - range.lowest) / length_unit().size, lines);
 }
 
+std::string contour_caption(double interval_m) {
+  if (interval_m == 0) return {};
+  return fmt::format("Contours every {:g} {}", interval_m / length_unit().size,
+                     length_unit().symbol);
+}
+
 ReliefStyle ReliefStyle::fitted(const HeightGrid& heights, const Compass& compass,
                                 const Geography& geography) {
   constexpr double pleasing_slope = 0.42;

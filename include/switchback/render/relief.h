@@ -78,6 +78,9 @@ std::pair<double, std::string> round_scale(double metres);
 /// A round height that gives about so many contours, in the current length unit.
 double contour_interval(HeightRange range, int lines);
 
+/// "Contours every 20 m"; empty for an interval of 0.
+std::string contour_caption(double interval_m);
+
 /// Paints tinted, shaded relief, lit from the north-west. Holes are transparent. `heights` should
 /// reach two samples beyond the picture.
 void paint_relief(Picture& picture, const HeightGrid& heights, const ReliefStyle& style);

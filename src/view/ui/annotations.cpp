@@ -176,9 +176,7 @@ void draw_legends(ImDrawList& list, const Workspace& work) {
   } else if (look.surface != Surface::imagery && look.surface != Surface::blocked &&
              work.has_heights()) {
     legend.ramp(look.surface == Surface::contours
-                    ? fmt::format("Contours every {:g} {}",
-                                  contour_interval(work.scene.overview) / length_unit().size,
-                                  length_unit().symbol)
+                    ? contour_caption(contour_interval(work.scene.overview))
                     : "Elevation",
                 *work.scene.overview.style().heights_ramp, length_unit().format(heights.lowest),
                 length_unit().format(heights.highest), work.scene.overview.style().top_of_ramp());
