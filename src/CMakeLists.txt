@@ -24,12 +24,13 @@ switchback_library(core base terrain cost trails search route analysis design re
 target_link_libraries(switchback_core PRIVATE fmt::fmt hwy::hwy TBB::tbb)
 # The kernels keep vectors in arrays, which vectors of a size unknown at compile time rule out.
 set_source_files_properties(
-  cost/price_kernel.cpp search/tiles/sweep_kernel.cpp
+  cost/tiles/plane_kernel.cpp cost/tiles/price_kernel.cpp search/tiles/sweep_kernel.cpp
   PROPERTIES COMPILE_DEFINITIONS
              "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
              COMPILE_OPTIONS -ffp-contract=fast)
 # Some sanitizers keep each of this file's thousands of temporaries, which takes minutes to compile.
-set_property(SOURCE cost/price_kernel.cpp APPEND PROPERTY COMPILE_OPTIONS ${SWITCHBACK_KERNEL_FLAGS})
+set_property(SOURCE cost/tiles/price_kernel.cpp APPEND
+             PROPERTY COMPILE_OPTIONS ${SWITCHBACK_KERNEL_FLAGS})
 
 switchback_library(io text gis dem layers places export map page io study)
 target_link_libraries(

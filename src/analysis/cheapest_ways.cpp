@@ -1,7 +1,7 @@
 #include "analysis/cheapest_ways.h"
 
 #include "base/parallel.h"
-#include "cost/tile_costs.h"
+#include "cost/tiles/tile_costs.h"
 #include "search/trail_steps.h"
 
 namespace switchback {
@@ -25,11 +25,11 @@ CheapestWays::CheapestWays(const SearchSpace& space, const CostField& field, dou
   constexpr std::size_t group = 64;
   share_out((tiles.size() + group - 1) / group, control, [&](std::size_t index) {
     const Direction back = opposite(field.direction());
-    TileCosts costs(space.terrain(), space.traveller(), space.moves(), back);
+    TileCosts costs(space.terrain(), space.traveller(), space.moves(), space.least_cost(), back);
     const auto added = adding == nullptr
                            ? nullptr
                            : std::make_unique<TileCosts>(adding->terrain(), adding->traveller(),
-                                                         space.moves(), back);
+                                                         space.moves(), adding->least_cost(), back);
     for (std::size_t i = index * group; i < std::min((index + 1) * group, tiles.size()); ++i)
       find_parents(tiles[i], costs, added.get());
   });
@@ -54,7 +54,7 @@ void CheapestWays::find_parents(TileIndex tile, TileCosts& costs, TileCosts* add
   const CostPage& page = *field_->page(tile);
   const auto counts = [&](float cost) { return page.base + cost <= limit_; };
   if (std::none_of(page.costs, page.costs + tile_cells, counts)) return;
-  costs.price(tile);
+  costs.price_all(tile);
   std::vector<float> around(Padded::cells);
   FieldReader field(*field_);
   for_each_cell(TileIndex{}.window().grown(moves.reach()), [&](Cell at) {
@@ -68,7 +68,7 @@ void CheapestWays::find_parents(TileIndex tile, TileCosts& costs, TileCosts* add
     best[i] = page.costs[i] + 1e-4F * std::abs(page.costs[i]);
   }
   for (int move = 0; move < moves.size(); ++move) {
-    const float* plane = costs.plane(move);
+    const float* plane = costs.prices(move, upright).plane;
     for (int row = 0; row < tile_side; ++row) {
       const float* there =
           &around[Padded::origin + Padded::offset_of(moves.moves()[move].step + Cell{0, row})];
@@ -81,13 +81,14 @@ void CheapestWays::find_parents(TileIndex tile, TileCosts& costs, TileCosts* add
       }
     }
   }
-  if (added != nullptr) added->price(tile);
+  if (added != nullptr) added->price_all(tile);
   Parents& parents = parents_.at(tile);
   float* numbers = numbers_.page(tile)->costs;
   for (int i = 0; i < tile_cells; ++i) {
     if (!counts(page.costs[i])) continue;
     parents[i] = static_cast<std::uint8_t>(chosen[i]);
-    if (chosen[i] != unexplained) numbers[i] = added == nullptr ? 0 : added->plane(chosen[i])[i];
+    if (chosen[i] != unexplained)
+      numbers[i] = added == nullptr ? 0 : added->prices(chosen[i], upright).plane[i];
   }
 }
 

@@ -87,7 +87,8 @@ LeastCost::LeastCost(const Terrain& terrain, const Traveller& traveller) {
   const std::vector<Sample> hull = lower_hull(samples);
   if (hull.size() < 2) return;
   const double friction = terrain.least_friction();
-  double least_pace = intercept(traveller.model, samples, 0);
+  least_pace_ = intercept(traveller.model, samples, 0);
+  double least_pace = least_pace_;
   const bool has_speeds = terrain.has_speeds() || terrain.trails().has_speeds;
   if (has_speeds) {
     // Some ground may be walked at the model's own speed, and some is not walked at all.

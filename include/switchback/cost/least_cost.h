@@ -25,9 +25,12 @@ class LeastCost {
   }
   /// The least pace times the least friction.
   [[nodiscard]] double per_metre() const { return per_metre_; }
+  /// The model's own, without friction.
+  [[nodiscard]] double least_pace() const { return least_pace_; }
 
  private:
   double per_metre_ = 0;
+  double least_pace_ = 0;
   std::array<PaceLine, 5> sloped_{};
 };
 

@@ -15,74 +15,19 @@ HWY_BEFORE_NAMESPACE();
 namespace switchback::HWY_NAMESPACE {
 namespace {
 
-#include "cost/vectors-inl.h"
+#include "cost/tiles/vectors-inl.h"
+//
+#include "cost/tiles/transpose-inl.h"
 
 constexpr int vectors_per_row = tile_side / lane_count;
 static_assert(tile_side % lane_count == 0, "a row is whole vectors");
-static_assert(2 * lane_count <= tile_side, "spills from two sides store to different vectors");
+
 using Row = std::array<Vector, vectors_per_row>;
 
 HWY_INLINE std::uint32_t bits_of(Lanes lanes) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(floats, lanes, bytes.data());
   return bytes[0] | static_cast<std::uint32_t>(bytes[1]) << 8U;
-}
-
-/// Each round of dealing out even and odd lanes moves one bit of the index from column to row.
-template <int rounds>
-HWY_INLINE void deal(std::array<Vector, lane_count>& block) {
-  if constexpr (rounds > 0) {
-#if HWY_TARGET != HWY_SCALAR
-    std::array<Vector, lane_count> dealt;
-#pragma GCC unroll 8
-    for (int i = 0; i < lane_count / 2; ++i) {
-      dealt[i] = hn::ConcatEven(floats, block[2 * i + 1], block[2 * i]);
-      dealt[i + lane_count / 2] = hn::ConcatOdd(floats, block[2 * i + 1], block[2 * i]);
-    }
-#pragma GCC unroll 16
-    for (int i = 0; i < lane_count; ++i) block[i] = dealt[i];
-#endif
-    deal<rounds - 1>(block);
-  }
-}
-
-HWY_INLINE void transpose_block(std::array<Vector, lane_count>& block) {
-#if HWY_TARGET == HWY_AVX2
-  // Dealing takes two shuffles here, one of them across the halves. These take one each.
-#pragma GCC unroll 2
-  for (int round = 0; round < 2; ++round) {
-    const std::array<Vector, lane_count> before = block;
-#pragma GCC unroll 4
-    for (const int i : {0, 1, 4, 5}) {
-      block[i + i % 4] = hn::InterleaveLower(floats, before[i], before[i + 2]);
-      block[i + i % 4 + 1] = hn::InterleaveUpper(floats, before[i], before[i + 2]);
-    }
-  }
-#pragma GCC unroll 4
-  for (int i = 0; i < 4; ++i) {
-    const Vector lower = hn::ConcatLowerLower(floats, block[i + 4], block[i]);
-    block[i + 4] = hn::ConcatUpperUpper(floats, block[i + 4], block[i]);
-    block[i] = lower;
-  }
-#else
-  deal<std::countr_zero(unsigned{lane_count})>(block);
-#endif
-}
-
-template <int stride>
-HWY_NOINLINE void transpose(const float* HWY_RESTRICT from, float* HWY_RESTRICT to) {
-  for (int row = 0; row < tile_side; row += lane_count) {
-    for (int col = 0; col < tile_side; col += lane_count) {
-      std::array<Vector, lane_count> block;
-#pragma GCC unroll 16
-      for (int i = 0; i < lane_count; ++i)
-        block[i] = hn::Load(floats, from + (row + i) * stride + col);
-      transpose_block(block);
-#pragma GCC unroll 16
-      for (int i = 0; i < lane_count; ++i)
-        hn::Store(block[i], floats, to + (col + i) * stride + row);
-    }
-  }
 }
 
 HWY_INLINE Row load_row(const float* first) {
@@ -120,15 +65,44 @@ HWY_INLINE void relax_steps(const Row& previous, const float* costs, Row& best) 
   }
 }
 
-HWY_INLINE Vector arriving(const Arrival& move, const float* padded, Cell cell) {
-  return hn::Add(hn::LoadU(floats, padded + Padded::offset_of(cell) + move.source),
-                 hn::LoadU(floats, move.costs + cell.row * tile_side + cell.col));
+/// Lowers `best`, which starts at `cell`, by one move. It has the move priced only if it could.
+template <std::size_t count>
+HWY_INLINE void relax_move(TileCosts& costs, const LaidMove& move, const float* padded, Cell cell,
+                           std::array<Vector, count>& best) {
+  const Cell from = cell - move.step;
+  const float* const so_far = padded + Padded::offset_of(from);
+  Prices& prices = *move.prices;
+  if ((prices.priced >> from.row & 1U) == 0) {
+    Lanes may_lower = hn::FirstN(floats, 0);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) {
+      const Vector least =
+          hn::Add(hn::LoadU(floats, so_far + i * lane_count), hn::Set(floats, prices.least));
+      may_lower = hn::Or(may_lower, hn::Lt(least, best[i]));
+    }
+    if (hn::AllFalse(floats, may_lower)) return;
+    costs.price(prices, Rows::band_of(from.row));
+  }
+  const float* const price = prices.plane + from.row * tile_side + from.col;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < count; ++i) {
+    best[i] = hn::Min(best[i], hn::Add(hn::LoadU(floats, so_far + i * lane_count),
+                                       hn::LoadU(floats, price + i * lane_count)));
+  }
+}
+
+/// False for a row outside the tile.
+HWY_INLINE bool has_row(std::uint32_t rows, int row) {
+  return static_cast<unsigned>(row) < tile_side && (rows >> row & 1U) != 0;
 }
 
 /// Relaxes each row from the rows before it. `way` is 1 for down and -1 for up. Only rows within
 /// reach of a `pending` one can change, so the others are skipped.
 template <int way>
-HWY_NOINLINE Changes sweep(const Sweep& moves, int reach, std::uint32_t pending, float* padded) {
+HWY_NOINLINE Changes sweep(SweepPlan& plan, Layout layout, std::uint32_t pending) {
+  const Sweep& moves = plan.sweeps[layout][way > 0 ? 0 : 1];
+  float* const padded = plan.padded[layout].origin();
+  const int reach = plan.reach;
   const std::array<const float*, 3> steps = moves.steps;
   const std::uint64_t reach_bits = (std::uint64_t{1} << reach) - 1;
   const auto within_reach = [&](int row) {
@@ -146,15 +120,13 @@ HWY_NOINLINE Changes sweep(const Sweep& moves, int reach, std::uint32_t pending,
     do {
       const Row old = load_row(padded + row * Padded::stride);
       Row best = old;
-      for (const Arrival& leap : moves.leaps) {
-#pragma GCC unroll 8
-        for (int i = 0; i < vectors_per_row; ++i) {
-          best[i] = hn::Min(best[i], arriving(leap, padded, {i * lane_count, row}));
-        }
-      }
       relax_steps<0>(previous, steps[1] + (row - way) * tile_side, best);
       relax_steps<-1>(previous, steps[0] + (row - way) * tile_side, best);
       relax_steps<1>(previous, steps[2] + (row - way) * tile_side, best);
+      for (const LaidMove& leap : moves.leaps) {
+        if (has_row(pending, row - leap.step.row))
+          relax_move(*plan.costs, leap, padded, {0, row}, best);
+      }
       store_row(best, padded + row * Padded::stride);
       std::uint32_t cols = 0;
 #pragma GCC unroll 8
@@ -172,15 +144,15 @@ HWY_NOINLINE Changes sweep(const Sweep& moves, int reach, std::uint32_t pending,
 
 /// Sweeps down and then up, where `pending` says that either has work. Each leaves work for the
 /// other.
-HWY_INLINE Settled sweep_both_ways(const std::array<Sweep, 2>& sweeps, int reach,
-                                   std::array<std::uint32_t, 2>& pending, float* padded) {
+HWY_INLINE Settled sweep_both_ways(SweepPlan& plan, Layout layout,
+                                   std::array<std::uint32_t, 2>& pending) {
   Settled done;
   if (pending[0] != 0) {
-    done = {sweep<1>(sweeps[0], reach, std::exchange(pending[0], 0), padded), 1};
+    done = {sweep<1>(plan, layout, std::exchange(pending[0], 0)), 1};
     pending[1] |= done.changes.rows;
   }
   if (pending[1] != 0) {
-    const Changes changes = sweep<-1>(sweeps[1], reach, std::exchange(pending[1], 0), padded);
+    const Changes changes = sweep<-1>(plan, layout, std::exchange(pending[1], 0));
     pending[0] |= changes.rows;
     done.changes |= changes;
     ++done.sweeps;
@@ -189,65 +161,87 @@ HWY_INLINE Settled sweep_both_ways(const std::array<Sweep, 2>& sweeps, int reach
 }
 
 Settled settle(SweepPlan& plan, float* costs, Changes news) {
-  float* const upright = plan.upright.origin();
-  float* const transposed = plan.transposed.origin();
-  for (int row = 0; row < tile_side; ++row) {
-    store_row(load_row(costs + row * tile_side), upright + row * Padded::stride);
-  }
-  for (const auto& [from, to] : plan.planes_to_transpose) transpose<tile_side>(from, to);
+  const std::array padded{plan.padded[upright].origin(), plan.padded[transposed].origin()};
+  for (int row = 0; row < tile_side; ++row)
+    store_row(load_row(costs + row * tile_side), padded[upright] + row * Padded::stride);
 
+  // The layouts take turns. The one whose rows lie along the news goes first, since long moves
+  // that go across the way of travel would be priced for nothing.
+  Layout layout =
+      plan.reach > 1 && std::popcount(news.cols) < std::popcount(news.rows) ? transposed : upright;
+  if (layout == transposed) transpose<Padded::stride>(padded[upright], padded[transposed]);
+  bool other_is_stale = layout == upright;
+  std::array pending{std::array{news.rows, news.rows}, std::array{news.cols, news.cols}};
   Settled all{news, 0};
-  std::array pending_rows{news.rows, news.rows};
-  std::array pending_cols{news.cols, news.cols};
-  for (bool stale = true; (pending_rows[0] | pending_rows[1] | pending_cols[0]) != 0;
-       stale = false) {
-    const Settled along = sweep_both_ways(plan.vertical, plan.reach, pending_rows, upright);
-    if (stale || along.changes.rows != 0) transpose<Padded::stride>(upright, transposed);
-    for (std::uint32_t& pending : pending_cols) pending |= along.changes.cols;
-
-    const Settled across = sweep_both_ways(plan.horizontal, plan.reach, pending_cols, transposed);
-    if (across.changes.rows != 0) transpose<Padded::stride>(transposed, upright);
-    for (std::uint32_t& pending : pending_rows) pending |= across.changes.cols;
-
-    all.changes |= along.changes;
-    all.changes |= {across.changes.cols, across.changes.rows};
-    all.sweeps += along.sweeps + across.sweeps;
+  while ((pending[layout][0] | pending[layout][1] | pending[1 - layout][0]) != 0) {
+    const auto other = static_cast<Layout>(1 - layout);
+    const auto [changes, sweeps] = sweep_both_ways(plan, layout, pending[layout]);
+    if (std::exchange(other_is_stale, false) || changes.rows != 0)
+      transpose<Padded::stride>(padded[layout], padded[other]);
+    for (std::uint32_t& rows : pending[other]) rows |= changes.cols;
+    all.changes |= layout == upright ? changes : Changes{changes.cols, changes.rows};
+    all.sweeps += sweeps;
+    layout = other;
   }
-  for (int row = 0; row < tile_side; ++row) {
-    store_row(load_row(upright + row * Padded::stride), costs + row * tile_side);
-  }
+  for (int row = 0; row < tile_side; ++row)
+    store_row(load_row(padded[upright] + row * Padded::stride), costs + row * tile_side);
   return all;
 }
 
-Changes spill(SweepPlan& plan, TileIndex step, float shift, float* costs, Tile::RowBits& lowered) {
+/// Relaxes the moves into a tile around, which is at `side` in this layout. It takes so many
+/// columns of each row in reach.
+template <Layout layout, int cols>
+HWY_NOINLINE void spill_rows(SweepPlan& plan, const std::vector<LaidMove>& exits,
+                             std::uint32_t settled_rows, Cell side, float shift, float* costs,
+                             Tile::RowBits& lowered) {
   // Smaller gains are rounding. Passing them on would wake tiles for nothing, perhaps for ever.
   constexpr double least_gain = 1e-6;
-  const int cols = (plan.reach + lane_count - 1) / lane_count * lane_count;
-  const Window halo =
-      Window{-cols, -plan.reach, tile_side + 2 * cols, tile_side + 2 * plan.reach}.clipped_to(
-          step.window());
-  const std::vector<Arrival>& exits = plan.exits[(step.row + 1) * 3 + step.col + 1];
-  const float* const padded = plan.upright.origin();
   const Vector margin = all(std::abs(shift) * least_gain);
-  Changes changes;
-  for (int row = halo.row; row < halo.end_row(); ++row) {
-    std::uint32_t bits = 0;
-    for (int col = halo.col; col < halo.end_col(); col += lane_count) {
-      Vector best = all(infinity);
-      for (const Arrival& move : exits) best = hn::Min(best, arriving(move, padded, {col, row}));
-      const Vector offered = hn::Add(best, all(shift));
-      float* const held = costs + index_in_tile({col, row});
-      const Vector old = hn::Load(floats, held);
-      const Lanes lower =
-          hn::Lt(hn::Add(offered, hn::MulAdd(hn::Abs(offered), all(least_gain), margin)), old);
-      // A store would take the cache line away from another thread.
-      if (hn::AllFalse(floats, lower)) continue;
-      hn::Store(hn::IfThenElse(lower, offered, old), floats, held);
-      bits |= bits_of(lower) << col_in_tile({col, row});
+  const int first_col = side.col < 0 ? -cols : side.col * tile_side;
+  const int first_row = side.row < 0 ? -plan.reach : tile_side;
+  for (int row = first_row; row < first_row + plan.reach; ++row) {
+    const auto cell_at = [&](int col) { return laid_out({first_col + col, row}, layout); };
+    float* const held = costs + index_in_tile(cell_at(0));
+    constexpr int spacing = layout == upright ? 1 : tile_side;
+    alignas(64) std::array<float, cols> line;  // NOLINT(*-member-init)
+    for (int col = 0; col < cols; ++col) line[col] = held[col * spacing];
+    std::array<Vector, cols / lane_count> best;
+    for (std::size_t i = 0; i < best.size(); ++i)
+      best[i] = hn::Sub(hn::Load(floats, &line[i * lane_count]), all(shift));
+    for (const LaidMove& move : exits) {
+      if (has_row(settled_rows, row - move.step.row))
+        relax_move(*plan.costs, move, plan.padded[layout].origin(), {first_col, row}, best);
     }
-    lowered[row_in_tile({0, row})] = bits;
-    changes |= {static_cast<std::uint32_t>(bits != 0) << row_in_tile({0, row}), bits};
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < best.size(); ++i) {
+      const Vector offered = hn::Add(best[i], all(shift));
+      const Vector padded = hn::Add(offered, hn::MulAdd(hn::Abs(offered), all(least_gain), margin));
+      bits |= bits_of(hn::Lt(padded, hn::Load(floats, &line[i * lane_count]))) << (i * lane_count);
+      hn::Store(offered, floats, &line[i * lane_count]);
+    }
+    for (; bits != 0; bits &= bits - 1) {
+      const int col = std::countr_zero(bits);
+      held[col * spacing] = line[col];
+      lowered[row_in_tile(cell_at(col))] |= 1U << col_in_tile(cell_at(col));
+    }
   }
+}
+
+Changes spill(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,
+              Tile::RowBits& lowered) {
+  const std::vector<LaidMove>& exits = plan.exits[(step.row + 1) * 3 + step.col + 1];
+  const Cell side{step.col, step.row};
+  if (step.row == 0) {
+    spill_rows<transposed, tile_side>(plan, exits, settled.cols, laid_out(side, transposed), shift,
+                                      costs, lowered);
+  } else if (step.col == 0) {
+    spill_rows<upright, tile_side>(plan, exits, settled.rows, side, shift, costs, lowered);
+  } else {
+    spill_rows<upright, Padded::halo>(plan, exits, settled.rows, side, shift, costs, lowered);
+  }
+  Changes changes;
+  for (int row = 0; row < tile_side; ++row)
+    changes |= {static_cast<std::uint32_t>(lowered[row] != 0) << row, lowered[row]};
   return changes;
 }
 
@@ -265,9 +259,9 @@ Settled settle_tile(SweepPlan& plan, float* costs, Changes news) {
   return HWY_DYNAMIC_DISPATCH(settle)(plan, costs, news);
 }
 
-Changes spill_into(SweepPlan& plan, TileIndex step, float shift, float* costs,
+Changes spill_into(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,
                    Tile::RowBits& lowered) {
-  return HWY_DYNAMIC_DISPATCH(spill)(plan, step, shift, costs, lowered);
+  return HWY_DYNAMIC_DISPATCH(spill)(plan, settled, step, shift, costs, lowered);
 }
 
 }  // namespace switchback

@@ -4,12 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "cost/tile_costs.h"
+#include "cost/tiles/tile_costs.h"
 #include "switchback/search/cost_field.h"
 
 namespace switchback {
-
-static_assert(tile_side == std::numeric_limits<std::uint32_t>::digits, "a row of bits is one word");
 
 /// The rows and the columns of a tile that hold a changed cell, a bit each.
 struct Changes {
@@ -23,18 +21,18 @@ struct Changes {
   }
 };
 
-/// A move as seen from the cell where it ends.
-struct Arrival {
-  int source = 0;                ///< Offset of its first cell in the padded costs.
-  const float* costs = nullptr;  ///< Its plane, shifted so that it is indexed by the last cell.
+/// A move in one layout.
+struct LaidMove {
+  Cell step;
+  Prices* prices = nullptr;
 };
 
 /// The moves that one sweep relaxes: those that go mainly its way.
 struct Sweep {
   /// Planes of the three steps to the next row, by the column they go to: left, same, right.
   std::array<const float*, 3> steps{};
-  /// Longer moves. Each spans two rows or more.
-  std::vector<Arrival> leaps;
+  /// Longer moves, the shortest first. Each spans two rows or more, and is priced on demand.
+  std::vector<LaidMove> leaps;
 };
 
 /// Costs so far, with infinity all round, as far as any move can reach from the halo.
@@ -47,19 +45,23 @@ struct alignas(64) PaddedCosts {
   std::array<float, std::size_t{tile_side + 2 * above} * Padded::stride> floats;
 };
 
-/// One thread's scratch space for settling tiles. Right and left sweeps work on a transposed copy.
+/// One thread's scratch space for settling tiles. Right and left sweeps are transposed.
 struct SweepPlan {
-  SweepPlan(const MoveSet& moves, const TileCosts& costs);
+  SweepPlan(const MoveSet& moves, TileCosts& costs);
 
+  /// Prices the steps of the tile that is open, which nearly every row needs.
+  void price_steps();
+
+  TileCosts* costs;
   int reach;
-  std::array<Sweep, 2> vertical;    ///< Down, then up.
-  std::array<Sweep, 2> horizontal;  ///< Right, then left.
-  /// The moves that can leave the tile for each of the 3 x 3 tiles around it.
-  std::array<std::vector<Arrival>, 9> exits;
-  std::vector<std::pair<const float*, float*>> planes_to_transpose;
-  FloatBuffer transposed_planes;
-  PaddedCosts upright;
-  PaddedCosts transposed;
+  /// For each layout: down, then up.
+  std::array<std::array<Sweep, 2>, 2> sweeps;
+  /// The moves that can leave the tile for each of the 3 x 3 tiles around it, the shortest first.
+  /// Those to the left and the right are transposed.
+  std::array<std::vector<LaidMove>, 9> exits;
+  /// Upright, and transposed unless no sweep needs that.
+  std::vector<std::array<Prices*, 2>> steps;
+  std::array<PaddedCosts, 2> padded;
 };
 
 struct Settled {
@@ -72,8 +74,9 @@ struct Settled {
 Settled settle_tile(SweepPlan& plan, float* costs, Changes news);
 
 /// Relaxes the moves from the tile just settled into the one at `step` from it, whose floats are
-/// `shift` higher for the same cost. Sets a bit in `lowered` for each cell that it lowers.
-Changes spill_into(SweepPlan& plan, TileIndex step, float shift, float* costs,
+/// `shift` higher for the same cost. Sets a bit in `lowered`, which starts clear, for each cell
+/// that it lowers.
+Changes spill_into(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,
                    Tile::RowBits& lowered);
 
 }  // namespace switchback

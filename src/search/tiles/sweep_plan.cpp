@@ -1,53 +1,59 @@
+#include <numeric>
+
 #include "search/tiles/sweep_kernel.h"
 
 namespace switchback {
 namespace {
 
-Arrival arrival(Cell step, const float* plane) {
-  return {-Padded::offset_of(step), plane - (step.row * tile_side + step.col)};
-}
+/// Stands in for the diagonals that 4 neighbours lack.
+alignas(64) constexpr std::array<float, tile_cells> no_move = [] {
+  std::array<float, tile_cells> plane{};
+  plane.fill(std::numeric_limits<float>::infinity());
+  return plane;
+}();
 
-void add_to(std::array<Sweep, 2>& sweeps, Cell step, const float* plane) {
-  Sweep& sweep = sweeps[step.row > 0 ? 0 : 1];
-  if (std::abs(step.row) == 1) {
-    sweep.steps[step.col + 1] = plane;
+void add_to(std::array<Sweep, 2>& sweeps, LaidMove move) {
+  if (std::abs(move.step.row) < std::abs(move.step.col)) return;
+  Sweep& sweep = sweeps[move.step.row > 0 ? 0 : 1];
+  if (std::abs(move.step.row) == 1) {
+    sweep.steps[move.step.col + 1] = move.prices->plane;
   } else {
-    sweep.leaps.push_back(arrival(step, plane));
+    sweep.leaps.push_back(move);
   }
 }
 
 }  // namespace
 
-SweepPlan::SweepPlan(const MoveSet& moves, const TileCosts& costs) : reach(moves.reach()) {
-  const auto is_horizontal = [](const Move& move) {
-    return std::abs(move.step.col) >= std::abs(move.step.row);
-  };
-  const std::ptrdiff_t floats = std::ranges::count_if(moves.moves(), is_horizontal) * tile_cells;
-  transposed_planes = FloatBuffer(floats + 2 * tile_cells);
-  // The planes at either end stay infinite. One stands in for the diagonals that 4 neighbours lack.
-  float* const no_move = transposed_planes.data();
-  float* next_plane = no_move + tile_cells;
-  std::fill_n(no_move, tile_cells, std::numeric_limits<float>::infinity());
-  std::copy_n(no_move, tile_cells, next_plane + floats);
-  for (int way = 0; way < 2; ++way) {
-    vertical[way].steps.fill(no_move);
-    horizontal[way].steps.fill(no_move);
+SweepPlan::SweepPlan(const MoveSet& moves, TileCosts& costs) : costs(&costs), reach(moves.reach()) {
+  for (auto& both_ways : sweeps) {
+    for (Sweep& sweep : both_ways) sweep.steps.fill(no_move.data());
   }
-
-  for (int i = 0; i < moves.size(); ++i) {
+  std::vector<int> order(moves.size());
+  std::ranges::iota(order, 0);
+  std::ranges::stable_sort(order, {},
+                           [&](int i) { return grid_length(centre_of(moves.moves()[i].step)); });
+  for (const int i : order) {
     const Cell step = moves.moves()[i].step;
-    if (std::abs(step.row) >= std::abs(step.col)) add_to(vertical, step, costs.plane(i));
-    if (is_horizontal(moves.moves()[i])) {
-      planes_to_transpose.emplace_back(costs.plane(i), next_plane);
-      add_to(horizontal, {step.row, step.col}, next_plane);
-      next_plane += tile_cells;
-    }
+    const auto laid = [&](Layout layout) {
+      return LaidMove{laid_out(step, layout), &costs.prices(i, layout)};
+    };
+    for (const Layout layout : {upright, transposed}) add_to(sweeps[layout], laid(layout));
+    if (std::abs(step.col) <= 1 && std::abs(step.row) <= 1)
+      steps.push_back({laid(upright).prices, step.col == 0 ? nullptr : laid(transposed).prices});
     for_each_cell({-1, -1, 3, 3}, [&](Cell side) {
-      if ((side.col == 0 || side.col * step.col > 0) &&
-          (side.row == 0 || side.row * step.row > 0)) {
-        exits[(side.row + 1) * 3 + side.col + 1].push_back(arrival(step, costs.plane(i)));
-      }
+      if ((side.col == 0 || side.col * step.col > 0) && (side.row == 0 || side.row * step.row > 0))
+        exits[(side.row + 1) * 3 + side.col + 1].push_back(
+            laid(side.row == 0 ? transposed : upright));
     });
+  }
+}
+
+void SweepPlan::price_steps() {
+  for (const auto& [first, turned] : steps) {
+    costs->price(*first, {});
+    if (turned == nullptr) continue;
+    transpose_plane(first->plane, turned->plane);
+    turned->priced = first->priced;
   }
 }
 

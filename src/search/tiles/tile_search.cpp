@@ -44,7 +44,6 @@ class TileSearch {
         request_(&request),
         heuristic_(space, request),
         finish_(request.until),
-        shelf_(space),
         field_(request.seeds, request.direction) {}
 
   CostField run() {
@@ -147,12 +146,8 @@ class TileSearch {
       return std::pair(tile->index.row, tile->index.col);
     });
     visits_.resize(chosen_.size());
-    ++rounds_;
-    keeps_prices_ = keeps_prices_ || shelf_.pays(field_.counters);
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
-      if (keeps_prices_) shelf_.provide(chosen_[i]->prices, rounds_);
       visits_[i].tile = chosen_[i];
-      visits_[i].prices = chosen_[i]->prices;
       visits_[i].news = std::exchange(chosen_[i]->news, {});
     }
     return !visits_.empty();
@@ -222,9 +217,6 @@ class TileSearch {
   const SearchRequest* request_;
   Heuristic heuristic_;
   FinishLine finish_;
-  PriceShelf shelf_;
-  bool keeps_prices_ = false;
-  std::int64_t rounds_ = 0;
   CostField field_;
   std::deque<TileState> tiles_;
   /// Finds a tile's state, by groups of 8 x 8 tiles.

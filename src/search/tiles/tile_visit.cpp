@@ -7,7 +7,7 @@
 namespace switchback {
 
 TileVisitor::TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic)
-    : costs_(space.terrain(), space.traveller(), space.moves(), direction),
+    : costs_(space.terrain(), space.traveller(), space.moves(), space.least_cost(), direction),
       plan_(std::make_unique<SweepPlan>(space.moves(), costs_)),
       heuristic_(&heuristic),
       trails_(space.trails() ? std::make_unique<TrailVisitor>(*space.trails(), direction, heuristic)
@@ -24,7 +24,7 @@ void TileVisitor::run(Visit& visit) {
   Changes changed;
   visit.sweeps = 0;
   while (news.rows != 0) {
-    if (changed.rows == 0) price(tile, visit.prices);
+    if (changed.rows == 0) price(tile);
     const Settled settled = settle_tile(*plan_, tile.page.costs, news);
     visit.sweeps += settled.sweeps;
     changed |= settled.changes;
@@ -40,13 +40,13 @@ void TileVisitor::run(Visit& visit) {
     const TileIndex step{i % 3 - 1, i / 3 - 1};
     const bool reachable = tile.around[i] != nullptr && near_edge(changed.cols, step.col) &&
                            near_edge(changed.rows, step.row);
-    visit.passed_on[i] = reachable ? pass_on(tile, step, *tile.around[i]) : News{};
+    visit.passed_on[i] = reachable ? pass_on(tile, changed, step, *tile.around[i]) : News{};
     if (trails_) visit.passed_on[i] |= trails_->passed_on(i);
   }
 }
 
-void TileVisitor::price(const TileState& tile, PriceShelf::Slot* kept) {
-  costs_.gather(tile.index);
+void TileVisitor::price(const TileState& tile) {
+  costs_.open(tile.index);
   // Pricing is all arithmetic, so the costs so far can come from memory meanwhile.
   for (int row = 0; row < tile_side; ++row) {
     const auto fetch = [row](const TileState* of, int col) {
@@ -57,22 +57,16 @@ void TileVisitor::price(const TileState& tile, PriceShelf::Slot* kept) {
     fetch(tile.around[3], tile_side - 1);
     fetch(tile.around[5], 0);
   }
-  const std::span<float> planes = costs_.planes();
-  if (kept != nullptr && kept->is_filled) {
-    std::copy_n(kept->planes.data(), planes.size(), planes.data());
-    return;
-  }
-  costs_.price_gathered(tile.index);
-  if (kept == nullptr) return;
-  std::ranges::copy(planes, kept->planes.data());
-  kept->is_filled = true;
+  plan_->price_steps();
 }
 
-News TileVisitor::pass_on(const TileState& from, TileIndex step, const TileState& to) {
-  Tile::RowBits lowered;
+News TileVisitor::pass_on(const TileState& from, Changes settled, TileIndex step,
+                          const TileState& to) {
+  Tile::RowBits lowered{};
   News news;
-  news.changes = spill_into(*plan_, step, static_cast<float>(from.page.base - to.page.base),
-                            to.page.costs, lowered);
+  news.changes =
+      spill_into(*plan_, settled, step, static_cast<float>(from.page.base - to.page.base),
+                 to.page.costs, lowered);
   for (std::uint32_t rows = news.changes.rows; rows != 0; rows &= rows - 1) {
     const int row = std::countr_zero(rows);
     for (std::uint32_t cols = lowered[row]; cols != 0; cols &= cols - 1) {

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "search/tiles/price_shelf.h"
 #include "search/tiles/sweep_kernel.h"
 #include "switchback/search/heuristic.h"
 
@@ -34,7 +33,6 @@ struct TileState {
 
   // Only the search's own thread uses the rest. In a cache line of its own, that disturbs no visit.
   alignas(64) News news{};
-  PriceShelf::Slot* prices = nullptr;
   std::uint32_t lot = 0;  ///< Breaks ties.
   bool linked = false;
   bool visited = false;
@@ -43,7 +41,6 @@ struct TileState {
 /// One turn of a tile: what it is told, and what it tells the tiles around it.
 struct alignas(64) Visit {
   TileState* tile = nullptr;
-  PriceShelf::Slot* prices = nullptr;
   News news;
   std::array<News, 9> passed_on;
   int sweeps = 0;
@@ -63,8 +60,8 @@ class alignas(64) TileVisitor {
   void run(Visit& visit);
 
  private:
-  void price(const TileState& tile, PriceShelf::Slot* kept);
-  News pass_on(const TileState& from, TileIndex step, const TileState& to);
+  void price(const TileState& tile);
+  News pass_on(const TileState& from, Changes settled, TileIndex step, const TileState& to);
 
   TileCosts costs_;
   std::unique_ptr<SweepPlan> plan_;

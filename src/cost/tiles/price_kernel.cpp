@@ -1,12 +1,12 @@
-// The leg rule for a whole tile at once. Highway compiles this file once for each vector target.
+// The leg rule for rows of a tile. Highway compiles this file once for each vector target.
 
 #include <numbers>
 #include <tuple>
 
-#include "cost/tile_costs.h"
+#include "cost/tiles/kernels.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cost/price_kernel.cpp"
+#define HWY_TARGET_INCLUDE "cost/tiles/price_kernel.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
 #include <hwy/contrib/math/math-inl.h>
@@ -16,9 +16,9 @@ HWY_BEFORE_NAMESPACE();
 namespace switchback::HWY_NAMESPACE {
 namespace {
 
-#include "cost/vectors-inl.h"
+#include "cost/tiles/vectors-inl.h"
 // Each of these builds on the one before.
-#include "cost/real-inl.h"
+#include "cost/tiles/real-inl.h"
 //
 #include "cost/formulas-inl.h"
 //
@@ -34,36 +34,6 @@ constexpr Cell start_of(int chain) {
 
 HWY_INLINE Real load(const float* padded) {
   return SWITCHBACK_EACH(hn::LoadU(floats, padded + Padded::offset_of(start_of(i))));
-}
-
-/// For each row, a bit for each cell from which the move would touch a blocked cell.
-HWY_INLINE void find_blocked(const TileGround& ground, const Move& move,
-                             std::array<std::uint64_t, tile_side>& rows) {
-  const auto blocked_at = [&ground](Cell cell, int row) {
-    return ground.blocked[Padded::halo + cell.row + row] >> (Padded::halo + cell.col);
-  };
-  rows.fill(0);
-  for (const Cell cell : move.touched) {
-    for (int row = 0; row < tile_side; ++row) rows[row] |= blocked_at(cell, row);
-  }
-  if (move.either.empty()) return;
-  for (int row = 0; row < tile_side; ++row) {
-    rows[row] |= blocked_at(move.either[0], row) & blocked_at(move.either[1], row);
-  }
-}
-
-HWY_INLINE void forbid_blocked(const std::array<std::uint64_t, tile_side>& rows, float* plane) {
-  const hn::RebindToUnsigned<Floats> words;
-  const auto lane_bits = hn::Shl(hn::Set(words, 1U), hn::Iota(words, 0));
-  for (int row = 0; row < tile_side; ++row) {
-    const auto bits = static_cast<std::uint32_t>(rows[row]);
-    for (int col = 0; col < tile_side; col += lane_count) {
-      float* costs = plane + row * tile_side + col;
-      const Lanes blocked =
-          hn::RebindMask(floats, hn::TestBit(hn::Set(words, bits >> col), lane_bits));
-      hn::Store(hn::IfThenElse(blocked, all(infinity), hn::Load(floats, costs)), floats, costs);
-    }
-  }
 }
 
 HWY_INLINE Real friction_of(const KernelMove::Part& part, const float* friction) {
@@ -103,7 +73,7 @@ constexpr Cell stride{std::min(real_cells, tile_side), std::max(real_cells / til
 template <class Chosen, bool has_friction, bool one_piece>
 HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelMove& move,
                                          const ModelParameters& parameters, GradeRange grades,
-                                         float* HWY_RESTRICT plane) {
+                                         Rows rows, float* HWY_RESTRICT plane) {
   const Real lowest = grades.lowest;
   const Real highest = grades.highest;
   const KernelMove::Part last = move.parts.back();
@@ -118,10 +88,11 @@ HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelM
   const Real growth_step = stretch_step * per_pace;
 
   for (int col = 0; col < tile_side; col += stride.col) {
-    const Real stretch = first_stretch + move.stretch_by_col * static_cast<float>(col);
+    const Real stretch = first_stretch + (move.stretch_by_col * static_cast<float>(col) +
+                                          move.stretch_by_row * static_cast<float>(rows.first));
     Real shrink = Real(per_rise) - stretch * per_rise;
     Real growth = stretch * per_pace + per_pace;
-    for (int row = 0; row < tile_side;
+    for (int row = rows.first; row < rows.end;
          row += stride.row, shrink = shrink + shrink_step, growth = growth + growth_step) {
       const int offset = Padded::origin + Padded::offset_of({col, row});
       const float* heights = &ground.heights[offset];
@@ -156,11 +127,11 @@ HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelM
 
 HWY_NOINLINE HWY_FLATTEN void price_bent_move(const TileGround& ground, const KernelMove& move,
                                               const ModelParameters& parameters, GradeRange grades,
-                                              float* HWY_RESTRICT plane) {
+                                              Rows rows, float* HWY_RESTRICT plane) {
   const KernelMove::Part& last = move.parts.back();
   const Real first_stretch = first_stretch_of(move);
   for (int col = 0; col < tile_side; col += stride.col) {
-    for (int row = 0; row < tile_side; row += stride.row) {
+    for (int row = rows.first; row < rows.end; row += stride.row) {
       const int offset = Padded::origin + Padded::offset_of({col, row});
       const float* heights = &ground.heights[offset];
       const Real stretch =
@@ -198,10 +169,10 @@ HWY_NOINLINE HWY_FLATTEN void price_bent_move(const TileGround& ground, const Ke
 /// friction's alone.
 template <bool is_whole>
 HWY_NOINLINE HWY_FLATTEN void price_level_parts(const TileGround& ground, const KernelMove& move,
-                                                float* HWY_RESTRICT plane) {
+                                                Rows rows, float* HWY_RESTRICT plane) {
   const Real first_stretch = first_stretch_of(move);
   for (int col = 0; col < tile_side; col += stride.col) {
-    for (int row = 0; row < tile_side; row += stride.row) {
+    for (int row = rows.first; row < rows.end; row += stride.row) {
       const int offset = Padded::origin + Padded::offset_of({col, row});
       const float* heights = &ground.heights[offset];
       const Real stretch =
@@ -230,29 +201,25 @@ HWY_NOINLINE HWY_FLATTEN void price_level_parts(const TileGround& ground, const 
   }
 }
 
-void price_all(const TileGround& ground, const std::vector<KernelMove>& moves,
-               const CostModel& model, GradeRange grades, float* planes) {
-  std::array<std::uint64_t, tile_side> blocked{};
-  for (const KernelMove& move : moves) {
+void price_some(const TileGround& ground, const KernelMove& move, const CostModel& model,
+                GradeRange grades, Rows rows, float* plane) {
+  static_assert(Rows::band % stride.row == 0);
+  const bool adds = ground.any_added[0] || ground.any_added[2];
+  const bool is_one_piece = move.parts.size() == 1;
+  const bool is_bent = model.zigzags() && (adds || !is_one_piece);
+  if (ground.ignores_heights && ground.any_friction) {
+    price_level_parts<true>(ground, move, rows, plane);
+  } else if (is_bent) {
+    price_bent_move(ground, move, model.parameters(), grades, rows, plane);
+  } else {
     visit_formula(model.formula(), [&]<class Chosen>(Chosen /*formula*/) {
-      auto price = price_bent_move;
-      if constexpr (!std::is_same_v<Chosen, Zigzags>) {
-        price = ground.any_friction      ? price_move<Chosen, true, false>
-                : move.parts.size() == 1 ? price_move<Chosen, false, true>
-                                         : price_move<Chosen, false, false>;
-      }
-      if (ground.ignores_heights && ground.any_friction)
-        return price_level_parts<true>(ground, move, planes);
-      price(ground, move, model.parameters(), grades, planes);
+      const auto price = ground.any_friction ? price_move<Chosen, true, false>
+                         : is_one_piece      ? price_move<Chosen, false, true>
+                                             : price_move<Chosen, false, false>;
+      price(ground, move, model.parameters(), grades, rows, plane);
     });
-    if ((ground.any_added[0] || ground.any_added[2]) && !model.zigzags())
-      price_level_parts<false>(ground, move, planes);
-    if (ground.any_blocked) {
-      find_blocked(ground, *move.move, blocked);
-      forbid_blocked(blocked, planes);
-    }
-    planes += tile_cells;
   }
+  if (adds && !is_bent) price_level_parts<false>(ground, move, rows, plane);
 }
 
 }  // namespace
@@ -262,11 +229,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace switchback {
 
-HWY_EXPORT(price_all);
+HWY_EXPORT(price_some);
 
-void price_moves(const TileGround& ground, const std::vector<KernelMove>& moves,
-                 const CostModel& model, GradeRange grades, float* planes) {
-  HWY_DYNAMIC_DISPATCH(price_all)(ground, moves, model, grades, planes);
+void price_rows(const TileGround& ground, const KernelMove& move, const CostModel& model,
+                GradeRange grades, Rows rows, float* plane) {
+  HWY_DYNAMIC_DISPATCH(price_some)(ground, move, model, grades, rows, plane);
 }
 
 }  // namespace switchback

@@ -1,0 +1,87 @@
+// What a tile's prices need that no cost formula enters. Highway compiles this file once for each
+// vector target.
+
+#include "cost/tiles/kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cost/tiles/plane_kernel.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace switchback::HWY_NAMESPACE {
+namespace {
+
+#include "cost/tiles/vectors-inl.h"
+//
+#include "cost/tiles/transpose-inl.h"
+
+void forbid(const TileGround& ground, const KernelMove& move, Rows rows, float* plane) {
+  const hn::RebindToUnsigned<Floats> words;
+  const auto lane_bits = hn::Shl(hn::Set(words, 1U), hn::Iota(words, 0));
+  const std::vector<Cell>& either = move.move->either;
+  for (int row = rows.first; row < rows.end; ++row) {
+    const auto blocked_at = [&](Cell upright_cell) {
+      const Cell cell = laid_out(upright_cell, move.layout);
+      return static_cast<std::uint32_t>(ground.blocked[Padded::halo + cell.row + row] >>
+                                        (Padded::halo + cell.col));
+    };
+    std::uint32_t bits = either.empty() ? 0 : blocked_at(either[0]) & blocked_at(either[1]);
+    for (const Cell cell : move.move->touched) bits |= blocked_at(cell);
+    for (int col = 0; col < tile_side && bits != 0; col += lane_count) {
+      float* costs = plane + row * tile_side + col;
+      const Lanes blocked =
+          hn::RebindMask(floats, hn::TestBit(hn::Set(words, bits >> col), lane_bits));
+      hn::Store(hn::IfThenElse(blocked, all(infinity), hn::Load(floats, costs)), floats, costs);
+    }
+  }
+}
+
+float least_of_friction(const TileGround& ground, int reach) {
+  const Window cells = gathered_cells(reach);
+  Vector least = all(infinity);
+  for (int row = cells.row; row < cells.end_row(); ++row) {
+    for (int col = cells.col; col < cells.end_col(); col += lane_count) {
+      const float* friction = &ground.friction[Padded::origin + Padded::offset_of({col, row})];
+      least = hn::Min(least, hn::LoadU(floats, friction));
+    }
+  }
+  return hn::GetLane(hn::MinOfLanes(floats, least));
+}
+
+void turn_plane(const float* from, float* to) { transpose<tile_side>(from, to); }
+
+void turn_padded(const float* from, int margin, float* to) {
+  const int first = Padded::origin - Padded::offset_of({margin, margin});
+  transpose<Padded::stride>(from + first, to + first, tile_side + 2 * margin);
+}
+
+}  // namespace
+}  // namespace switchback::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace switchback {
+
+HWY_EXPORT(forbid);
+HWY_EXPORT(least_of_friction);
+HWY_EXPORT(turn_plane);
+HWY_EXPORT(turn_padded);
+
+void forbid_blocked(const TileGround& ground, const KernelMove& move, Rows rows, float* plane) {
+  HWY_DYNAMIC_DISPATCH(forbid)(ground, move, rows, plane);
+}
+
+float least_friction(const TileGround& ground, int reach) {
+  return HWY_DYNAMIC_DISPATCH(least_of_friction)(ground, reach);
+}
+
+void transpose_plane(const float* from, float* to) { HWY_DYNAMIC_DISPATCH(turn_plane)(from, to); }
+
+void transpose_padded(const float* from, int margin, float* to) {
+  HWY_DYNAMIC_DISPATCH(turn_padded)(from, margin, to);
+}
+
+}  // namespace switchback
+#endif

@@ -1,0 +1,92 @@
+#include "cost/tiles/tile_costs.h"
+
+namespace switchback {
+
+TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
+                     const LeastCost& least_cost, Direction direction)
+    : pricer_(terrain, traveller),
+      moves_(&moves),
+      least_pace_(least_cost.least_pace()),
+      direction_(direction),
+      grades_(allowed_grades(traveller, terrain.rules())),
+      prices_(2 * moves.moves().size()),
+      fitted_(prices_.size()),
+      grounds_{std::make_unique<TileGround>(), nullptr} {
+  grounds_[upright]->ignores_heights = traveller.model.is_level() &&
+                                       !terrain.elevation().source().has_heights() &&
+                                       !terrain.has_speeds() && grades_.contains(0);
+  constexpr std::size_t spacing = tile_cells + Padded::halo;
+  const std::size_t floats = Padded::halo + prices_.size() * spacing;
+  planes_ = FloatBuffer(floats);
+  std::fill_n(planes_.data(), floats, 0);
+  for (std::size_t i = 0; i < prices_.size(); ++i)
+    prices_[i].plane = planes_.data() + Padded::halo + i * spacing;
+}
+
+void TileCosts::open(TileIndex index) {
+  index_ = index;
+  grounds_[upright]->gather(pricer_.ground(), index, moves_->reach());
+  is_transposed_ = false;
+  for (Prices& prices : prices_) prices = {prices.plane};
+  if (!metric_is_final_) {
+    metric_ = TileMetric(pricer_.ground().metric(), index);
+    is_linear_ = std::ranges::all_of(
+        moves_->moves(), [&](const Move& move) { return metric_.is_linear_for(move.step); });
+    for (Fitted& fitted : fitted_) fitted.is_current = false;
+    metric_is_final_ = pricer_.ground().terrain().geography().is_flat();
+  }
+  if (moves_->reach() > 1 && is_linear_) find_least_prices();
+}
+
+void TileCosts::find_least_prices() {
+  constexpr double shortest_share = 0.98;  // Of a run at the tile's centre; see is_linear_for().
+  const TileGround& ground = *grounds_[upright];
+  const double per_metre = shortest_share * least_pace_ * pricer_.friction_scale() *
+                           (ground.any_friction ? least_friction(ground, moves_->reach()) : 1);
+  for (int i = 0; i < moves_->size(); ++i) {
+    prices(i, upright).least = prices(i, transposed).least =
+        static_cast<float>(per_metre * metric_.middle.length(centre_of(moves_->moves()[i].step)));
+  }
+}
+
+const KernelMove& TileCosts::move_of(const Prices& prices) {
+  const std::size_t place = &prices - prices_.data();
+  auto& [move, is_current] = fitted_[place];
+  if (!move) move.emplace(moves_->moves()[place / 2], static_cast<Layout>(place % 2));
+  if (!std::exchange(is_current, true)) move->fit(metric_, pricer_, direction_);
+  return *move;
+}
+
+const TileGround& TileCosts::ground_of(const KernelMove& move) {
+  if (move.layout == transposed && !std::exchange(is_transposed_, true)) {
+    if (!grounds_[transposed]) grounds_[transposed] = std::make_unique<TileGround>();
+    grounds_[transposed]->transpose(*grounds_[upright], moves_->reach());
+  }
+  return *grounds_[move.layout];
+}
+
+void TileCosts::price(Prices& prices, Rows rows) {
+  const KernelMove& move = move_of(prices);
+  if (is_linear_) {
+    const TileGround& ground = ground_of(move);
+    price_rows(ground, move, pricer_.traveller().model, grades_, rows, prices.plane);
+    if (ground.any_blocked) forbid_blocked(ground, move, rows, prices.plane);
+  } else {
+    price_cell_by_cell(move, rows, prices.plane);
+  }
+  prices.priced |= rows.bits();
+}
+
+void TileCosts::price_all(TileIndex index) {
+  open(index);
+  for (int move = 0; move < moves_->size(); ++move) price(prices(move, upright), {});
+}
+
+void TileCosts::price_cell_by_cell(const KernelMove& move, Rows rows, float* plane) {
+  for_each_cell({0, rows.first, tile_side, rows.end - rows.first}, [&](Cell cell) {
+    plane[index_in_tile(cell)] = static_cast<float>(
+        pricer_.move_cost(index_.origin() + laid_out(cell, move.layout), *move.move, direction_));
+  });
+}
+
+}  // namespace switchback

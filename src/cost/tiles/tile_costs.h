@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "cost/tiles/kernels.h"
+#include "switchback/cost/least_cost.h"
+
+namespace switchback {
+
+/// What is known of one move's price from each cell of a tile. Infinity forbids it, and prices
+/// from a blocked cell mean nothing.
+struct Prices {
+  /// Row by row. No float in it, or within Padded::halo of it, is NaN.
+  float* plane = nullptr;
+  /// No price is lower.
+  float least = 0;
+  /// A bit for each row of the plane that is filled.
+  std::uint32_t priced = 0;
+};
+
+/// Prices the moves out of a tile's cells with vectors of floats, some rows at a time: in most
+/// rows, most long moves could not lower a cost even at their least price. Use one per thread.
+class TileCosts {
+ public:
+  /// `moves` must outlive it.
+  TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
+            const LeastCost& least_cost, Direction direction);
+
+  /// Turns to a tile, of whose prices only `least` is then known.
+  void open(TileIndex index);
+  /// Stays valid from tile to tile.
+  [[nodiscard]] Prices& prices(int move, Layout layout) { return prices_[2 * move + layout]; }
+
+  void price(Prices& prices, Rows rows);
+  /// Opens a tile, and prices every move upright.
+  void price_all(TileIndex index);
+
+  /// The height of a cell of the tile or its halo, relative to the tile's first cell.
+  [[nodiscard]] float height(Cell cell) const {
+    return grounds_[upright]->heights[Padded::origin + Padded::offset_of(cell)];
+  }
+
+ private:
+  void find_least_prices();
+  /// Both are made when first asked for.
+  const KernelMove& move_of(const Prices& prices);
+  const TileGround& ground_of(const KernelMove& move);
+  void price_cell_by_cell(const KernelMove& move, Rows rows, float* plane);
+
+  Pricer pricer_;
+  const MoveSet* moves_;
+  double least_pace_;
+  Direction direction_;
+  GradeRange grades_;
+  FloatBuffer planes_;
+  std::vector<Prices> prices_;
+  struct Fitted {
+    std::optional<KernelMove> move;
+    bool is_current = false;
+  };
+  std::vector<Fitted> fitted_;
+
+  // Of the open tile.
+  TileIndex index_;
+  std::array<std::unique_ptr<TileGround>, 2> grounds_;
+  bool is_transposed_ = false;
+  TileMetric metric_;
+  bool is_linear_ = false;
+  bool metric_is_final_ = false;
+};
+
+}  // namespace switchback

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "switchback/cost/moves.h"
+#include "switchback/terrain/ground.h"
+
+namespace switchback {
+
+static_assert(tile_side == std::numeric_limits<std::uint32_t>::digits, "a row of bits is one word");
+
+/// Vectors run along rows, so whatever goes column by column works on a transposed copy.
+enum Layout : std::uint8_t { upright, transposed };
+
+inline Cell laid_out(Cell cell, Layout layout) {
+  return layout == upright ? cell : Cell{cell.row, cell.col};
+}
+
+/// A tile with a halo on every side, as one array. Offsets are relative to the tile's first cell.
+struct Padded {
+  static constexpr int halo = MoveSet::max_reach;
+  static constexpr int stride = tile_side + 2 * halo;
+  static constexpr int cells = stride * stride;
+  static constexpr int origin = halo * stride + halo;
+
+  static int offset_of(Cell cell) { return cell.row * stride + cell.col; }
+};
+
+static_assert(Padded::stride <= 64, "a padded row of bits is one word");
+static_assert(Padded::halo <= tile_side, "a halo lies in the 3 x 3 tiles around");
+
+/// What the ground under a tile and its halo has, beside heights.
+struct GroundFeatures {
+  bool any_blocked = false;
+  bool any_friction = false;
+  std::array<bool, 3> any_added{};
+  /// As for a Tile. Where it is set, `added[1]` is not.
+  float cycling_speed = 0;
+  /// No price or limit depends on `heights`, which are left at 0.
+  bool ignores_heights = false;
+};
+
+/// That ground, in the form that the vector kernels read.
+struct TileGround : GroundFeatures {
+  /// Copies a tile, and `reach` cells round it.
+  void gather(Ground& ground, TileIndex index, int reach);
+  /// Becomes the transpose of what was gathered with the same reach.
+  void transpose(const TileGround& from, int reach);
+
+  alignas(64) std::array<float, Padded::cells> heights;
+  alignas(64) std::array<float, Padded::cells> friction;
+  /// As in a Cover.
+  alignas(64) std::array<std::array<float, Padded::cells>, 3> added;
+  /// Bit `halo + col` of word `halo + row`.
+  using Bits = std::array<std::uint64_t, Padded::stride>;
+  alignas(64) Bits blocked;
+
+ private:
+  void gather_from(const Tile& tile, Window part);
+};
+
+/// The cells that gather() fills: whole vectors along each row.
+inline Window gathered_cells(int reach) {
+  const int cols = reach <= Padded::halo / 2 ? Padded::halo / 2 : Padded::halo;
+  return {-cols, -reach, tile_side + 2 * cols, tile_side + 2 * reach};
+}
+
+}  // namespace switchback
