@@ -75,7 +75,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
   # The first two make pictures with no display; the rest link a program to the library.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "xvfb, xauth, libgdal-dev, libproj-dev, libfmt-dev, libhwy-dev, \
-libtbb-dev, libtomlplusplus-dev, libcairo2-dev, libseccomp-dev, pkg-config")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "xvfb, xauth, libgdal-dev, libproj-dev, libtiff-dev, libfmt-dev, \
+libhwy-dev, libtbb-dev, libtomlplusplus-dev, libcairo2-dev, libseccomp-dev, pkg-config")
   include(CPack)
 endif()

@@ -15,6 +15,7 @@ dependencies:
   # The library and the command line
   - libgdal-core >=3.13 # Its netCDF plugin cannot be installed beside OpenSceneGraph.
   - proj
+  - libtiff
   - sqlite >=3.50 # An old one would overwrite the library that GDAL needs.
   - eigen
   - libhwy

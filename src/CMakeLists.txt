@@ -36,7 +36,7 @@ switchback_library(io text gis dem layers places export map page io study)
 target_link_libraries(
   switchback_io
   PUBLIC switchback::core
-  PRIVATE GDAL::GDAL fmt::fmt tomlplusplus::tomlplusplus PkgConfig::switchback_io_libraries
+  PRIVATE GDAL::GDAL TIFF::TIFF fmt::fmt tomlplusplus::tomlplusplus PkgConfig::switchback_io_libraries
           $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(switchback_seccomp_FOUND)

@@ -84,17 +84,18 @@ std::shared_ptr<const Georeference> georeference_of(const RasterFile& file, Wind
 
 std::vector<Input> open_inputs(const std::vector<std::string>& paths, const DemOptions& options) {
   constexpr std::size_t kept_open = 16;
-  constexpr std::size_t batch = 64;
+  constexpr std::size_t batch = 128;
   const std::vector<std::vector<std::string>> siblings = siblings_of(paths);
   std::vector<std::vector<Input>> batches((paths.size() + batch - 1) / batch);
   share_out(batches.size(), [&](std::size_t number) {
     const GdalErrors ignored;
     const Crs given = crs_in(options);  // Threads may not share one.
+    DeclaredSystems known;
     for (std::size_t i = number * batch; i < std::min(paths.size(), (number + 1) * batch); ++i) {
       const auto [path, band] = split_layer_name(paths[i]);
       Dataset opened =
           open_dataset(path, GDAL_OF_RASTER, "an elevation raster", nullptr, siblings[i]);
-      RasterFile file(path, *opened, band);
+      RasterFile file(path, *opened, band, siblings[i].size() == 1 ? &known : nullptr);
       file.siblings = siblings[i];
       require_elevation(file);
       const RasterFile declared = file;
@@ -109,7 +110,9 @@ std::vector<Input> open_inputs(const std::vector<std::string>& paths, const DemO
   return inputs;
 }
 
-bool is_same_crs(const Crs& a, const Crs& b) { return a && b ? a->IsSame(b.get()) != 0 : a == b; }
+bool is_same_crs(const Crs& a, const Crs& b) {
+  return a == b || (a && b && a->IsSame(b.get()) != 0);
+}
 
 /// The grid of the finest file, grown to hold them all. Files already in its CRS lose theirs.
 std::shared_ptr<const Georeference> common_grid(std::vector<Input>& inputs,

@@ -22,7 +22,7 @@ build:
 requirements:
   build: [gcc_linux-64 >=16, gxx_linux-64 >=16, cmake >=4.4, ninja, pkg-config, nodejs >=26]
   host:
-    [python, pip, scikit-build-core, pybind11, libgdal-core >=3.13, proj, eigen, libhwy, tbb-devel, fmt,
+    [python, pip, scikit-build-core, pybind11, libgdal-core >=3.13, proj, libtiff, eigen, libhwy, tbb-devel, fmt,
      nlohmann_json, cli11, tomlplusplus, libseccomp, cairo, expat, freetype, glib, zlib, xorg-xorgproto,
      openscenegraph, imgui, fontconfig, libgl-devel, sqlite >=3.50]
   # PROJ accepts any sqlite, and an old one would overwrite the library that GDAL needs.

@@ -56,10 +56,10 @@ void require_whole(const RasterFile& file, GDALDataset& dataset) {
   }
 }
 
-/// Programs also write it as metadata, or in an ArcInfo .prj file, which GDAL does not look at.
-std::string unit_of(GDALRasterBand& band, GDALDataset& dataset) {
-  for (const char* unit :
-       {band.GetUnitType(), band.GetMetadataItem("units"), band.GetMetadataItem("unit")}) {
+/// Programs also write the unit as metadata, or in an ArcInfo .prj file, which GDAL does not look
+/// at.
+std::string unit_beside(GDALRasterBand& band, GDALDataset& dataset) {
+  for (const char* unit : {band.GetMetadataItem("units"), band.GetMetadataItem("unit")}) {
     if (unit != nullptr && *unit != 0) return unit;
   }
   const std::string driver = dataset.GetDriverName();
@@ -135,14 +135,14 @@ void RasterFile::require_whole_text() const {
   }
 }
 
-RasterFile::RasterFile(std::string path_given, GDALDataset& dataset, const std::string& band_name)
+RasterFile::RasterFile(std::string path_given, GDALDataset& dataset, const std::string& band_name,
+                       DeclaredSystems* known)
     : path(std::move(path_given)),
       driver(dataset.GetDriverName()),
       size{dataset.GetRasterXSize(), dataset.GetRasterYSize()},
       bands(dataset.GetRasterCount()) {
   const GdalErrors ignored;
   if (bands == 0) refuse_bandless(path, dataset);
-  crs = copy_crs(dataset.GetSpatialRef());
   constexpr GeoTransform unset{0, 1, 0, 0, 0, 1};
   if (GeoTransform found{}; dataset.GetGeoTransform(found.data()) == CE_None && found != unset)
     transform = found;
@@ -158,7 +158,10 @@ RasterFile::RasterFile(std::string path_given, GDALDataset& dataset, const std::
   text_grids = text_grids_of(*this, dataset);
   has_palette = band.GetColorTable() != nullptr;
   is_result = dataset.GetMetadataItem(result_tag) != nullptr;
-  unit = unit_of(band, dataset);
+  const DeclaredSystem declared =
+      known != nullptr ? known->of(dataset, band) : DeclaredSystem(dataset, band);
+  crs = declared.crs;
+  unit = declared.unit.empty() ? unit_beside(band, dataset) : declared.unit;
   for (GDALRasterBand* other : dataset.GetBands()) {
     data_bands += other->GetColorInterpretation() == GCI_AlphaBand ? 0 : 1;
     is_color = is_color || other->GetColorInterpretation() == GCI_GreenBand;

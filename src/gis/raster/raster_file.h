@@ -5,6 +5,7 @@
 
 #include "gis/gdal_support.h"
 #include "gis/placement.h"
+#include "gis/raster/declared_systems.h"
 
 namespace switchback {
 
@@ -39,8 +40,9 @@ struct RasterFile {
   std::vector<std::string> siblings;
 
   /// Throws InputError if the dataset has no band, listing its variables if it has those. `band` is
-  /// a number or a description; by default the first.
-  RasterFile(std::string path, GDALDataset& dataset, const std::string& band = {});
+  /// a number or a description; by default the first. `known` are for a file with none beside it.
+  RasterFile(std::string path, GDALDataset& dataset, const std::string& band = {},
+             DeclaredSystems* known = nullptr);
 
   /// Throws InputError if one of `text_grids` is cut short, on which GDAL would never return.
   void require_whole_text() const;

@@ -364,3 +364,30 @@ def test_heights_in_centimetres_are_not_taken_for_nodata():
     dataset.GetRasterBand(1).SetUnitType("cm")
     del dataset
     assert "-100.0 to 327.7 m" in run("info", "d.tif").stdout
+
+
+@pytest.mark.parametrize("odd", ["system", "unit", "side file"])
+def test_one_of_many_tiles_may_declare_otherwise(odd):
+    """Tiles share what their keys mean, and the last here lies in line only by its own."""
+    Path("tiles").mkdir()
+    for i in range(20):
+        x, crs = 5e5 + 90 * i, "EPSG:32611"
+        if i == 19 and odd != "unit":
+            x, crs = x - 4e5, "+proj=tmerc +lon_0=-117 +k=0.9996 +x_0=100000 +datum=WGS84"
+        in_feet = i == 19 and odd == "unit"
+        own = "EPSG:32611" if odd == "side file" else crs
+        path = raster(
+            f"tiles/{i:02}.tif",
+            FLAT / (0.3048 if in_feet else 1),
+            transform=(x, 10, 0, 4e6, 0, -10),
+            crs=own,
+        )
+        if in_feet:
+            dataset = gdal.Open(path, gdal.GA_Update)
+            dataset.GetRasterBand(1).SetUnitType("ft")
+            del dataset
+        if own != crs:
+            text_file(path + ".aux.xml", f"<PAMDataset><SRS>{crs}</SRS></PAMDataset>")
+    ends = ["--crs", "EPSG:32611", "--from", "500005,3999955", "--to", "501775,3999955"]
+    heights = line_of(route("tiles", *ends))[:, 2]
+    assert heights == near(np.full(len(heights), 100))
