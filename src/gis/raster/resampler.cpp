@@ -21,6 +21,25 @@ struct Patch {
   }
 };
 
+/// The cells under a box, but for slivers. `half` is from its centre to its corner.
+Window cells_in_box(GridPoint centre, GridPoint half) {
+  const GridPoint reach{half.col - tolerance * std::min(1.0, 2 * half.col),
+                        half.row - tolerance * std::min(1.0, 2 * half.row)};
+  const Cell first = cell_at(centre - reach);
+  const Cell last = cell_at(centre + reach);
+  return {first.col, first.row, last.col - first.col + 1, last.row - first.row + 1};
+}
+
+/// True if the patch has all of some 2 x 2 cells or fewer, each with a finite factor above 0.
+bool are_ordinary(const Patch& patch, Window cells) {
+  if (cells.cols > 2 || cells.rows > 2 || cells.clipped_to(patch.window) != cells) return false;
+  const float* top = patch.values + patch.window.index_of({cells.col, cells.row});
+  const float* bottom = top + std::ptrdiff_t{cells.rows - 1} * patch.window.cols;
+  const int right = cells.cols - 1;
+  return top[0] + top[right] + bottom[0] + bottom[right] < infinity &&
+         std::min({top[0], top[right], bottom[0], bottom[right]}) > 0;
+}
+
 /// What lies in a box on the file.
 struct Overlap {
   double area = 0;
@@ -29,14 +48,10 @@ struct Overlap {
   float least = std::numeric_limits<float>::infinity();
   bool leaves_file = false;
 
-  /// `half` is from the box's centre to its corner.
   Overlap(const Patch& patch, GridPoint centre, GridPoint half) {
     const GridPoint low = centre - half;
     const GridPoint high = centre + half;
-    const GridPoint slack{tolerance * std::min(1.0, 2 * half.col),
-                          tolerance * std::min(1.0, 2 * half.row)};
-    const Window wanted =
-        window_of(cell_at(low + slack)).joined_with(window_of(cell_at(high - slack)));
+    const Window wanted = cells_in_box(centre, half);
     const Window cells = wanted.clipped_to(patch.window);
     leaves_file = cells != wanted;
     for (int row = cells.row; row < cells.end_row(); ++row) {
@@ -143,6 +158,8 @@ void Resampler::fill_quad(Window window, const Quad& quad, const Read& read, Cel
   // A layer that was cut to the DEM may miss a sliver of its rim.
   const Window inside_rim = dem_->size().window().grown(-1);
   const auto factor_at = [&](Cell cell, GridPoint centre) {
+    if (!is_finer && are_ordinary(patch, cells_in_box(centre, half)))
+      return patch.at(cell_at(centre));
     const Overlap overlap(patch, centre, half);
     if (overlap.least <= 0) return overlap.least;
     if (std::isinf(overlap.sum)) return std::numeric_limits<float>::infinity();
@@ -152,9 +169,9 @@ void Resampler::fill_quad(Window window, const Quad& quad, const Read& read, Cel
     return is_finer || !size.contains(centre) ? static_cast<float>(overlap.sum / overlap.area)
                                               : patch.at(cell_at(centre));
   };
+  const GridPoint each{1.0 / window.cols, 1.0 / window.rows};
   for_each_cell({0, 0, window.cols, window.rows}, [&](Cell step) {
-    const GridPoint centre =
-        quad.at((step.col + 0.5) / window.cols, (step.row + 0.5) / window.rows);
+    const GridPoint centre = quad.at((step.col + 0.5) * each.col, (step.row + 0.5) * each.row);
     const CellBuffer here = out.from(step);
     const bool takes_mean = resampling_ == Resampling::heights && is_much_finer;
     if (around.empty() ||
