@@ -419,3 +419,14 @@ def test_a_table_of_routes_is_a_layer_of_lines():
     assert cost(*ACROSS, "--avoid", posts) == near(350)
     run("route", "d.tif", "--from", "200,0", "--to", "200,-390", "-o", "ours.csv")
     run("route", *ACROSS, "--avoid", "ours.csv", status=1)
+
+
+def test_only_a_null_among_the_coordinates_of_a_sequence_is_refused():
+    raster("d.tif", np.ones((40, 40)))
+    record = (
+        '{"type":"Feature","properties":{"counts":[1,null],"coordinates":[2,null]},'
+        '"geometry":{"type":"LineString","coordinates":[[200,50%s],[200,-450]]}}\n'
+    )
+    run("route", *ACROSS, "--avoid", text_file("a.geojsonl", 2 * (record % "")), status=1)
+    broken = text_file("b.geojsonl", record % "" + record % ",null")
+    assert "null in its coordinates" in refusal("route", *ACROSS, "--avoid", broken)

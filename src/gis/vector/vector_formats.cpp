@@ -10,6 +10,7 @@
 
 #include <cpl_time.h>
 #include <ogr_p.h>
+#include <sstream>
 #include "gis/text_file.h"
 #include "gis/vector/vector_file.h"
 #include "switchback/base/error.h"
@@ -212,14 +213,33 @@ void restore_geojson(OGRFeature& feature, const std::string& place) {
     throw InputError(fmt::format("{}: has coordinates that cannot be read", place));
 }
 
+bool has_null_number(const Json& node, bool in_coordinates) {
+  if (node.is_null()) return in_coordinates;
+  if (node.is_array())
+    return std::ranges::any_of(
+        node, [=](const Json& one) { return has_null_number(one, in_coordinates); });
+  return node.is_object() && std::ranges::any_of(node.items(), [](const auto& member) {
+           return member.key() != "properties" && !member.value().is_null() &&
+                  has_null_number(member.value(), member.key() == "coordinates");
+         });
+}
+
+/// Of a bare geometry, or a sequence of records.
 void refuse_null_numbers(const std::string& path) {
   std::string text = is_url(path) ? "" : read_whole_file(path);
-  std::erase_if(text, [](unsigned char c) { return c <= ' '; });
-  for (std::size_t at = 0; (at = text.find(",null]", at + 1)) != std::string::npos;) {
-    if (std::isdigit(static_cast<unsigned char>(text[at - 1])) != 0)
-      throw InputError(fmt::format(
-          "{}: has a null in its coordinates; take those out, or save it as a FeatureCollection",
-          path));
+  if (!text.contains("null")) return;
+  std::ranges::replace(text, '\x1e', ' ');  // The separator of records.
+  std::istringstream records(std::move(text));
+  try {
+    for (Json record; !(records >> std::ws).eof();) {
+      records >> record;
+      if (has_null_number(record, false))
+        throw InputError(fmt::format(
+            "{}: has a null in its coordinates; take those out, or save it as a FeatureCollection",
+            path));
+    }
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("{}: cannot be read as GeoJSON ({})", path, error.what()));
   }
 }
 
