@@ -151,3 +151,24 @@ def test_a_route_and_its_measure_have_one_ascent():
     run("route", SAMPLE, *STOPS, "-o", "r.geojson")
     (again,) = features("measure", SAMPLE, "--track", "r.geojson")
     assert again["properties"]["ascent_m"] == near(route(SAMPLE, *STOPS)["properties"]["ascent_m"])
+
+
+@pytest.mark.parametrize("kind", ["gpx", "kml"])
+def test_a_filtered_track_keeps_its_own_times(kind):
+    whole, each = FORMATS[kind]
+    element = {"gpx": "trk", "kml": "Placemark"}[kind]
+    start, end = whole.index(f"<{element}>"), whole.rindex("</")
+    tracks = ""
+    for name, minutes in (("a", 1), ("b", 3)):
+        fixes = [
+            (10 + 100 * i * METRE, 0, f"2020-01-01T06:{i * minutes:02}:00Z") for i in range(1, 12)
+        ]
+        track = whole[start:end].format("".join(each.format(*fix) for fix in fixes))
+        tracks += track.replace(f"<{element}>", f"<{element}><name>{name}</name>")
+    if kind == "kml":
+        tracks = f"<Document>{tracks}</Document>"
+    path = text_file(f"two.{kind}", whole[:start] + tracks + whole[end:])
+    dem = raster("d.tif", np.ones((20, 60)), **EQUATOR)
+    for name, seconds in (("a", 600), ("b", 1800)):
+        (only,) = features("measure", dem, "--track", path, "--where", f"name = '{name}'")
+        assert only["properties"]["elapsed_time_s"] == seconds

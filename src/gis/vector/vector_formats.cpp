@@ -77,19 +77,27 @@ void add_reading(OGRLineString& line, const CPLXMLNode& node, const char* height
   line.setM(last, seconds_in(CPLGetXMLValue(&node, time, "")));
 }
 
-/// Of each part of a GPX or KML file's tracks. Only heights and times are set.
-std::vector<OGRLineString> read_recorded_parts(const std::string& path, bool is_gpx) {
-  std::vector<OGRLineString> parts;
-  for_each_element(parse_xml(read_whole_file(path), path).get(), is_gpx ? "trkseg" : "Track",
-                   [&](const CPLXMLNode& part) {
-                     OGRLineString line;
-                     for_each_element(part.psChild, is_gpx ? "trkpt" : "when",
-                                      [&](const CPLXMLNode& point) {
-                                        line.addPoint(0, 0);
-                                        add_reading(line, point, "ele", is_gpx ? "time" : "");
-                                      });
-                     if (line.IsEmpty() == 0) parts.push_back(line);
-                   });
+/// Those of a GPX or KML file, the first one last. Only a KML part's first point has a position.
+std::vector<RecordedPart> read_recorded_parts(const std::string& path, bool is_gpx) {
+  std::vector<RecordedPart> parts;
+  std::int64_t number = 0;
+  const auto add_track = [&](const CPLXMLNode& track) {
+    for_each_element(track.psChild, is_gpx ? "trkseg" : "Track", [&](const CPLXMLNode& part) {
+      OGRLineString line;
+      for_each_element(part.psChild, is_gpx ? "trkpt" : "when", [&](const CPLXMLNode& point) {
+        line.addPoint(0, 0);
+        add_reading(line, point, "ele", is_gpx ? "time" : "");
+      });
+      if (line.IsEmpty() != 0) return;
+      const CPLStringList start(
+          CSLTokenizeString2(CPLGetXMLValue(&part, "coord", ""), " ,\t\r\n", 0));
+      if (start.size() > 1) line.setPoint(0, CPLAtof(start[0]), CPLAtof(start[1]));
+      parts.push_back({number, std::string(trimmed(CPLGetXMLValue(&track, "name", ""))), line});
+    });
+    ++number;
+  };
+  for_each_element(parse_xml(read_whole_file(path), path).get(), is_gpx ? "trk" : "Placemark",
+                   add_track);
   std::ranges::reverse(parts);
   return parts;
 }
@@ -321,18 +329,23 @@ void FeatureMender::add_readings(OGRFeature& feature) {
   if ((!is_gpx && extension_of(path) != ".kml") || path.starts_with("/vsimem") || is_url(path))
     return;
   if (!recorded_) recorded_ = read_recorded_parts(path, is_gpx);
-  std::vector<OGRLineString>& left = *recorded_;
+  std::vector<RecordedPart>& left = *recorded_;
+  const int name = feature.GetFieldIndex("name");
   for_each_part(geometry, [&](const OGRGeometry& part) {
     if (wkbFlatten(part.getGeometryType()) != wkbLineString) return;
     auto& line = *const_cast<OGRGeometry&>(part).toLineString();
     // A filter may have passed over some.
-    const auto next = std::find_if(left.rbegin(), left.rend(), [&](const OGRLineString& one) {
-      return one.getNumPoints() == line.getNumPoints();
+    const auto next = std::find_if(left.rbegin(), left.rend(), [&](const RecordedPart& one) {
+      if (one.readings.getNumPoints() != line.getNumPoints()) return false;
+      if (is_gpx) return one.track == feature.GetFID();
+      return std::hypot(one.readings.getX(0) - line.getX(0), one.readings.getY(0) - line.getY(0)) <
+                 1e-9 &&
+             (name < 0 || one.name == trimmed(feature.GetFieldAsString(name)));
     });
     if (next == left.rend()) return;
     for (int i = 0; i < line.getNumPoints(); ++i) {
-      if (is_gpx) line.setZ(i, next->getZ(i));
-      line.setM(i, next->getM(i));
+      if (is_gpx) line.setZ(i, next->readings.getZ(i));
+      line.setM(i, next->readings.getM(i));
     }
     left.erase(next.base() - 1, left.end());
   });

@@ -24,6 +24,13 @@ double seconds_in(const std::string& text);
 /// Asks the index of a layer that has one whether some feature has no geometry.
 bool lacks_a_shape(GDALDataset& dataset, OGRLayer& layer);
 
+/// The heights and times of one part of a recorded track, and which track that is.
+struct RecordedPart {
+  std::int64_t track = 0;
+  std::string name;
+  OGRLineString readings;
+};
+
 /// Gives the features of a dataset the whole geometry that its file has for them.
 class FeatureMender {
  public:
@@ -39,7 +46,7 @@ class FeatureMender {
   GDALDataset* dataset_;
   bool readings_;
   /// The parts of the recorded tracks that are still to come, the next one last.
-  std::optional<std::vector<OGRLineString>> recorded_;
+  std::optional<std::vector<RecordedPart>> recorded_;
   /// Those of a GPX file, once one is needed.
   std::vector<OGRLineString> routes_;
   bool is_checked_ = false;
