@@ -430,3 +430,13 @@ def test_only_a_null_among_the_coordinates_of_a_sequence_is_refused():
     run("route", *ACROSS, "--avoid", text_file("a.geojsonl", 2 * (record % "")), status=1)
     broken = text_file("b.geojsonl", record % "" + record % ",null")
     assert "null in its coordinates" in refusal("route", *ACROSS, "--avoid", broken)
+
+
+def test_a_comma_in_a_table_s_text_stays():
+    raster("d.tif", np.ones((40, 40)))
+    wall = box(180, 50, 220, -450)
+    table = text_file(
+        "w.csv", f'district,WKT\n"Campbell, North","{wall}"\nSouth,"{box(0, 0, 9, -9)}"\n'
+    )
+    run("route", *ACROSS, "--avoid", table, "--where", "district = 'Campbell, North'", status=1)
+    assert cost(*ACROSS, "--avoid", table, "--where", "district = 'South'") == near(350)

@@ -81,10 +81,14 @@ Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Ge
   const auto name = table.find_column(name_names);
   std::vector<std::string> fields = table.header();
   fields.emplace_back("name");
+  const auto as_number = [&](const std::string& cell) -> std::optional<std::string> {
+    std::string pointed = Table::with_decimal_point(cell);
+    if (table.could_be_thousands(cell) || !to_number(pointed)) return std::nullopt;
+    return pointed;
+  };
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const auto is_number = [&](const Table::Row& row) {
-      return row.cells[i].empty() || (!table.could_be_thousands(row.cells[i]) &&
-                                      to_number(Table::with_decimal_point(row.cells[i])));
+      return row.cells[i].empty() || as_number(row.cells[i]);
     };
     const bool is_numeric = has_numbers && i + 1 < fields.size() &&
                             lower_case(fields[i]) != "name" &&
@@ -96,10 +100,8 @@ Dataset open_table_layer(const std::string& path, const std::shared_ptr<const Ge
     OGRFeature feature(layer.GetLayerDefn());
     for (std::size_t i = 0; i < row.cells.size(); ++i)
       if (!row.cells[i].empty())
-        feature.SetField(static_cast<int>(i), (table.could_be_thousands(row.cells[i])
-                                                   ? row.cells[i]
-                                                   : Table::with_decimal_point(row.cells[i]))
-                                                  .c_str());
+        feature.SetField(static_cast<int>(i),
+                         as_number(row.cells[i]).value_or(row.cells[i]).c_str());
     feature.SetField("name", title.c_str());
     feature.SetGeometry(&geometry);
     if (layer.CreateFeature(&feature) != OGRERR_NONE) throw std::bad_alloc();
