@@ -15,11 +15,13 @@ const OptionInfo* row_named(const OptionTable& table, const std::string& name) {
   return row == table.end() ? nullptr : &*row;
 }
 
-bool names_features(const Options::Entry& entry) {
-  constexpr std::array options{"avoid", "within",     "friction", "trails", "penalty",
-                               "from",  "via",        "to",       "points", "to_points",
-                               "pairs", "to_nearest", "track",    "zones",  "against"};
-  return std::ranges::contains(options, entry.first) && !parse_point(entry.second);
+/// True for a layer or a file of places, and false for a point, a table or a name.
+bool is_file_entry(const Options::Entry& entry) {
+  const OptionInfo* row = row_named(study_options(), entry.first);
+  for (const Command& command : commands())
+    row = row != nullptr ? row : row_named(command.options, entry.first);
+  return row != nullptr && row->kind == OptionKind::input &&
+         (row->value_name == "FILE" || row->value_name == "P|FILE") && !parse_point(entry.second);
 }
 
 }  // namespace
@@ -29,8 +31,10 @@ Options::Options(std::initializer_list<Entry> entries) {
 }
 
 Options& Options::add(std::string name, std::string value) {
-  const auto file = std::find_if(entries_.rbegin(), entries_.rend(), names_features);
-  if (name != "where" || value.empty() || file == entries_.rend()) {
+  const auto file = name == "where" && !value.empty()
+                        ? std::find_if(entries_.rbegin(), entries_.rend(), is_file_entry)
+                        : entries_.rend();
+  if (file == entries_.rend() || std::ranges::contains(unfiltered_options, file->first)) {
     entries_.emplace_back(std::move(name), std::move(value));
     return *this;
   }
@@ -81,7 +85,7 @@ void Options::check(const OptionTable& table) const {
     if (row == nullptr) throw OptionError(fmt::format("there is no option `{}` here", name));
     if (value.empty()) throw OptionError(fmt::format("`{}` needs a value", name));
     if (name == "where")
-      throw OptionError("`where` filters the file of features before it, and follows none");
+      throw OptionError("`where` filters a file of features, and must come next after one");
     if (row->kind == OptionKind::flag && value != "true" && value != "false")
       throw OptionError(fmt::format("`{}` is {}; give true or false", name, excerpt(value)));
     if (!row->repeats && row->kind != OptionKind::flag && all(name).size() > 1)

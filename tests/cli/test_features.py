@@ -440,3 +440,11 @@ def test_a_comma_in_a_table_s_text_stays():
     )
     run("route", *ACROSS, "--avoid", table, "--where", "district = 'Campbell, North'", status=1)
     assert cost(*ACROSS, "--avoid", table, "--where", "district = 'South'") == near(350)
+
+
+def test_a_filter_never_passes_over_a_file():
+    raster("d.tif", np.ones((40, 40)))
+    trails = shapes("t.geojson", "LINESTRING(20 -200,370 -200)", properties=[{"kind": "path"}])
+    area = shapes("a.geojson", box(0, 0, 9, -9), properties=[{"kind": "x"}])
+    layers = ["--avoid", area, "--trails", trails, "--trails-open", area]
+    assert "next after" in refusal("route", *ACROSS, *layers, "--where", "kind = 'x'")

@@ -43,6 +43,8 @@ inline constexpr std::array dem_options{"dem_crs", "z_unit", "raw_heights", "cel
 /// Those that price travel, and so mean nothing to a design.
 inline constexpr std::array travel_options{"model", "speed",     "critical_grade", "body_mass",
                                            "load",  "neighbors", "cut_corners",    "cost"};
+/// Those whose file takes no `where`.
+inline constexpr std::array unfiltered_options{"cost", "imagery", "trails_open"};
 /// Each has no effect without the second.
 inline constexpr std::array<std::pair<const char*, const char*>, 4> dependent_options{
     {{"clearance", "avoid"},
@@ -57,7 +59,7 @@ class Options {
 
   Options() = default;
   Options(std::initializer_list<Entry> entries);
-  /// A `where` becomes part of the path of the last file of features.
+  /// A `where` becomes part of the path of the last file, which must hold features.
   Options& add(std::string name, std::string value = "true");
   /// In place of any that it has. An empty value only takes those away.
   Options& set(const std::string& name, const std::string& value);
