@@ -60,6 +60,14 @@ void burn_into(std::vector<Value>& cells, GDALDataType type, const Shapes& shape
   transfer(GF_Read);
 }
 
+bool comes_near(const Polyline& line, Window cells) {
+  const Box box{{cells.col - 1.0, cells.row - 1.0}, centre_of({cells.end_col(), cells.end_row()})};
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    if (clipped({line[i - 1], line[i]}, box)) return true;
+  }
+  return false;
+}
+
 /// The cells within a distance of some segments. That ground is convex for each, so one span a row.
 class Clearing {
  public:
@@ -242,8 +250,10 @@ std::vector<Cell> cells_under(const OGRGeometry& shape, Window window) {
     const Window around = window_of(cell_at({box.MinX, box.MinY}))
                               .joined_with(window_of(cell_at({box.MaxX, box.MaxY})))
                               .clipped_to(window);
+    const Polyline line = part.getDimension() == 1 ? lines_of(part).at(0).lines.at(0) : Polyline{};
     for_each_block(around, {512, 512}, [&](Window block) {
       block = block.clipped_to(around);
+      if (line.size() > 1 && !comes_near(line, block)) return;
       const Mask mask =
           around.cells() == 1 && part.getDimension() == 0 ? Mask{1} : rasterize({&part}, block);
       const std::size_t known = cells.size();
