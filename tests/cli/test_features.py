@@ -421,17 +421,6 @@ def test_a_table_of_routes_is_a_layer_of_lines():
     run("route", *ACROSS, "--avoid", "ours.csv", status=1)
 
 
-def test_only_a_null_among_the_coordinates_of_a_sequence_is_refused():
-    raster("d.tif", np.ones((40, 40)))
-    record = (
-        '{"type":"Feature","properties":{"counts":[1,null],"coordinates":[2,null]},'
-        '"geometry":{"type":"LineString","coordinates":[[200,50%s],[200,-450]]}}\n'
-    )
-    run("route", *ACROSS, "--avoid", text_file("a.geojsonl", 2 * (record % "")), status=1)
-    broken = text_file("b.geojsonl", record % "" + record % ",null")
-    assert "null in its coordinates" in refusal("route", *ACROSS, "--avoid", broken)
-
-
 def test_a_comma_in_a_table_s_text_stays():
     raster("d.tif", np.ones((40, 40)))
     wall = box(180, 50, 220, -450)
@@ -448,3 +437,24 @@ def test_a_filter_never_passes_over_a_file():
     area = shapes("a.geojson", box(0, 0, 9, -9), properties=[{"kind": "x"}])
     layers = ["--avoid", area, "--trails", trails, "--trails-open", area]
     assert "next after" in refusal("route", *ACROSS, *layers, "--where", "kind = 'x'")
+
+
+def test_only_a_null_among_the_coordinates_of_a_sequence_is_refused():
+    raster("d.tif", np.ones((40, 40)))
+    record = (
+        '{"type":"Feature","properties":{"counts":[1,null],"coordinates":[2,null]},'
+        '"geometry":{"type":"LineString","coordinates":[[200,50%s],[200,-450]]}}\n'
+    )
+    run("route", *ACROSS, "--avoid", text_file("a.geojsonl", 2 * (record % "")), status=1)
+    broken = text_file("b.geojsonl", record % "" + record % ",null")
+    assert "null in its coordinates" in refusal("route", *ACROSS, "--avoid", broken)
+
+
+def test_parcels_that_share_borders_are_one_area():
+    raster("d.tif", np.ones((40, 40)))
+    parcels = [
+        box(x, y, x + 13, y - 13) for x in range(-13, 400, 13) for y in range(-150, -250, -13)
+    ]
+    assert cost(*ACROSS, "--within", shapes("p.geojson", *parcels)) == near(350)
+    del parcels[128:136]
+    run("route", *ACROSS, "--within", shapes("p.geojson", *parcels), status=1)

@@ -165,10 +165,18 @@ Mask cells_partly_outside(const Shapes& polygons, Window window) {
   // What the polygons leave of the window, shrunk a little so that a shared border touches nothing.
   std::unique_ptr<OGRGeometry> outside = rectangle(
       {window.col - 1.5, window.row - 1.5, window.end_col() + 0.5, window.end_row() + 0.5});
+  OGRMultiPolygon all;
   for (const OGRGeometry* polygon : polygons) {
     const GdalErrors invalid;
     const std::unique_ptr<OGRGeometry> valid(polygon->MakeValid());
-    if (outside && valid) outside.reset(outside->Difference(valid.get()));
+    if (!valid) continue;
+    for_each_part(*valid, [&](const OGRGeometry& part) {
+      if (part.getDimension() == 2) all.addGeometry(&part);
+    });
+  }
+  if (all.IsEmpty() == 0) {
+    const std::unique_ptr<OGRGeometry> inside(all.UnionCascaded());
+    outside.reset(inside ? outside->Difference(inside.get()) : nullptr);
   }
   if (outside) outside.reset(outside->Buffer(-1e-4, 1));
   errors.check_read("`within`", outside ? CE_None : CE_Failure);
