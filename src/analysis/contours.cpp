@@ -80,13 +80,10 @@ class RingTracer {
   std::vector<std::size_t> owners_;
 };
 
-}  // namespace
-
-std::vector<std::vector<Polygon>> ground_below(const CellValues& values,
-                                               const std::vector<double>& levels,
-                                               const Control& control) {
+/// Adds to the areas of each level. The window's rim has no values.
+void trace_island(const CellValues& values, Window window, const std::vector<double>& levels,
+                  std::vector<std::vector<Polygon>>& areas, const Control& control) {
   constexpr std::size_t bytes_per_crossing = 4 * sizeof(GridPoint);
-  const Window window = values.extent().grown(1);
   MemoryCharge charge(window.cells() * sizeof(float));
   std::vector<float> cells(window.cells());
   read_in_parallel(values, window, cells);
@@ -103,10 +100,26 @@ std::vector<std::vector<Polygon>> ground_below(const CellValues& values,
     }
     last_band = band;
   }
-  std::vector<std::vector<Polygon>> areas(levels.size());
   share_out(levels.size(), control, [&](std::size_t i) {
-    areas[i] = RingTracer(window, cells, levels[i], crossings[i]).polygons();
+    std::ranges::move(RingTracer(window, cells, levels[i], crossings[i]).polygons(),
+                      std::back_inserter(areas[i]));
   });
+}
+
+}  // namespace
+
+std::vector<std::vector<Polygon>> ground_below(const CellValues& values,
+                                               const std::vector<double>& levels,
+                                               const Control& control) {
+  std::vector<std::vector<Polygon>> areas(levels.size());
+  const std::vector<Window> islands = values.islands();
+  const double share = 1.0 / static_cast<double>(islands.size());
+  double done = 0;
+  for (const Window island : islands) {
+    trace_island(values, island.grown(1), levels, areas,
+                 control.part(done, std::min(done + share, 1.0)));
+    done += share;
+  }
   return areas;
 }
 

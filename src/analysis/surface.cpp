@@ -1,10 +1,30 @@
 #include "switchback/analysis/surface.h"
 
+#include <ranges>
 #include "route/grid_search.h"
 #include "route/trails/itinerary.h"
 #include "switchback/search/tile_search.h"
 
 namespace switchback {
+namespace {
+
+/// Splits tiles wherever a whole column or row of them is missing, and lists each part's window.
+void add_islands(std::span<TileIndex> tiles, std::vector<Window>& islands) {
+  for (const auto axis : {&TileIndex::col, &TileIndex::row}) {
+    std::ranges::sort(tiles, {}, axis);
+    auto parts = tiles | std::views::chunk_by(
+                             [axis](TileIndex a, TileIndex b) { return b.*axis - a.*axis <= 1; });
+    if (std::ranges::distance(parts) == 1) continue;
+    for (const std::span<TileIndex> part :
+         std::vector<std::span<TileIndex>>(std::from_range, parts))
+      add_islands(part, islands);
+    return;
+  }
+  Window& island = islands.emplace_back();
+  for (const TileIndex tile : tiles) island = island.joined_with(tile.window());
+}
+
+}  // namespace
 
 SearchSpace analysis_space(const Terrain& terrain, const RouteOptions& options) {
   const MoveSet moves(options.neighbors.value_or(32), options.corners);
@@ -39,6 +59,15 @@ CostValues::CostValues(std::vector<std::shared_ptr<const CostField>> fields, Gri
     for (const auto& [tile, page] : field->pages()) reached = reached.joined_with(tile.window());
     extent_ = extent_.clipped_to(reached);
   }
+}
+
+std::vector<Window> CostValues::islands() const {
+  std::vector tiles(std::from_range, std::views::keys(field().pages()));
+  std::vector<Window> found;
+  add_islands(tiles, found);
+  for (Window& island : found) island = island.clipped_to(extent_);
+  std::erase_if(found, [](Window island) { return island.empty(); });
+  return found;
 }
 
 CostValues CostValues::with_fringe() const {

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include <vector>
 #include "switchback/terrain/coordinates.h"
 
 namespace switchback {
@@ -14,6 +15,8 @@ class CellValues {
 
   /// No cell outside it has a value.
   [[nodiscard]] virtual Window extent() const = 0;
+  /// The same in parts that do not touch, which may be far smaller.
+  [[nodiscard]] virtual std::vector<Window> islands() const { return {extent()}; }
   /// Fills `values` row by row, with NaN where there is none. The window may lie anywhere.
   virtual void read(Window window, std::span<float> values) const = 0;
   /// True if a cell outside the extent is 0, and no cell is NaN.

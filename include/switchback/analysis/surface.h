@@ -20,6 +20,7 @@ class CostValues final : public CellValues {
              std::shared_ptr<const TrailNetwork> trails = nullptr);
 
   [[nodiscard]] Window extent() const override { return extent_; }
+  [[nodiscard]] std::vector<Window> islands() const override;
   void read(Window window, std::span<float> values) const override;
 
   [[nodiscard]] double limit() const { return limit_; }

@@ -89,20 +89,21 @@ std::vector<CostArea> cost_areas(const CostValues& costs, std::vector<double> le
 
 std::vector<CostArea> catchment_areas(const CellValues& nearest, const std::vector<Source>& sources,
                                       const Control& control) {
-  const Window window = nearest.extent();
-  const MemoryCharge charge(3 * window.cells() * sizeof(float));
-  std::vector<float> numbers(window.cells());
-  nearest.read(window, numbers);
-  for (float& number : numbers) number = std::isnan(number) ? 0 : number;
   std::vector<CostArea> areas(sources.size());
-  Tracing tracing(numbers, window, control);
-  for (const auto& patch : tracing.patches()) {
-    const int source = patch->GetFieldAsInteger(0);
-    if (source == 0) continue;
-    CostArea& area = areas.at(source - 1);
-    if (area.source == 0)
-      area = {.level = infinity, .source = source, .source_name = sources[source - 1].name};
-    std::ranges::move(polygons_of(*patch->GetGeometryRef()), std::back_inserter(area.polygons));
+  for (const Window window : nearest.islands()) {
+    const MemoryCharge charge(3 * window.cells() * sizeof(float));
+    std::vector<float> numbers(window.cells());
+    nearest.read(window, numbers);
+    for (float& number : numbers) number = std::isnan(number) ? 0 : number;
+    Tracing tracing(numbers, window, control);
+    for (const auto& patch : tracing.patches()) {
+      const int source = patch->GetFieldAsInteger(0);
+      if (source == 0) continue;
+      CostArea& area = areas.at(source - 1);
+      if (area.source == 0)
+        area = {.level = infinity, .source = source, .source_name = sources[source - 1].name};
+      std::ranges::move(polygons_of(*patch->GetGeometryRef()), std::back_inserter(area.polygons));
+    }
   }
   std::erase_if(areas, [](const CostArea& area) { return area.source == 0; });
   return areas;

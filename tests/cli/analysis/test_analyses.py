@@ -10,7 +10,7 @@ import pytest
 from osgeo import gdal, ogr
 
 from support import SAMPLE, STOPS, box, cost, features, hills, line_of, near, raster
-from support import read_features, read_raster, refusal, route, run, shapes, text_file
+from support import read_features, read_raster, refusal, route, run, shapes, text_file, unsanitized
 
 
 def test_a_surface_is_a_georeferenced_tiled_raster_with_its_unit():
@@ -261,3 +261,15 @@ def test_max_cost_empties_the_dearer_pairs_and_routes_name_their_ends(more):
     }
     routes = {(own["from"], own["to"]): own["cost"] for own, _ in read_features("r.gpkg")}
     assert routes == {p: near(float(v)) for p, v in bounded.items() if v and p[0] != p[1]}
+
+
+@unsanitized
+def test_areas_round_distant_sources_take_only_their_own_memory():
+    sources = shapes("s.geojson", "POINT(-84.39 36.70)", "POINT(-84.15 36.49)")
+    fine = ["surface", SAMPLE, "--cell-size", "2m", "--memory", "400MB"]
+    run(*fine, "--from", sources, "--isochrones", "2min", "-o", "both.gpkg")
+    areas = []
+    for point in ("-84.39,36.70", "-84.15,36.49"):
+        run(*fine, "--from", point, "--isochrones", "2min", "-o", f"{len(areas)}.gpkg")
+        areas.append(read_features(f"{len(areas)}.gpkg")[0][1].GetArea())
+    assert read_features("both.gpkg")[0][1].GetArea() == near(sum(areas))
