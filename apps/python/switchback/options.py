@@ -24,6 +24,7 @@ from .shapes import Text, from_points, from_shapes, has_shapes, plain, point_tex
 Value = str | Raster | Text
 Entries = list[tuple[str, Value]]
 OF_ONE_LAYER = {"classes", "factor", "where"}
+CLOSING = {"avoid", "within", "friction", "trails_open"}
 PLACES = {"from", "via", "to", "to_nearest", "points", "to_points", "pairs", "track", "against"}
 
 
@@ -133,6 +134,8 @@ class Translator:
         self.given = given
         self.crs = crs
         self.study = study
+        # By each object's id, so that `trails_open` can name the same layer as another option.
+        self.layers: dict[int, tuple[Any, Value]] = {}
 
     def entries(self) -> Entries:
         entries: Entries = []
@@ -164,6 +167,7 @@ class Translator:
         return f"there is no option `{name}` here" + "".join(f"; is it `{one}`?" for one in close)
 
     def of_option(self, row: _core.OptionInfo, value: Any) -> Iterator[tuple[str, Value]]:
+        given = value
         value = unwrapped(value) if row.kind == _core.OptionKind.input else value
         if row.kind == _core.OptionKind.flag:
             if not isinstance(value, (bool, np.bool_)):
@@ -178,6 +182,10 @@ class Translator:
         elif row.repeats and self.is_several(row.name, value):
             for one in value:
                 yield from self.of_option(row, one)
+        elif row.name in CLOSING:
+            if id(given) not in self.layers:
+                self.layers[id(given)] = given, self.input_of(row.name, value)
+            yield row.name, self.layers[id(given)][1]
         else:
             yield row.name, self.input_of(row.name, value)
 
@@ -231,8 +239,11 @@ class Mounts:
         self.given = entries
         self.files: list[_core.Mounted] = []
         self.entries: list[tuple[str, str]] = []
+        paths: dict[int, str] = {}
         for name, value in entries:
             if not isinstance(value, str):
-                self.files.append(value.mount(name))
-                value = self.files[-1].path
+                if id(value) not in paths:
+                    self.files.append(value.mount(name))
+                    paths[id(value)] = self.files[-1].path
+                value = paths[id(value)]
             self.entries.append((name, value))

@@ -139,6 +139,7 @@ class Values:
         self.context = context
         self.crs = crs
         self.files_read: list[str] = []
+        self.copies: dict[str, str] = {}
 
     def read(self, kind: str, name: str, *more: Any) -> Any:
         return getattr(self.algorithm, f"parameterAs{kind}")(self.given, name, self.context, *more)
@@ -170,7 +171,14 @@ class Values:
         self.files_read += [
             decode(one.providerType(), one.source()).get("path") or "" for one in layers
         ]
-        return [path_of(layer, self.context) for layer in layers]
+        return [self.path_of(layer) for layer in layers]
+
+    def path_of(self, layer: Any) -> str:
+        """One for each layer, since `trails_open` must name the same path as another option."""
+        key = layer.id()
+        if key not in self.copies:
+            self.copies[key] = path_of(layer, self.context)
+        return self.copies[key]
 
     def words_of(self, row: Row) -> list[str]:
         name, flag = row["name"], flag_of(row["name"])

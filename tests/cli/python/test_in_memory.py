@@ -249,3 +249,11 @@ def test_values_as_pandas_and_numpy_have_them():
         assert slowed.route(*CORNERS).cost == near(3 * np.hypot(53, 67))
     priced = Study(level, cell_size=1, model=lambda grade: 2, cost=level, cost_unit="EUR/m")
     assert priced.route(*CORNERS).cost == near(3 * np.hypot(53, 67))
+
+
+def test_trails_open_takes_a_layer_in_memory():
+    wall = box(180, -450, 220, 50)
+    layers = {"trails": LineString([(20, -200), (370, -200)]), "avoid": wall, "trails_open": wall}
+    study = Study(raster("d.tif", np.ones((40, 40))), model="distance", **layers)
+    for one in (study, pickle.loads(pickle.dumps(study))):
+        assert one.route((20, -200), (370, -200)).cost == near(350)

@@ -172,3 +172,24 @@ def test_an_output_never_replaces_an_input_layer():
     )
     assert "is an input" in replacing["error"] and sites.read_text() == before
     assert "Save to File" in packaged["error"]
+
+
+def test_trails_open_takes_a_vector_layer():
+    wall = Path.cwd() / shapes("w.geojson", box(-84.5, 36.64, -84.0, 36.65))
+    trail = Path.cwd() / shapes("t.geojson", "LINESTRING(-84.37 36.66,-84.37 36.63)")
+    layers = {"avoid": [wall], "trails": [trail], "trails_open": [wall]}
+    in_qgis(("route", {**PICKED, **layers, "OUTPUT": Path.cwd() / "q.gpkg"}))
+    run(
+        "route",
+        SAMPLE,
+        *ENDS,
+        "--avoid",
+        wall,
+        "--trails",
+        trail,
+        "--trails-open",
+        wall,
+        "-o",
+        "c.gpkg",
+    )
+    assert [own["cost"] for own, _ in read_features("q.gpkg")] == costs_in("c.gpkg")
