@@ -8,43 +8,89 @@
 namespace switchback {
 namespace {
 
-/// Whether the pieces that end at vertices `i` and `j`, a later one, cross, touch or double back.
-bool meet(const Polyline& line, std::size_t i, std::size_t j) {
+/// A line is held with a vertex at every cut, so that each piece lies in one square.
+struct Knot {
+  GridPoint at;
+  bool is_bend = true;
+};
+
+/// Whether a piece crosses or touches a later one, or doubles back into the next.
+bool meet(const Segment& early, const Segment& late, bool are_joined) {
   constexpr double touching = 1e-4;
-  const auto [a, b, c, d] = std::tuple(line[i - 1], line[i], line[j - 1], line[j]);
-  if (std::min(grid_distance(a, c, d), grid_distance(d, a, b)) < touching) return true;
-  if (j == i + 1) return false;
-  return std::min(grid_distance(b, c, d), grid_distance(c, a, b)) < touching ||
-         (cross(b - a, c - a) * cross(b - a, d - a) < 0 &&
-          cross(d - c, a - c) * cross(d - c, b - c) < 0);
+  if (std::min(late.distance(early.from), early.distance(late.to)) < touching) return true;
+  return !are_joined && (std::min(late.distance(early.to), early.distance(late.from)) < touching ||
+                         crossing(early, late));
 }
 
-/// The last vertex before the first loop, and the first after it. `line` has a vertex at every cut.
-std::optional<std::pair<std::size_t, std::size_t>> first_loop(const Polyline& line) {
-  std::unordered_multimap<Cell, std::size_t, GridHash> pieces;
-  for (std::size_t j = 1; j < line.size(); ++j) {
-    const Window around = window_of(cell_at(line[j - 1])).joined_with(window_of(cell_at(line[j])));
-    std::size_t earliest = j;
-    for_each_cell(around, [&](Cell cell) {
-      for (auto [piece, end] = pieces.equal_range(cell); piece != end; ++piece) {
-        if (meet(line, piece->second, j)) earliest = std::min(earliest, piece->second);
+/// The part of a line that has been gone over, with its pieces by cell.
+class LineSoFar {
+ public:
+  explicit LineSoFar(GridPoint start) : knots_{{start}} {}
+
+  [[nodiscard]] std::size_t size() const { return knots_.size(); }
+  [[nodiscard]] GridPoint at(std::size_t knot) const { return knots_[knot].at; }
+
+  /// The last knot before the first piece that one more, to `next`, would meet.
+  [[nodiscard]] std::optional<std::size_t> loop_to(GridPoint next) const {
+    std::size_t earliest = size();
+    for_each_cell(cells_to(next), [&](Cell cell) {
+      for (auto [piece, end] = pieces_.equal_range(cell); piece != end; ++piece) {
+        const std::size_t i = piece->second;
+        if (meet({at(i - 1), at(i)}, {knots_.back().at, next}, i + 1 == size()))
+          earliest = std::min(earliest, i);
       }
     });
-    if (earliest < j) return std::pair(earliest - 1, j);
-    for_each_cell(around, [&](Cell cell) { pieces.emplace(cell, j); });
+    return earliest < size() ? std::optional(earliest - 1) : std::nullopt;
   }
-  return std::nullopt;
-}
 
-Polyline with_cuts(const Polyline& line) {
-  Polyline cut{line.front()};
+  void add(Knot knot) {
+    for_each_cell(cells_to(knot.at), [&](Cell cell) { pieces_.emplace(cell, size()); });
+    knots_.push_back(knot);
+  }
+
+  void turn_at(std::size_t knot) {
+    while (size() > knot + 1) {
+      const GridPoint last = knots_.back().at;
+      knots_.pop_back();
+      for_each_cell(cells_to(last), [&](Cell cell) {
+        const auto [first, end] = pieces_.equal_range(cell);
+        pieces_.erase(
+            std::find_if(first, end, [&](const auto& piece) { return piece.second == size(); }));
+      });
+    }
+    knots_.back().is_bend = true;
+  }
+
+  [[nodiscard]] Polyline bends() const {
+    Polyline line;
+    for (const Knot& knot : knots_) {
+      if (knot.is_bend) line.push_back(knot.at);
+    }
+    return line;
+  }
+
+ private:
+  [[nodiscard]] Window cells_to(GridPoint next) const {
+    return window_of(cell_at(knots_.back().at)).joined_with(window_of(cell_at(next)));
+  }
+
+  std::vector<Knot> knots_;
+  /// Each by the knot that ends it.
+  std::unordered_multimap<Cell, std::size_t, GridHash> pieces_;
+};
+
+/// Puts a line, without its start, before the knots to come. The next of those is the last.
+void put_ahead(const Polyline& line, std::vector<Knot>& ahead) {
+  std::vector<Knot> knots;
   for (std::size_t i = 1; i < line.size(); ++i) {
+    const std::size_t before = knots.size();
     for_each_piece(line[i - 1], line[i], [&](const Piece& piece) {
-      cut.push_back(piece.to);
+      knots.push_back({piece.to, false});
       return true;
     });
+    if (knots.size() > before) knots.back() = {line[i]};
   }
-  return cut;
+  ahead.insert(ahead.end(), knots.rbegin(), knots.rend());
 }
 
 }  // namespace
@@ -52,27 +98,38 @@ Polyline with_cuts(const Polyline& line) {
 Polyline without_loops(const Terrain& terrain, const Traveller& traveller, Polyline line,
                        const Control& control) {
   constexpr std::size_t most_tries = 12;  // For one loop, each from further back.
-  Polyline cut = with_cuts(line);
+  LineSoFar done(line.front());
+  std::vector<Knot> ahead;
+  put_ahead(line, ahead);
+  bool is_mended = false;
   std::size_t tries = 0;
-  std::size_t mended_to = 0;
-  for (auto loop = first_loop(cut); loop && tries < most_tries; loop = first_loop(cut)) {
-    if (loop->first > mended_to + 2 * most_tries)
-      std::tie(mended_to, tries) = std::pair(loop->first, 0);
-    const std::size_t from = loop->first - std::min(loop->first, tries);
-    const std::size_t to = std::min(loop->second + tries, cut.size() - 1);
+  std::size_t last_loop = 0;
+  while (!ahead.empty()) {
+    const std::optional<std::size_t> loop = done.loop_to(ahead.back().at);
+    if (loop && *loop > last_loop + 2 * most_tries)
+      std::tie(last_loop, tries) = std::pair(*loop, 0);
+    if (!loop || tries == most_tries) {
+      done.add(ahead.back());
+      ahead.pop_back();
+      continue;
+    }
+    const std::size_t from = *loop - std::min(*loop, tries);
+    const std::size_t to = ahead.size() - 1 - std::min(tries, ahead.size() - 1);
     const auto least = [](GridPoint /*at*/, double /*height*/, double bound) { return bound; };
     const double cell_cost =
-        MetricReader(terrain.elevation()).at(cut[from]).cell_size() * traveller.model.pace(0);
-    const Pegged way = peg_line(
-        terrain, traveller, {cut[from], cut[to], least, 0.3, 100, 200 * cell_cost, true}, control);
+        MetricReader(terrain.elevation()).at(done.at(from)).cell_size() * traveller.model.pace(0);
+    Pegged way =
+        peg_line(terrain, traveller,
+                 {done.at(from), ahead[to].at, least, 0.3, 100, 200 * cell_cost, true}, control);
     ++tries;
     if (!way.arrives) continue;
-    Polyline mended(cut.data(), &cut[from]);
-    mended.insert(mended.end(), way.line.points.begin(), way.line.points.end() - 1);
-    mended.insert(mended.end(), &cut[to], cut.data() + cut.size());
-    line = cut = with_cuts(mended);
+    way.line.points.back() = ahead[to].at;
+    done.turn_at(from);
+    ahead.resize(to);
+    put_ahead(way.line.points, ahead);
+    is_mended = true;
   }
-  return line;
+  return is_mended ? done.bends() : line;
 }
 
 }  // namespace switchback
