@@ -11,17 +11,17 @@ namespace switchback {
 // it, and refinement off the cell centres.
 class LegPlanner::FreeLeg {
  public:
-  FreeLeg(const LegPlanner& planner, GridPoint start, LegGoal goal, Control control)
-      : planner_(&planner), start_(start), goal_(std::move(goal)), control_(std::move(control)) {}
+  FreeLeg(const LegPlanner& planner, GridPoint start, GridPoint goal, Control control)
+      : planner_(&planner), start_(start), goal_(goal), control_(std::move(control)) {}
 
   LegResult plan() {
     GridRoute found = search_first();
     if (found.path.found() && planner_->wide_) found = search_band(std::move(found));
     PricedLine best = refined(found);
     if (!best.points.empty()) found.field.reset();
-    if (best.points.empty() && goal_.point) {
-      const double cost = Pricer(terrain(), traveller()).cautious_leg_cost(start_, *goal_.point);
-      if (cost < infinity) best = {{start_, *goal_.point}, cost};
+    if (best.points.empty()) {
+      const double cost = Pricer(terrain(), traveller()).cautious_leg_cost(start_, goal_);
+      if (cost < infinity) best = {{start_, goal_}, cost};
     }
     if (best.points.empty() && unstrand_stops(found.request)) return plan();
     if (best.points.empty())
@@ -41,12 +41,10 @@ class LegPlanner::FreeLeg {
   }
 
   GridRoute search_first() {
-    return search(
-        planner_->first_,
-        request_between(joins(planner_->first_, start_, Direction::from_seeds),
-                        goal_.point ? joins(planner_->first_, *goal_.point, Direction::toward_seeds)
-                                    : goal_.terminals(),
-                        control_.part(0, 0.85)));
+    return search(planner_->first_,
+                  request_between(joins(planner_->first_, start_, Direction::from_seeds),
+                                  joins(planner_->first_, goal_, Direction::toward_seeds),
+                                  control_.part(0, 0.85)));
   }
 
   GridRoute search_band(GridRoute narrow) {
@@ -67,13 +65,13 @@ class LegPlanner::FreeLeg {
       return true;
     };
     const bool start_moved = unstrand(start_, tried.seeds);
-    return (goal_.point && unstrand(*goal_.point, tried.until.targets)) || start_moved;
+    return unstrand(goal_, tried.until.targets) || start_moved;
   }
 
   [[nodiscard]] Polyline between_stops(const GridRoute& found) const {
     Polyline line = found.centres();
     line.insert(line.begin(), start_);
-    if (goal_.point) line.push_back(*goal_.point);
+    line.push_back(goal_);
     return line;
   }
 
@@ -83,8 +81,7 @@ class LegPlanner::FreeLeg {
   }
 
   const LegPlanner* planner_;
-  GridPoint start_;
-  LegGoal goal_;
+  GridPoint start_, goal_;
   Control control_;
   SearchCounters counters_;
 };
@@ -108,15 +105,14 @@ LegPlanner::LegPlanner(const Terrain& terrain, const RouteOptions& options)
     graded_ = {SearchSpace::free(first_.terrain(), options.traveller, 16), std::move(fine), first_};
 }
 
-LegResult LegPlanner::plan(GridPoint start, const LegGoal& goal, const Control& control) const {
-  if (!options_.neighbors && goal.point && snapped(*goal.point) == snapped(start))
-    return {{start, *goal.point}, {}, {}};
+LegResult LegPlanner::plan(GridPoint start, GridPoint goal, const Control& control) const {
+  if (!options_.neighbors && snapped(goal) == snapped(start)) return {{start, goal}, {}, {}};
   if (trails_) return trails_->plan(start, goal, *this, control);
   if (!options_.neighbors)
     return graded_ ? plan_graded(start, goal, control)
                    : FreeLeg(*this, start, goal, control).plan();
   const GridRoute found = search_grid(
-      first_, request_between({{cell_at(start)}}, goal.terminals(), control), options_.search);
+      first_, request_between({{cell_at(start)}}, {{cell_at(goal)}}, control), options_.search);
   return {found.centres(), found.path.found() ? NoRoute{} : explain(first_, found, goal),
           found.path.counters};
 }
@@ -129,27 +125,17 @@ Polyline LegPlanner::replan(const Polyline& rough, const Control& control) const
   return line.points.empty() ? Polyline{} : tidied(line, control);
 }
 
-LegResult LegPlanner::plan_graded(GridPoint start, const LegGoal& goal,
-                                  const Control& control) const {
+LegResult LegPlanner::plan_graded(GridPoint start, GridPoint goal, const Control& control) const {
   const GradedSpaces& spaces = graded_.value();
-  const auto search_forward = [&] {
-    return search_grid(spaces.coarse,
-                       request_between(terminals_for(spaces.coarse, start, Direction::from_seeds),
-                                       goal.terminals(), control.silent()));
-  };
-  GridPoint end = goal.point.value_or(start);
-  if (!goal.point) {
-    const GridRoute chosen = search_grid(
-        spaces.fine, request_between(terminals_for(spaces.fine, start, Direction::from_seeds),
-                                     goal.terminals(), control.silent()));
-    if (!chosen.path.found()) return {{}, explain(spaces.fine, chosen, goal), chosen.path.counters};
-    end = centre_of(chosen.path.cells.back());
-    if (snapped(start) == end) return {{start, end}, {}, {}};
-  }
-  const GradedLeg leg = plan_graded_leg(spaces, start, end, control);
+  const GradedLeg leg = plan_graded_leg(spaces, start, goal, control);
   if (!leg.line.points.empty()) return {tidied(leg.line, control), {}, leg.counters};
-  if (!leg.nearest) return {{}, explain(spaces.coarse, search_forward(), goal), leg.counters};
-  return {{}, {explain_too_steep(terrain(), options_, *leg.nearest, end), nullptr}, leg.counters};
+  if (!leg.nearest) {
+    const GridRoute forward = search_grid(
+        spaces.coarse, request_between(terminals_for(spaces.coarse, start, Direction::from_seeds),
+                                       {{cell_at(goal)}}, control.silent()));
+    return {{}, explain(spaces.coarse, forward, goal), leg.counters};
+  }
+  return {{}, {explain_too_steep(terrain(), options_, *leg.nearest, goal), nullptr}, leg.counters};
 }
 
 Polyline LegPlanner::tidied(const PricedLine& cheapest, const Control& control) const {
@@ -166,10 +152,9 @@ Polyline LegPlanner::tidied(const PricedLine& cheapest, const Control& control) 
 }
 
 NoRoute LegPlanner::explain(const SearchSpace& space, const GridRoute& failed,
-                            const LegGoal& goal) const {
+                            GridPoint goal) const {
   const auto reached = failed.field ? failed.field : search_grid(space, failed.request).field;
-  return {explain_no_route(space, terrain(), options_, failed.request, *reached, goal.point),
-          reached};
+  return {explain_no_route(space, terrain(), options_, failed.request, *reached, goal), reached};
 }
 
 }  // namespace switchback

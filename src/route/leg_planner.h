@@ -6,16 +6,6 @@ namespace switchback {
 
 class TrailLegs;
 
-/// Where a leg must end: at a point, or in any of some cells.
-struct LegGoal {
-  std::optional<GridPoint> point;
-  std::vector<Cell> cells{};
-
-  [[nodiscard]] std::vector<Terminal> terminals() const {
-    return terminals_at(point ? std::vector{cell_at(*point)} : cells);
-  }
-};
-
 struct LegResult {
   /// Empty if there is no way. Its ends differ from those asked for if a stop had to move.
   Polyline line;
@@ -29,7 +19,7 @@ class LegPlanner {
   LegPlanner(const Terrain& terrain, const RouteOptions& options);
 
   /// The stops are on open cells, or by trails.
-  [[nodiscard]] LegResult plan(GridPoint start, const LegGoal& goal, const Control& control) const;
+  [[nodiscard]] LegResult plan(GridPoint start, GridPoint goal, const Control& control) const;
 
   /// A free line off the trails, between the ends of a grid path and near it. Empty if there is
   /// none.
@@ -41,12 +31,12 @@ class LegPlanner {
  private:
   class FreeLeg;
 
-  [[nodiscard]] LegResult plan_graded(GridPoint start, const LegGoal& goal,
+  [[nodiscard]] LegResult plan_graded(GridPoint start, GridPoint goal,
                                       const Control& control) const;
   /// Spends a little of the line's cost on having fewer turns, and cuts out any loop.
   [[nodiscard]] Polyline tidied(const PricedLine& cheapest, const Control& control) const;
   [[nodiscard]] NoRoute explain(const SearchSpace& space, const GridRoute& failed,
-                                const LegGoal& goal) const;
+                                GridPoint goal) const;
 
   Terrain terrain_;
   std::shared_ptr<const TrailLegs> trails_;

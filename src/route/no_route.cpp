@@ -148,7 +148,7 @@ std::string explain_too_steep(const Terrain& terrain, const RouteOptions& option
 
 std::string explain_no_route(const SearchSpace& space, const Terrain& terrain,
                              const RouteOptions& options, const SearchRequest& request,
-                             const CostField& reached, std::optional<GridPoint> goal) {
+                             const CostField& reached, GridPoint goal) {
   std::string reason = "the search reached no cell of the goal";
   MetricReader metric(terrain.elevation());
   // A long search stops once it finds such a pocket, so how near it came says nothing.
@@ -158,11 +158,10 @@ std::string explain_no_route(const SearchSpace& space, const Terrain& terrain,
                           pocket_checks.back().tiles, request.control)
           : std::nullopt;
   if (pocket && pocket->least_at(request.seeds) < infinity) pocket.reset();
-  if (goal && pocket) {
-    reason = describe_pocket(terrain, *pocket, *goal);
-  } else if (const auto nearest =
-                 goal ? nearest_reached(terrain, reached, *goal, metric.at(*goal)) : std::nullopt) {
-    reason = describe_nearness(terrain, *nearest, *goal);
+  if (pocket) {
+    reason = describe_pocket(terrain, *pocket, goal);
+  } else if (const auto nearest = nearest_reached(terrain, reached, goal, metric.at(goal))) {
+    reason = describe_nearness(terrain, *nearest, goal);
   }
   const auto is_on_near_side = [&](Cell cell) {
     return pocket ? pocket->at(cell) == infinity : reached.at(cell) < infinity;

@@ -9,7 +9,7 @@ namespace switchback {
 /// finds the limit that is in its way by lifting one at a time.
 std::string explain_no_route(const SearchSpace& space, const Terrain& terrain,
                              const RouteOptions& options, const SearchRequest& request,
-                             const CostField& reached, std::optional<GridPoint> goal);
+                             const CostField& reached, GridPoint goal);
 
 /// For a goal that zigzags would reach, if there were room for them.
 std::string explain_too_steep(const Terrain& terrain, const RouteOptions& options,

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "route/leg_planner.h"
+#include "route/trails/itinerary.h"
 #include "switchback/base/units.h"
 #include "switchback/route/stops.h"
 
@@ -77,7 +78,7 @@ const RouteOptions& Planner::options() const { return legs_->options(); }
 Plan Planner::plan(std::vector<Stop> stops, const Control& control) const {
   if (stops.size() < 2) throw InputError("a route needs a start and a goal");
   const std::string name = name_between(stops.front(), stops.back());
-  Plan plan = join(std::move(stops), nullptr, control);
+  Plan plan = join(std::move(stops), control);
   plan.name = name;
   return plan;
 }
@@ -85,18 +86,28 @@ Plan Planner::plan(std::vector<Stop> stops, const Control& control) const {
 Plan Planner::plan_to_nearest(const Stop& start, const std::vector<Cell>& goals,
                               const Control& control) const {
   if (goals.empty()) throw InputError("there is no goal to plan toward");
-  const LegGoal any{{}, goals};
-  return join({start}, &any, control);
+  std::vector<Stop> placed{start};
+  std::vector<std::string> said_later;
+  const Terrain opened = place_stops(terrain(), placed, options().snap_m, said_later);
+  const SearchSpace space = options().neighbors
+                                ? SearchSpace(opened, options().traveller,
+                                              MoveSet(*options().neighbors, options().corners))
+                                : SearchSpace::free(opened, options().traveller);
+  const GridRoute found = search_grid(
+      space, request_between(terminals_for(space, placed[0].point, Direction::from_seeds),
+                             terminals_in(space, goals), control.part(0, 0.5)));
+  const auto distance = [&](Cell goal) { return grid_length(centre_of(goal) - start.point); };
+  const Cell goal =
+      found.path.found() ? found.path.cells.back() : std::ranges::min(goals, {}, distance);
+  return plan({start, {centre_of(goal)}}, control.part(0.5, 1));
 }
 
-Plan Planner::join(std::vector<Stop> stops, const LegGoal* last_goal,
-                   const Control& control) const {
+Plan Planner::join(std::vector<Stop> stops, const Control& control) const {
   std::vector<std::string> notes;
   const Terrain opened = place_stops(terrain(), stops, options().snap_m, notes);
   const auto legs = opened.rules() == terrain().rules()
                         ? legs_
                         : std::make_shared<const LegPlanner>(opened, options());
-  if (last_goal != nullptr) stops.emplace_back();  // Placed once the search has chosen it.
 
   std::vector<Polyline> lines(stops.size() - 1);
   SearchCounters counters;
@@ -107,10 +118,9 @@ Plan Planner::join(std::vector<Stop> stops, const LegGoal* last_goal,
   };
   std::size_t redone = 0;
   for (std::size_t leg = 0; leg < lines.size();) {
-    const bool is_open_ended = last_goal != nullptr && leg + 1 == lines.size();
     const double share = 1.0 / static_cast<double>(lines.size());
     LegResult result = legs->plan(
-        stops[leg].point, is_open_ended ? *last_goal : LegGoal{stops[leg + 1].point},
+        stops[leg].point, stops[leg + 1].point,
         control.part(share * static_cast<double>(leg), share * static_cast<double>(leg + 1)));
     counters += result.counters;
     if (result.line.empty()) {
@@ -118,7 +128,6 @@ Plan Planner::join(std::vector<Stop> stops, const LegGoal* last_goal,
                                           role_of(stops, leg + 1), result.failure.reason);
       return {std::nullopt, std::move(result.failure)};
     }
-    if (is_open_ended) stops.back().point = result.line.back();
     take_place(leg + 1, result.line.back());
     // If this leg had to move its start, the leg before must end there too.
     const bool redo_previous = take_place(leg, result.line.front()) && leg > 0;
@@ -133,8 +142,7 @@ Plan Planner::join(std::vector<Stop> stops, const LegGoal* last_goal,
     leg = redo_previous ? leg - 1 : leg + 1;
   }
 
-  for (std::size_t i = 0; i < stops.size() - (last_goal == nullptr ? 0 : 1) && !options().neighbors;
-       ++i) {
+  for (std::size_t i = 0; i < stops.size() && !options().neighbors; ++i) {
     const double metres = MetricReader(opened.elevation()).distance(given[i].point, stops[i].point);
     if (snapped(given[i].point) == snapped(stops[i].point) ||
         (opened.has_trails() && metres < 0.05))

@@ -4,6 +4,8 @@
 #include <numbers>
 
 #include "reference.h"
+#include "route/free/loops.h"
+#include "simple_line.h"
 #include "switchback/route/planner.h"
 
 namespace switchback::test {
@@ -44,6 +46,28 @@ RC_GTEST_PROP(FreeRoute, IsLegalAndNoDearerThanTheGrid, (unsigned seed, bool lim
     RC_ASSERT(!limited || !(std::abs(rise) > 0.1201 * std::hypot(step.col * world.col_metres,
                                                                  step.row * world.row_metres)));
   }
+}
+
+TEST(FreeRoute, LosesEveryLoopAndGainsNoBendElsewhere) {
+  const Polyline curled{{2, 30},  {22, 30}, {22, 31}, {21, 31},   {21.3, 29},
+                        {90, 29}, {90, 28}, {89, 28}, {89.3, 31}, {89.3, 55}};
+  const Polyline line = without_loops(plane(0), {}, curled, {});
+  EXPECT_TRUE(is_simple(line) && !is_simple(curled));
+  EXPECT_TRUE(line.front() == curled.front() && line.back() == curled.back());
+  EXPECT_TRUE(std::ranges::none_of(line, [](GridPoint at) { return at.col > 30 && at.col < 80; }));
+}
+
+RC_GTEST_PROP(Planner, GoesToTheCheapestOfSomeCells, (unsigned seed)) {
+  const World world = World::random(seed, {40, 40}, 0.05, 1, 3);
+  const Cell start = world.open_cell(seed);
+  const std::vector goals{world.open_cell(seed + 401), world.open_cell(seed + 977)};
+  RC_PRE(!std::ranges::contains(goals, start));
+  const std::vector<double> costs = world.dijkstra(start, {}, 16);
+  const double least = std::min(costs[world.index(goals[0])], costs[world.index(goals[1])]);
+  const Plan plan =
+      Planner(world.terrain(), {.neighbors = 16}).plan_to_nearest({centre_of(start)}, goals);
+  RC_ASSERT(plan.route.has_value() == (least < infinity));
+  RC_ASSERT(!plan.route || std::abs(plan.route->total.cost / least - 1) < 1e-4);
 }
 
 TEST(FreeRoute, IsStraightOnLevelGround) {

@@ -12,7 +12,6 @@
 namespace switchback {
 
 class LegPlanner;
-struct LegGoal;
 
 enum class SearchKind : std::uint8_t { tiles, cells };
 inline constexpr Names<SearchKind, 2> search_kinds{
@@ -71,7 +70,7 @@ class Planner {
 
   /// The cheapest route through two or more stops, in order.
   [[nodiscard]] Plan plan(std::vector<Stop> stops, const Control& control = {}) const;
-  /// The cheapest route to any of the cells.
+  /// The route to the cheapest of the cells. If none can be reached, it says why of the nearest.
   [[nodiscard]] Plan plan_to_nearest(const Stop& start, const std::vector<Cell>& goals,
                                      const Control& control = {}) const;
   /// Plans each list of stops, in parallel. A stop on a blocked cell fails only its own plan.
@@ -82,8 +81,7 @@ class Planner {
   [[nodiscard]] const RouteOptions& options() const;
 
  private:
-  [[nodiscard]] Plan join(std::vector<Stop> stops, const LegGoal* last_goal,
-                          const Control& control) const;
+  [[nodiscard]] Plan join(std::vector<Stop> stops, const Control& control) const;
 
   std::shared_ptr<const LegPlanner> legs_;
 };

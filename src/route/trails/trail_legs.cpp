@@ -22,7 +22,7 @@ TrailLegs::TrailLegs(const Terrain& terrain, const RouteOptions& options)
     wide_.emplace(terrain, options.traveller, MoveSet(80));
 }
 
-LegResult TrailLegs::plan(GridPoint start, const LegGoal& goal, const LegPlanner& off_trail,
+LegResult TrailLegs::plan(GridPoint start, GridPoint goal, const LegPlanner& off_trail,
                           const Control& control) const {
   Attempt first = search(first_, start, goal, request_between({}, {}, control.part(0, 0.85)));
   LegResult result{{}, {}, first.found.path.counters};
@@ -59,16 +59,14 @@ LegResult TrailLegs::plan(GridPoint start, const LegGoal& goal, const LegPlanner
   return result;
 }
 
-TrailLegs::Attempt TrailLegs::search(const SearchSpace& space, GridPoint start, const LegGoal& goal,
+TrailLegs::Attempt TrailLegs::search(const SearchSpace& space, GridPoint start, GridPoint goal,
                                      SearchRequest request) const {
   const std::vector<Approach> from =
       approaches(space, start, Direction::from_seeds, !options_.neighbors);
   const std::vector<Approach> to =
-      goal.point ? approaches(space, *goal.point, Direction::toward_seeds, !options_.neighbors)
-                 : std::vector<Approach>{};
+      approaches(space, goal, Direction::toward_seeds, !options_.neighbors);
   request.seeds = terminals_of(from);
   request.until.targets = terminals_of(to);
-  request.until.targets.append_range(terminals_in(space, goal.cells));
   if (request.until.targets.empty()) request.seeds.clear();
   GridRoute found = search_grid(space, std::move(request), options_.search);
   Itinerary itinerary = itinerary_of(space, found.path, Direction::from_seeds, from, to);
@@ -100,15 +98,14 @@ Polyline TrailLegs::straightened(Itinerary itinerary, const LegPlanner& off_trai
   return is_whole ? itinerary.line() : Polyline{};
 }
 
-NoRoute TrailLegs::explain(const Attempt& failed, const LegGoal& goal) const {
+NoRoute TrailLegs::explain(const Attempt& failed, GridPoint goal) const {
   const SearchRequest& request = failed.found.request;
   if (request.seeds.empty())
     return {request.until.targets.empty() ? "no open trail leads to the goal"
                                           : "no open trail can be reached from the start",
             nullptr};
   const auto reached = failed.found.field ? failed.found.field : search_grid(first_, request).field;
-  return {explain_no_route(first_, first_.terrain(), options_, request, *reached, goal.point),
-          reached};
+  return {explain_no_route(first_, first_.terrain(), options_, request, *reached, goal), reached};
 }
 
 }  // namespace switchback

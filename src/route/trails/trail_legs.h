@@ -12,18 +12,18 @@ class TrailLegs {
  public:
   TrailLegs(const Terrain& terrain, const RouteOptions& options);
 
-  [[nodiscard]] LegResult plan(GridPoint start, const LegGoal& goal, const LegPlanner& off_trail,
+  [[nodiscard]] LegResult plan(GridPoint start, GridPoint goal, const LegPlanner& off_trail,
                                const Control& control) const;
 
  private:
   struct Attempt;
 
-  [[nodiscard]] Attempt search(const SearchSpace& space, GridPoint start, const LegGoal& goal,
+  [[nodiscard]] Attempt search(const SearchSpace& space, GridPoint start, GridPoint goal,
                                SearchRequest request) const;
   /// Empty if some part has no legal line.
   [[nodiscard]] Polyline straightened(Itinerary itinerary, const LegPlanner& off_trail,
                                       const Control& control) const;
-  [[nodiscard]] NoRoute explain(const Attempt& failed, const LegGoal& goal) const;
+  [[nodiscard]] NoRoute explain(const Attempt& failed, GridPoint goal) const;
 
   RouteOptions options_;
   SearchSpace first_;
