@@ -108,7 +108,7 @@ Outcome run_route(const Job& job) {
 
 Outcome run_measure(const Job& job) {
   Delivery delivery(job);
-  delivery.add(job.study.measure(job.options), true);
+  delivery.add(job.study.measure(job.options, job.control), true);
   return delivery.finish();
 }
 

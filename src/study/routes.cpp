@@ -187,7 +187,7 @@ void Study::route_pairs(const Options& options, const TakePlans& take,
   });
 }
 
-RouteResult Study::measure(const Options& options) const {
+RouteResult Study::measure(const Options& options, const Control& control) const {
   options.check(command_named("measure").options);
   const std::optional<std::string> path = options.text("track");
   if (!path) throw OptionError("give the line to price with `track` FILE");
@@ -200,8 +200,10 @@ RouteResult Study::measure(const Options& options) const {
     RouteResult result;
     const std::optional<KnownLine> known =
         concerning("against", [&] { return known_line(*this, options, result); });
-    for (const auto& track :
-         concerning("track", [&] { return places_->tracks(*path, &result.notes); })) {
+    const std::vector<Track> tracks =
+        concerning("track", [&] { return places_->tracks(*path, &result.notes); });
+    for (const Track& track : tracks) {
+      control.report(static_cast<double>(result.plans.size()) / static_cast<double>(tracks.size()));
       std::vector<std::string> notes;
       const Terrain opened = terrain_for(
           terrain_, {{track.lines.front().front()}, {track.lines.back().back()}}, notes);

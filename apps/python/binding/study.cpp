@@ -87,9 +87,6 @@ void bind_blocks(py::module_& module) {
 }  // namespace
 
 void bind_study(py::module_& module) {
-  const auto measure = [](const Study& study, const Options& options, const Control& /*control*/) {
-    return study.measure(options);
-  };
   py::class_<Study>(module, "Study")
       .def(py::init([](const std::vector<std::string>& dem, const Entries& entries) {
         const py::gil_scoped_release released;
@@ -120,7 +117,7 @@ void bind_study(py::module_& module) {
              for (const OutputFile& file : reserve_outputs(self, paths)) format_of(file);
            })
       .def("route", method("route", &Study::route), WithoutGil())
-      .def("measure", method("measure", measure), WithoutGil())
+      .def("measure", method("measure", &Study::measure), WithoutGil())
       .def("surface", method("surface", &Study::surface), WithoutGil())
       .def("corridor", method("corridor", &Study::corridor), WithoutGil())
       .def("matrix", method("matrix", &Study::matrix), WithoutGil())

@@ -35,7 +35,7 @@ class Study {
   explicit Study(const Dem& dem, const Options& options = {}, Spelling spelling = {});
 
   [[nodiscard]] RouteResult route(const Options& options, const Control& control = {}) const;
-  [[nodiscard]] RouteResult measure(const Options& options) const;
+  [[nodiscard]] RouteResult measure(const Options& options, const Control& control = {}) const;
   [[nodiscard]] SurfaceResult surface(const Options& options, const Control& control = {}) const;
   [[nodiscard]] CorridorResult corridor(const Options& options, const Control& control = {}) const;
   [[nodiscard]] MatrixResult matrix(const Options& options, const Control& control = {}) const;
