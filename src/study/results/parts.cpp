@@ -68,15 +68,14 @@ void add_notes(Unpacker& in, std::vector<std::string>& all) {
   }
 }
 
-/// Both are laid out row by row.
-void add_columns(std::vector<double>& all, const std::vector<double>& more, std::size_t rows) {
-  if (rows == 1) return all.append_range(more);
+/// Sets parts side by side. All are laid out row by row.
+std::vector<double> side_by_side(const std::vector<std::vector<double>>& parts, std::size_t rows) {
   std::vector<double> joined;
   for (std::size_t row = 0; row < rows; ++row) {
-    for (const std::span<const double> side : {std::span<const double>(all), std::span(more)})
-      joined.append_range(side.subspan(row * (side.size() / rows), side.size() / rows));
+    for (const std::span<const double> part : parts)
+      joined.append_range(part.subspan(row * (part.size() / rows), part.size() / rows));
   }
-  all = std::move(joined);
+  return joined;
 }
 
 }  // namespace
@@ -113,6 +112,8 @@ std::string pack(const MatrixResult& part) {
 MatrixResult join_matrix(const Study& study, std::span<const std::string> parts) {
   MatrixResult whole{study.space_on(study.terrain()), {}};
   CostMatrix& all = whole.matrix;
+  std::vector<std::vector<double>> costs, times;
+  std::size_t rows = 1;
   for (const std::string& part : parts) {
     Unpacker in(part);
     add_notes(in, whole.notes);
@@ -121,9 +122,12 @@ MatrixResult join_matrix(const Study& study, std::span<const std::string> parts)
     add_plans(study, std::move(some.routes), all.routes);
     (has_rows ? all.to : all.from) = has_rows ? some.to : some.from;
     (has_rows ? all.from : all.to).append_range(has_rows ? some.from : some.to);
-    add_columns(all.costs, some.costs, has_rows ? 1 : all.from.size());
-    add_columns(all.times, some.times, has_rows ? 1 : all.from.size());
+    costs.push_back(std::move(some.costs));
+    times.push_back(std::move(some.times));
+    rows = has_rows ? 1 : all.from.size();
   }
+  all.costs = side_by_side(costs, rows);
+  all.times = side_by_side(times, rows);
   return whole;
 }
 
