@@ -56,14 +56,13 @@ bool settles(const PiecePricer& pricer, std::span<Joint> joints, int index, doub
 
 }  // namespace
 
-int thin_out(const PiecePricer& pricer, std::vector<Joint>& joints, double share) {
+void thin_out(const PiecePricer& pricer, std::vector<Joint>& joints, double share) {
   const Rules& rules = pricer.rules();
   const double per_curve = share * rules.standard.cost_per_curve;
   // Even where curves are free, a bend must earn its place.
   const double per_bend = 0.002 * pricer.rate() * rules.step_m + per_curve * 0.2;
   std::vector<Joint> done{joints.front()};
   std::vector<Joint> ahead(joints.rbegin(), joints.rend() - 1);  // The next is last.
-  int changes = 0;
   while (ahead.size() > 1) {
     const int index = std::min<int>(context, done.size());
     const int later = std::min<int>(context + 2, ahead.size());
@@ -73,7 +72,6 @@ int thin_out(const PiecePricer& pricer, std::vector<Joint>& joints, double share
       std::copy_n(changed.begin(), index, done.end() - index);
       ahead.resize(ahead.size() - later);
       ahead.insert(ahead.end(), changed.rbegin(), changed.rend() - index);
-      ++changes;
     };
     const auto cost_up_to = [&](int last) {
       return Descent(pricer, around, index - 1, last).cost();
@@ -102,7 +100,6 @@ int thin_out(const PiecePricer& pricer, std::vector<Joint>& joints, double share
   }
   done.push_back(ahead.back());
   joints = std::move(done);
-  return changes;
 }
 
 }  // namespace switchback

@@ -5,7 +5,7 @@
 namespace switchback {
 
 /// Merges each bend with the next, or takes its turn away, where that costs less than `share` of
-/// the curve that it saves. Returns how many it changed.
-int thin_out(const PiecePricer& pricer, std::vector<Joint>& joints, double share);
+/// the curve that it saves.
+void thin_out(const PiecePricer& pricer, std::vector<Joint>& joints, double share);
 
 }  // namespace switchback
