@@ -62,9 +62,7 @@ Trails read_trails(const LayerFiles& files, const std::shared_ptr<const Georefer
   MemoryCharge charge;
   const Box whole = Box{{}, {dem->size().cols - 1.0, dem->size().rows - 1.0}}.grown(0.5);
   Trails trails{nullptr, files.off_trail, files.stay_on_trails};
-  std::vector<FrictionFile> all = files.classed_trails;
-  for (const std::string& path : files.trails) all.push_back({path});
-  for (const FrictionFile& given : all) {
+  for (const FrictionFile& given : files.trails) {
     const std::string& path = given.path;
     AttributeClasses classes(given);
     const bool has_classes = !given.factor.empty() || classes.table();

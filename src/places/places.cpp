@@ -21,7 +21,7 @@ namespace {
 /// The points and the lines of a vector file.
 struct Drawing {
   std::vector<Stop> points;
-  std::vector<PlaceReader::Track> tracks;
+  std::vector<Track> tracks;
   std::size_t polygons = 0;
   /// For each point, as Feature::track.
   std::vector<std::pair<int, int>> track_numbers{};
@@ -77,7 +77,7 @@ Drawing read_drawing(const VectorFile& file, const Georeference& dem, PlaceReade
       throw StopError(fmt::format("{}, feature {}: {} is outside the DEM, which covers {}", path,
                                   feature->number, dem.describe(point), dem.describe_extent()));
     };
-    PlaceReader::Track track{feature->name, {}};
+    Track track{feature->name, {}};
     for_each_part(*feature->geometry, [&](const OGRGeometry& part) {
       if (part.getDimension() == 0) {
         drawing.points.push_back({inside(*part.toPoint()), feature->name});
@@ -193,7 +193,7 @@ std::vector<Journey> PlaceReader::journeys(const std::string& path, Notes* notes
   return not_empty(std::move(journeys), path, "points or lines");
 }
 
-std::vector<PlaceReader::Track> PlaceReader::tracks(const std::string& path, Notes* notes) const {
+std::vector<Track> PlaceReader::tracks(const std::string& path, Notes* notes) const {
   if (const auto crs = table_crs(path, *dem_, crs_); crs != crs_)
     return PlaceReader(dem_, crs).tracks(path, notes);
   if (const auto table = read_point_table(path))

@@ -85,8 +85,8 @@ std::vector<Stop> PlaceReader::stops_in(const Table& table) const {
   return stops;
 }
 
-std::vector<PlaceReader::Track> PlaceReader::tracks_in(const Table& table, const std::string& path,
-                                                       Notes* notes) const {
+std::vector<Track> PlaceReader::tracks_in(const Table& table, const std::string& path,
+                                          Notes* notes) const {
   const auto height = table.find_column(
       {"ele", "elevation", "elevation_m", "height", "height_m", "altitude", "alt", "z"});
   const auto time = table.find_column({"time", "timestamp", "datetime", "time_utc"});

@@ -163,10 +163,10 @@ LayerFiles layer_files_from(const Options& options, const Dem& dem, const CostMo
                    .clearance_m = options.parsed("clearance", parse_distance).value_or(0),
                    .within = options.all("within"),
                    .friction = classed_files(options, "friction"),
+                   .trails = classed_files(options, "trails"),
                    .opened_by_trails = options.all("trails_open"),
                    .table_crs = options.text("crs").value_or(""),
                    .stay_on_trails = options.is_on("stay_on_trails"),
-                   .classed_trails = classed_files(options, "trails"),
                    .cost_is_whole = model.is_level(),
                    .off_trail_is_default = !options.has("off_trail")};
   // A cost raster says for itself what the ground costs.

@@ -34,16 +34,14 @@ struct LayerFiles {
   std::vector<std::string> within{};
   /// Multipliers multiply; speeds replace those before them; costs are added.
   std::vector<FrictionFile> friction{};
-  /// Lines to follow. Other ground costs `off_trail` times as much.
-  std::vector<std::string> trails{};
+  /// Lines to follow, with any factors or speeds. Other ground costs `off_trail` times as much.
+  std::vector<FrictionFile> trails{};
   double off_trail = 5.0 / 3;
   /// Those of the paths above whose closed areas a trail may pass through.
   std::vector<std::string> opened_by_trails{};
   /// The system of those files that are tables, as for a PlaceReader.
   std::string table_crs{};
   bool stay_on_trails = false;
-  /// More trails, with their own factors or speeds.
-  std::vector<FrictionFile> classed_trails{};
   /// A raster of costs takes the place of the model's, which must be CostModel::level().
   bool cost_is_whole = false;
   /// The friction only steers.
@@ -54,7 +52,7 @@ struct LayerFiles {
   [[nodiscard]] bool covers_ground() const {
     return !avoid.empty() || !within.empty() || !friction.empty();
   }
-  [[nodiscard]] bool has_trails() const { return !trails.empty() || !classed_trails.empty(); }
+  [[nodiscard]] bool has_trails() const { return !trails.empty(); }
   [[nodiscard]] bool empty() const { return !covers_ground() && !has_trails(); }
 };
 

@@ -36,7 +36,6 @@ class PlaceReader {
   [[nodiscard]] std::vector<Journey> journeys(const std::string& path,
                                               Notes* notes = nullptr) const;
 
-  using Track = switchback::Track;
   /// Each line feature of a file, or one line through its points if it has none.
   [[nodiscard]] std::vector<Track> tracks(const std::string& path, Notes* notes = nullptr) const;
   /// The attribute that holds each source's cost, and that cost's unit. For a raster it is "value".
