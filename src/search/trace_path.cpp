@@ -5,6 +5,9 @@
 namespace switchback {
 namespace {
 
+/// A way must be cheaper by this share to count as better.
+constexpr double greed = 2e-5;
+
 // The field is an almost perfect h for the way back, so A* goes straight down it. Unlike following
 // the lowest neighbour, that cannot loop where a step vanishes in a float, and it checks every move
 // in double precision. Overstating h by `greed` keeps it from exploring equally good ways.
@@ -20,15 +23,67 @@ class FieldGuide : public PlainGuide {
   std::function<double(Place)> exit_cost;
 
  private:
-  static constexpr double greed = 2e-5;
   FieldReader field_;
+};
+
+/// Follows the moves that explain each cell's cost. That is the whole way, unless a step costs too
+/// little to show in a float.
+class Descent {
+ public:
+  Descent(const SearchSpace& space, const CostField& field)
+      : moves_(&space.moves().moves()),
+        back_(opposite(field.direction())),
+        pricer_(space.terrain(), space.traveller()),
+        field_(field),
+        per_metre_(0.98 * space.least_cost().per_metre()) {}
+
+  /// The next cell and the cost so far. Nothing if the best move leads no lower, or
+  /// `exit_cost` is less.
+  std::optional<Terminal> step_from(Terminal from, double exit_cost) {
+    const double here = field_(from.cell);
+    const Metric metric = pricer_.ground().metric().at(centre_of(from.cell));
+    double to_beat = std::min(exit_cost, here * (1 + greed));
+    std::optional<Terminal> best;
+    // The last move goes first. It mostly wins again, and then few others need a price.
+    for (std::size_t turn = 0, first = last_; turn < moves_->size(); ++turn) {
+      const std::size_t i = first + turn - (first + turn < moves_->size() ? 0 : moves_->size());
+      const Move& move = (*moves_)[i];
+      const double there = field_(from.cell + move.step);
+      if (!(there < to_beat) || there + per_metre_ * metric.length(centre_of(move.step)) >= to_beat)
+        continue;
+      const double cost = pricer_.move_cost(from.cell, move, back_);
+      if (!(there + cost < to_beat)) continue;
+      to_beat = there + cost * (1 - greed);
+      best = {from.cell + move.step, from.cost + cost};
+      last_ = i;
+    }
+    return best && field_(best->cell) < here ? best : std::nullopt;
+  }
+
+ private:
+  const std::vector<Move>* moves_;
+  Direction back_;
+  Pricer pricer_;
+  FieldReader field_;
+  double per_metre_;
+  std::size_t last_ = 0;
 };
 
 CellPath trace(const SearchSpace& space, const CostField& field, Terminal target, FieldGuide guide,
                const Control& control) {
+  std::vector<Cell> descended;
+  Descent descent(space, field);
+  while (const auto next = space.trails()
+                               ? std::nullopt
+                               : descent.step_from(target, guide.exit_cost(target.place()))) {
+    descended.push_back(std::exchange(target, *next).cell);
+    if (descended.size() % 1024 == 0) control.check();
+  }
   CellPath path = a_star(space, {target}, opposite(field.direction()), guide, control);
   std::ranges::reverse(path.cells);
   std::ranges::reverse(path.nodes);
+  if (path.found()) path.cells.insert(path.cells.end(), descended.rbegin(), descended.rend());
+  path.nodes.resize(path.cells.size(), Place{}.node);
   path.counters = field.counters;
   return path;
 }
