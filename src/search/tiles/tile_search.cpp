@@ -52,13 +52,16 @@ class TileSearch {
     while (choose_visits()) {
       request_->control.report(share_done());
       prepare_new_tiles();
-      share_among(visitors.size(), visits_.size() + 1, [&](std::size_t job, std::size_t worker) {
-        if (job == 0) return field_.reserve_pages(2 * visits_.size());  // For the next round.
-        std::unique_ptr<TileVisitor>& visitor = visitors[worker];
-        if (!visitor)
-          visitor = std::make_unique<TileVisitor>(*space_, request_->direction, heuristic_);
-        visitor->run(visits_[job - 1]);
-      });
+      share_among(std::min(visitors.size(), visits_.size()), visits_.size() + 1,
+                  [&](std::size_t job, std::size_t worker) {
+                    if (job == 0)
+                      return field_.reserve_pages(2 * visits_.size());  // For the next round.
+                    std::unique_ptr<TileVisitor>& visitor = visitors[worker];
+                    if (!visitor)
+                      visitor =
+                          std::make_unique<TileVisitor>(*space_, request_->direction, heuristic_);
+                    visitor->run(visits_[job - 1]);
+                  });
       for (const Visit& visit : visits_) conclude(visit);
     }
     return std::move(field_);
