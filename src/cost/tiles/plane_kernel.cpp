@@ -20,15 +20,8 @@ namespace {
 void forbid(const TileGround& ground, const KernelMove& move, Rows rows, float* plane) {
   const hn::RebindToUnsigned<Floats> words;
   const auto lane_bits = hn::Shl(hn::Set(words, 1U), hn::Iota(words, 0));
-  const std::vector<Cell>& either = move.move->either;
   for (int row = rows.first; row < rows.end; ++row) {
-    const auto blocked_at = [&](Cell upright_cell) {
-      const Cell cell = laid_out(upright_cell, move.layout);
-      return static_cast<std::uint32_t>(ground.blocked[Padded::halo + cell.row + row] >>
-                                        (Padded::halo + cell.col));
-    };
-    std::uint32_t bits = either.empty() ? 0 : blocked_at(either[0]) & blocked_at(either[1]);
-    for (const Cell cell : move.move->touched) bits |= blocked_at(cell);
+    const std::uint32_t bits = ground.blocked_starts(*move.move, move.layout, row);
     for (int col = 0; col < tile_side && bits != 0; col += lane_count) {
       float* costs = plane + row * tile_side + col;
       const Lanes blocked =

@@ -77,6 +77,15 @@ void TileCosts::price(Prices& prices, Rows rows) {
   prices.priced |= rows.bits();
 }
 
+bool TileCosts::price_if_open(Prices& prices, int row, std::uint32_t wanted) {
+  if (grounds_[upright]->any_blocked) {
+    const KernelMove& move = move_of(prices);
+    if ((wanted & ~ground_of(move).blocked_starts(*move.move, move.layout, row)) == 0) return false;
+  }
+  price(prices, Rows::band_of(row));
+  return true;
+}
+
 void TileCosts::price_all(TileIndex index) {
   open(index);
   for (int move = 0; move < moves_->size(); ++move) price(prices(move, upright), {});

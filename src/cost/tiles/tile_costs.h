@@ -34,6 +34,8 @@ class TileCosts {
   [[nodiscard]] Prices& prices(int move, Layout layout) { return prices_[2 * move + layout]; }
 
   void price(Prices& prices, Rows rows);
+  /// Prices the band of a row, unless the move is blocked from all of the `wanted` cells in it.
+  bool price_if_open(Prices& prices, int row, std::uint32_t wanted);
   /// Opens a tile, and prices every move upright.
   void price_all(TileIndex index);
 

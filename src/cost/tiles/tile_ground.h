@@ -48,6 +48,19 @@ struct TileGround : GroundFeatures {
   /// Becomes the transpose of what was gathered with the same reach.
   void transpose(const TileGround& from, int reach);
 
+  /// A bit for each cell of a row from which the move would touch a blocked cell.
+  [[nodiscard]] std::uint32_t blocked_starts(const Move& move, Layout layout, int row) const {
+    const auto blocked_at = [&](Cell upright_cell) {
+      const Cell cell = laid_out(upright_cell, layout);
+      return static_cast<std::uint32_t>(blocked[Padded::halo + cell.row + row] >>
+                                        (Padded::halo + cell.col));
+    };
+    std::uint32_t bits =
+        move.either.empty() ? 0 : blocked_at(move.either[0]) & blocked_at(move.either[1]);
+    for (const Cell cell : move.touched) bits |= blocked_at(cell);
+    return bits;
+  }
+
   alignas(64) std::array<float, Padded::cells> heights;
   alignas(64) std::array<float, Padded::cells> friction;
   /// As in a Cover.

@@ -73,15 +73,21 @@ HWY_INLINE void relax_move(TileCosts& costs, const LaidMove& move, const float* 
   const float* const so_far = padded + Padded::offset_of(from);
   Prices& prices = *move.prices;
   if ((prices.priced >> from.row & 1U) == 0) {
-    Lanes may_lower = hn::FirstN(floats, 0);
+    std::array<Lanes, count> may_lower;
+    Lanes any = hn::FirstN(floats, 0);
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < count; ++i) {
       const Vector least =
           hn::Add(hn::LoadU(floats, so_far + i * lane_count), hn::Set(floats, prices.least));
-      may_lower = hn::Or(may_lower, hn::Lt(least, best[i]));
+      may_lower[i] = hn::Lt(least, best[i]);
+      any = hn::Or(any, may_lower[i]);
     }
-    if (hn::AllFalse(floats, may_lower)) return;
-    costs.price(prices, Rows::band_of(from.row));
+    if (hn::AllFalse(floats, any)) return;
+    std::uint32_t ends = 0;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) ends |= bits_of(may_lower[i]) << (i * lane_count);
+    const std::uint32_t starts = from.col < 0 ? ends >> -from.col : ends << from.col;
+    if (!costs.price_if_open(prices, from.row, starts)) return;
   }
   const float* const price = prices.plane + from.row * tile_side + from.col;
 #pragma GCC unroll 8
