@@ -4,6 +4,7 @@
 #include <queue>
 
 #include "base/parallel.h"
+#include "terrain/segments.h"
 
 namespace switchback {
 namespace {
@@ -69,8 +70,12 @@ class TurnRemover {
     const GridPoint from = line[link.previous].at;
     const GridPoint at = line[vertex].at;
     const GridPoint to = line[link.next].at;
-    const double now = (line[link.previous].onward_cost + line[vertex].onward_cost) * (1 + 1e-7);
-    const double shortcut = pricer_->cautious_leg_cost(from, to, now + budget_);
+    const double both = line[link.previous].onward_cost + line[vertex].onward_cost;
+    const double now = both * (1 + 1e-7);
+    // A vertex along a straight leg changes nothing.
+    const bool is_straight = cross(at - from, to - at) == 0 && Metric{}.dot(at - from, to - at) > 0;
+    const double shortcut =
+        is_straight ? both : pricer_->cautious_leg_cost(from, to, now + budget_);
     if (shortcut == infinity) return;
     const double extra = shortcut - now;
     // Short legs merge first, or one long leg would be priced again for every vertex it absorbs.
