@@ -41,10 +41,11 @@ class Descent {
   /// `exit_cost` is less.
   std::optional<Terminal> step_from(Terminal from, double exit_cost) {
     const double here = field_(from.cell);
+    if (here == infinity) return std::nullopt;
     const Metric metric = pricer_.ground().metric().at(centre_of(from.cell));
     double to_beat = std::min(exit_cost, here * (1 + greed));
     std::optional<Terminal> best;
-    // The last move goes first. It mostly wins again, and then few others need a price.
+    // The last move goes first. It mostly explains the cost again, to within a float.
     for (std::size_t turn = 0, first = last_; turn < moves_->size(); ++turn) {
       const std::size_t i = first + turn - (first + turn < moves_->size() ? 0 : moves_->size());
       const Move& move = (*moves_)[i];
@@ -56,6 +57,7 @@ class Descent {
       to_beat = there + cost * (1 - greed);
       best = {from.cell + move.step, from.cost + cost};
       last_ = i;
+      if (to_beat <= here + 1.2e-7 * (here - field_.page_at(from.cell)->base)) break;
     }
     return best && field_(best->cell) < here ? best : std::nullopt;
   }

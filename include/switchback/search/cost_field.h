@@ -79,10 +79,15 @@ class FieldReader {
 
   double operator()(Cell cell) { return of({cell}); }
   double of(Place place) {
-    const TileIndex tile = tile_of(place.cell);
+    const CostPage* page = page_at(place.cell);
+    return page == nullptr ? infinity : page->of(place);
+  }
+  /// Null if the search did not come near.
+  const CostPage* page_at(Cell cell) {
+    const TileIndex tile = tile_of(cell);
     Recent& recent = recent_[(tile.row & 1) * 2 + (tile.col & 1)];
     if (recent.tile != tile) recent = {tile, field_->page(tile)};
-    return recent.page == nullptr ? infinity : recent.page->of(place);
+    return recent.page;
   }
 
  private:
