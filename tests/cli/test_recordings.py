@@ -42,6 +42,11 @@ FORMATS = {
         "<Placemark><gx:Track>{}</gx:Track></Placemark></kml>",
         "<when>{2}</when><gx:coord>{0:.7f} {1:.7f} 0</gx:coord>",
     ),
+    "own.kml": (
+        '<kml xmlns="http://www.opengis.net/kml/2.2" version="2.3">'
+        "<Placemark><Track>{}</Track></Placemark></kml>",
+        "<when>{2}</when><coord>{0:.7f} {1:.7f} 0</coord>",
+    ),
     "csv": ("lon,lat,time\n{}", "{:.7f},{:.7f},{}\n"),
     "untimed.csv": ("lon,lat\n{}", "{:.7f},{:.7f}\n"),
 }

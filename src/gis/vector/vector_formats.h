@@ -4,11 +4,11 @@
 
 #include <ogr_geometry.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include <optional>
-#include "gis/gdal_support.h"
+#include "gis/vector/track_formats.h"
 
 class OGRFeature;
 
@@ -17,19 +17,8 @@ namespace switchback {
 /// Opens what GDAL does, and also TCX, CZML and the tracks of KML 2.3. Throws InputError.
 Dataset open_vectors(const std::string& file);
 
-/// Seconds since 1970, of a date and time, a time of day or a number of seconds or milliseconds.
-/// NaN if it is none of those.
-double seconds_in(const std::string& text);
-
 /// Asks the index of a layer that has one whether some feature has no geometry.
 bool lacks_a_shape(GDALDataset& dataset, OGRLayer& layer);
-
-/// The heights and times of one part of a recorded track, and which track that is.
-struct RecordedPart {
-  std::int64_t track = 0;
-  std::string name;
-  OGRLineString readings;
-};
 
 /// Gives the features of a dataset the whole geometry that its file has for them.
 class FeatureMender {
