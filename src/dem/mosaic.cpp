@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/median.h"
 #include "switchback/base/error.h"
 
 namespace switchback {
@@ -21,11 +22,6 @@ void require_earthly(std::span<const float> metres, const std::string& path) {
                   "(m, ft, us-ft, dm, cm), "
                   "or declare that value as nodata",
                   path, *std::ranges::find_if(metres, is_absurd)));
-}
-
-float median(std::vector<float> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
 }
 
 }  // namespace
@@ -84,9 +80,9 @@ void Mosaic::require_agreement(const Part& first, const Part& second) const {
   });
   if (differences.empty()) return;
   // Vertical datums differ by up to about 100 m. Another unit or quantity differs in proportion.
-  const float difference = median(differences);
+  const float difference = median_of(differences);
   const bool is_far = difference > 110;
-  const bool is_out_of_proportion = difference > 5 && difference > 0.5 * median(magnitudes);
+  const bool is_out_of_proportion = difference > 5 && difference > 0.5 * median_of(magnitudes);
   const bool is_same_ground = 2 * shared.cells() >= larger;
   const bool one_is_picture =
       (first->file().type == GDT_Byte) != (second->file().type == GDT_Byte) && difference > 2;

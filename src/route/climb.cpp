@@ -1,5 +1,6 @@
 #include "route/climb.h"
 #include <tuple>
+#include "base/median.h"
 
 namespace switchback {
 
@@ -24,11 +25,8 @@ double least_real_rise(Ground& ground, std::span<const RoutePoint> points) {
     });
     if (!std::isnan(sum)) residues.push_back(std::abs(sum) / (6 * 0.6745));
   }
-  if (residues.empty()) return 0;
-  const auto median = residues.begin() + std::ssize(residues) / 2;
-  std::ranges::nth_element(residues, median);
-  return std::min(
-      {deviations * *median, 10.0, ground.metric().at(points.front().at).cell_size() / 3});
+  return std::min({deviations * median_of(residues), 10.0,
+                   ground.metric().at(points.front().at).cell_size() / 3});
 }
 
 Climb climb_of(std::span<const double> heights, double least_m, double net_rise) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <utility>
+#include "base/median.h"
 #include "cost/straighten.h"
 #include "terrain/segments.h"
 #include "trails/snapping.h"
@@ -17,13 +18,6 @@ constexpr double least_speed = 0.15;
 constexpr double long_rest_s = 300;
 /// How far a cleaned recording may lie from the mapped ground and trails.
 constexpr double position_error_m = 20;
-
-double median_of(std::vector<double> values) {
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
 
 /// True if nearly all have one, and they run forward.
 bool has_times(std::span<const Reading> readings) {
