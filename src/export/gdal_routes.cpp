@@ -43,7 +43,7 @@ void write_gpx(VectorWriter& writer, const Georeference& dem, std::span<const Pl
     const Plan& plan = plans[i];
     writer.add(
         lines_from(plan.route ? gpx_paths_of(dem, *plan.route) : std::vector<Path>{}, true).get(),
-        {{"name", plan.name.empty() ? fmt::format("Route {}", i + 1) : plan.name},
+        {{"name", route_name(plan, i)},
          {"cmt", plan.recipe},
          {"desc", plan.route ? headline(*plan.route) : plan.failure.reason}});
   }

@@ -149,7 +149,7 @@ double seconds_at(const Route& route, const RoutePoint& point) {
 void add_czml_route(Json& packets, const Georeference& dem, const Plan& plan, const Route& route,
                     std::size_t index) {
   const std::string id = fmt::format("route-{}", index + 1);
-  const std::string name = plan.name.empty() ? fmt::format("Route {}", index + 1) : plan.name;
+  const std::string name = route_name(plan, index);
   const Rounding round(dem);
   const Path positions = positions_of(dem, route);
   std::vector<Json> lines;
@@ -188,7 +188,7 @@ void add_czml_route(Json& packets, const Georeference& dem, const Plan& plan, co
     const auto [lon, lat] = written_places(dem, {&stop.point, 1}).front();
     const Color color = stop_color(i, route.stops.size());
     packets.push_back({{"id", fmt::format("{}-stop-{}", id, i + 1)},
-                       {"name", stop.name.empty() ? fmt::format("Stop {}", i + 1) : stop.name},
+                       {"name", stop_name(route.stops, i)},
                        {"position", {{"cartographicDegrees", {lon, lat, 0}}}},
                        {"point", czml_point(color, 10)}});
   }

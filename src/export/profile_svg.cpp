@@ -132,8 +132,7 @@ std::string to_profile_svg(std::span<const Plan> plans, const Recipe& recipe) {
       svg += label(left, 50, "font-size=\"13\"", headline(*route)) + chart.stops(*route);
     } else if (i < most_named) {
       svg += label(left + 145 * static_cast<double>(i), 50,
-                   fmt::format("fill=\"{}\"", hex(route_color(i))),
-                   plans[i].name.empty() ? fmt::format("route {}", i + 1) : plans[i].name);
+                   fmt::format("fill=\"{}\"", hex(route_color(i))), route_name(plans[i], i));
     }
   }
   return svg + "</svg>\n";

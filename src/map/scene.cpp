@@ -119,8 +119,7 @@ std::vector<Mark> marks_of(const MapContent& content) {
 }
 
 std::string route_name(const MapContent& content, std::size_t index) {
-  const std::string& name = content.plans[index].name;
-  return name.empty() ? fmt::format("Route {}", index + 1) : shortened(name);
+  return shortened(route_name(content.plans[index], index));
 }
 
 std::string title_of(const MapContent& content) {

@@ -60,7 +60,7 @@ class Delivery {
   void say_summary(const Plan& plan, bool is_alone) {
     const auto& say = job_->console.message;
     const std::optional<Route>& route = plan.route;
-    const std::string name = plan.name.empty() ? fmt::format("Route {}", count_ + 1) : plan.name;
+    const std::string name = route_name(plan, count_);
     if (route && (is_alone || route->stops.empty())) {
       if (!is_alone || (!plan.name.empty() && !route->comparison)) say(name + "\n");
       say(job_->study.spell(summarize(*route, job_->study.georeference())));

@@ -134,6 +134,10 @@ std::string summarize(const Route& route, const Geography& geography) {
   return text;
 }
 
+std::string route_name(const Plan& plan, std::size_t index) {
+  return plan.name.empty() ? fmt::format("Route {}", index + 1) : plan.name;
+}
+
 std::string stop_name(const std::vector<Stop>& stops, std::size_t index) {
   if (!stops[index].name.empty()) return stops[index].name;
   return index == 0 ? "Start" : index + 1 == stops.size() ? "Goal" : fmt::format("Via {}", index);

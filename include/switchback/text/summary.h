@@ -22,6 +22,8 @@ std::string headline(const Route& route);
 /// Several lines: the figures, each leg's, and the places where a measured line breaks the rule.
 std::string summarize(const Route& route, const Geography& geography);
 
+/// Its own, or else "Route 1" for the first.
+std::string route_name(const Plan& plan, std::size_t index);
 /// Its own, or else "Start", "Via 1" or "Goal".
 std::string stop_name(const std::vector<Stop>& stops, std::size_t index);
 
