@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "study/settings.h"
 #include "switchback/analysis/regions.h"
 #include "switchback/layers/standards.h"
 #include "switchback/route/stops.h"
@@ -152,8 +153,7 @@ DesignResult Study::design_through(const std::vector<Stop>& given, const Options
   check_ground(terrain_);
   DesignResult result = resources_.run([&] {
     const Standard standard = standard_from(options, options_.traveller);
-    const int count =
-        parse_count(options.text("alternatives").value_or("1"), "`alternatives`", 1, 20);
+    const int count = alternatives_in(options);
     const double usual_spacing = length_unit().size * (length_unit().size == 1 ? 20 : 50);
     const double stake_spacing =
         metres_in(options, "stake_spacing", 0.5, 1e4).value_or(usual_spacing);

@@ -55,6 +55,11 @@ std::optional<std::string> Options::text(std::string_view name) const {
   return entry == entries_.end() ? std::nullopt : std::optional(entry->second);
 }
 
+std::string Options::text(const std::string& name, const OptionTable& table) const {
+  const OptionInfo* row = row_named(table, name);
+  return text(name).value_or(row == nullptr ? "" : row->fallback);
+}
+
 std::vector<std::string> Options::all(std::string_view name) const {
   std::vector<std::string> values;
   for (const auto& [given, value] : entries_) {

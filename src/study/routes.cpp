@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "study/settings.h"
 #include "switchback/analysis/alternatives.h"
 #include "switchback/gis/deviation.h"
 #include "switchback/route/recording.h"
@@ -52,9 +53,10 @@ std::optional<DemError> dem_error_in(const Options& options, const Terrain& terr
   const std::optional<double> deviation = options.parsed("dem_error", parse_distance);
   if (!deviation) return std::nullopt;
   const double cell = terrain.geography().metric_at(terrain.size().centre()).cell_size();
-  return DemError{*deviation, options.parsed("error_range", parse_distance).value_or(10 * cell),
-                  static_cast<std::uint32_t>(
-                      parse_count(options.text("seed").value_or("1"), "`seed`", 0, 2'000'000'000))};
+  return DemError{
+      *deviation, options.parsed("error_range", parse_distance).value_or(10 * cell),
+      static_cast<std::uint32_t>(parse_count(options.text("seed", command_named("route").options),
+                                             "`seed`", 0, 2'000'000'000))};
 }
 
 std::optional<KnownLine> known_line(const Study& study, const Options& options,
@@ -103,11 +105,11 @@ RouteResult Study::route(const Options& options, const Control& control) const {
     return all;
   }
   RouteResult result = resources_.run([&] {
-    const int count =
-        parse_count(options.text("alternatives").value_or("1"), "`alternatives`", 1, 20);
+    const int count = alternatives_in(options);
     const double ordering = options.is_on("best_order") ? 0.8 : 0;
     const std::optional<DemError> error = dem_error_in(options, terrain_);
-    const int runs = parse_count(options.text("runs").value_or("100"), "`runs`", 1, 100'000);
+    const int runs =
+        parse_count(options.text("runs", command_named("route").options), "`runs`", 1, 100'000);
     const double first_share = 1.0 / (count + (error ? runs : 0));
     const Control first = control.part(0, first_share);
     const Planner planner = planner_for(options);
@@ -188,14 +190,15 @@ void Study::route_pairs(const Options& options, const TakePlans& take,
 }
 
 RouteResult Study::measure(const Options& options, const Control& control) const {
-  options.check(command_named("measure").options);
+  const OptionTable& table = command_named("measure").options;
+  options.check(table);
   const std::optional<std::string> path = options.text("track");
   if (!path) throw OptionError("give the line to price with `track` FILE");
   const std::optional<bool> clean =
-      parse_choice(options.text("clean").value_or("auto"), "`clean`", cleanings);
+      parse_choice(options.text("clean", table), "`clean`", cleanings);
   if (options.has("buffer") && !options.has("against"))
     throw OptionError("`buffer` has no effect without `against`");
-  const double buffer = options.parsed("buffer", parse_distance).value_or(100);
+  const double buffer = parse_distance(options.text("buffer", table), "`buffer`");
   return resources_.run([&] {
     RouteResult result;
     const std::optional<KnownLine> known =

@@ -68,6 +68,8 @@ class Options {
   [[nodiscard]] bool has(std::string_view name) const { return text(name).has_value(); }
   [[nodiscard]] bool is_on(std::string_view flag) const { return text(flag) == "true"; }
   [[nodiscard]] std::optional<std::string> text(std::string_view name) const;
+  /// The value that was given, or else the one that the table falls back on.
+  [[nodiscard]] std::string text(const std::string& name, const OptionTable& table) const;
   [[nodiscard]] std::vector<std::string> all(std::string_view name) const;
 
   /// `parse(text, option)` of the value, if one was given.
