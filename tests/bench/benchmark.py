@@ -16,6 +16,7 @@ from osgeo import gdal, ogr
 
 import analyses
 import front_ends
+import growth
 import hard_cases
 import pictures
 from harness import BUILD, Grass, Grid, Run, agree, at_most, failures, faster, heading, row
@@ -31,6 +32,7 @@ SECTIONS = [
     "costs",
     "routes",
     "hard",
+    "growth",
     "scale",
     "layers",
     "trails",
@@ -522,6 +524,9 @@ class Benchmark:
         if (BUILD / "tests" / "viewer_bench").exists():
             pictures.huge_mosaic(self.grid)
             pictures.viewer(dem)
+
+    def growth(self) -> None:
+        growth.run(self.grid)
 
     def hard(self) -> None:
         hard_cases.report(self.grid, self.heights, self.data)
