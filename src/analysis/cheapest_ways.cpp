@@ -1,10 +1,57 @@
 #include "analysis/cheapest_ways.h"
 
+#include <bit>
+#include <ranges>
 #include "base/parallel.h"
 #include "cost/tiles/tile_costs.h"
 #include "search/trail_steps.h"
 
 namespace switchback {
+namespace {
+
+/// For each cell of a tile, the move back that best explains its cost, or -1. `there` holds the
+/// costs where a move ends, as Padded lays them out. Plain loops, for the compiler to vectorise.
+struct Explanations {
+  explicit Explanations(const CostPage& page) {
+    for (int i = 0; i < tile_cells; ++i) {
+      moves[i] = -1;
+      best[i] = page.costs[i] < infinity ? page.costs[i] + 1e-4F * std::abs(page.costs[i])
+                                         : -page.costs[i];
+      below[i] = page.costs[i] - 1e-6F * std::abs(page.costs[i]);
+    }
+  }
+
+  [[nodiscard]] bool could_use(const float* there, float least_price, Rows rows) const {
+    int cells = 0;
+    for (int row = rows.first; row < rows.end; ++row) {
+      for (int col = 0; col < tile_side; ++col)
+        cells += static_cast<int>(there[row * Padded::stride + col] + least_price <=
+                                  best[row * tile_side + col]);
+    }
+    return cells > 0;
+  }
+
+  void try_move(int move, const float* __restrict there, const float* __restrict plane, Rows rows) {
+    for (int row = rows.first; row < rows.end; ++row) {
+      for (int col = 0, i = row * tile_side; col < tile_side; ++col, ++i) {
+        const float end = there[row * Padded::stride + col];
+        const float offered = end + plane[i];
+        const int better =
+            -(static_cast<int>(offered <= best[i]) & static_cast<int>(end < below[i]));
+        best[i] = std::bit_cast<float>((std::bit_cast<int>(offered) & better) |
+                                       (std::bit_cast<int>(best[i]) & ~better));
+        moves[i] = (move & better) | (moves[i] & ~better);
+      }
+    }
+  }
+
+  std::array<int, tile_cells> moves{};
+  std::array<float, tile_cells> best{};
+  /// A move must end under this, or a chain of them could loop.
+  std::array<float, tile_cells> below{};
+};
+
+}  // namespace
 
 CheapestWays::CheapestWays(const SearchSpace& space, const CostField& field, double limit,
                            const SearchSpace* adding,
@@ -38,9 +85,16 @@ CheapestWays::CheapestWays(const SearchSpace& space, const CostField& field, dou
     if (least <= limit_ && start->first.cost <= least * (1 + 1e-5) + 1e-3)
       set(start->first.place(), start->second);
   }
+  // Outward from the seeds, so that chains are short and stay in the cache.
+  std::ranges::sort(tiles, {}, [&](TileIndex tile) {
+    return std::tuple(field.page(tile)->base, tile.row, tile.col);
+  });
   for (const TileIndex tile : tiles) {
     control.check();
-    for_each_cell(tile.window(), [&](Cell cell) { resolve({cell}); });
+    const Parents& parents = parents_.at(tile);
+    for_each_cell(tile.window(), [&](Cell cell) {
+      if (parents[index_in_tile(cell)] != resolved) resolve({cell});
+    });
     const CostPage& page = *field.page(tile);
     for (int i = 0; i < std::ssize(page.nodes); ++i) {
       if (page.nodes[i] <= limit_)
@@ -54,51 +108,44 @@ void CheapestWays::find_parents(TileIndex tile, TileCosts& costs, TileCosts* add
   const CostPage& page = *field_->page(tile);
   const auto counts = [&](float cost) { return page.base + cost <= limit_; };
   if (std::none_of(page.costs, page.costs + tile_cells, counts)) return;
-  costs.price_all(tile);
+  costs.open(tile);
   std::vector<float> around(Padded::cells);
-  FieldReader field(*field_);
-  for_each_cell(TileIndex{}.window().grown(moves.reach()), [&](Cell at) {
-    around[Padded::origin + Padded::offset_of(at)] =
-        static_cast<float>(field(tile.origin() + at) - page.base);
+  for_each_tile(TileIndex{}.window().grown(moves.reach()), [&](TileIndex step) {
+    const CostPage* other = field_->page({tile.col + step.col, tile.row + step.row});
+    for_each_cell(step.window().clipped_to(TileIndex{}.window().grown(moves.reach())),
+                  [&](Cell at) {
+                    around[Padded::origin + Padded::offset_of(at)] =
+                        static_cast<float>(other == nullptr ? infinity : other->at(at) - page.base);
+                  });
   });
-  std::array<int, tile_cells> chosen{};
-  std::array<float, tile_cells> best{};
-  for (int i = 0; i < tile_cells; ++i) {
-    chosen[i] = unexplained;
-    best[i] = page.costs[i] + 1e-4F * std::abs(page.costs[i]);
-  }
+  Explanations found(page);
   for (int move = 0; move < moves.size(); ++move) {
-    const float* plane = costs.prices(move, upright).plane;
-    for (int row = 0; row < tile_side; ++row) {
-      const float* there =
-          &around[Padded::origin + Padded::offset_of(moves.moves()[move].step + Cell{0, row})];
-      for (int col = 0, i = row * tile_side; col < tile_side; ++col, ++i) {
-        const float offered = there[col] + plane[i];
-        const bool better =
-            offered <= best[i] && there[col] < page.costs[i] - 1e-6F * std::abs(page.costs[i]);
-        best[i] = better ? offered : best[i];
-        chosen[i] = better ? move : chosen[i];
-      }
+    Prices& prices = costs.prices(move, upright);
+    const float* there = &around[Padded::origin + Padded::offset_of(moves.moves()[move].step)];
+    for (int row = 0; row < tile_side; row += Rows::band) {
+      const Rows rows = Rows::band_of(row);
+      if (!found.could_use(there, prices.least, rows)) continue;
+      costs.price(prices, rows);
+      found.try_move(move, there, prices.plane, rows);
     }
   }
-  if (added != nullptr) added->price_all(tile);
+  if (added != nullptr) added->open(tile);
   Parents& parents = parents_.at(tile);
   float* numbers = numbers_.page(tile)->costs;
   for (int i = 0; i < tile_cells; ++i) {
     if (!counts(page.costs[i])) continue;
-    parents[i] = static_cast<std::uint8_t>(chosen[i]);
-    if (chosen[i] != unexplained)
-      numbers[i] = added == nullptr ? 0 : added->prices(chosen[i], upright).plane[i];
+    const int move = found.moves[i];
+    parents[i] = move < 0 ? unexplained : static_cast<std::uint8_t>(move);
+    if (move >= 0) numbers[i] = added == nullptr ? 0 : added->price_from(move, i);
   }
 }
 
-std::uint8_t& CheapestWays::parent(Cell cell) {
-  if (last_parents_ == nullptr || tile_of(cell) != last_tile_) {
-    last_tile_ = tile_of(cell);
-    last_parents_ = &parents_.at(last_tile_);
-    last_page_ = numbers_.page(last_tile_);
-  }
-  return (*last_parents_)[index_in_tile(cell)];
+CheapestWays::Recent& CheapestWays::tile_at(Cell cell) {
+  const TileIndex tile = tile_of(cell);
+  Recent& recent = recent_[(tile.row & 3) * 4 + (tile.col & 3)];
+  if (recent.parents == nullptr || recent.tile != tile) [[unlikely]]
+    recent = {tile, &parents_.at(tile), numbers_.page(tile)};
+  return recent;
 }
 
 bool CheapestWays::is_resolved(Place place) {
@@ -106,20 +153,25 @@ bool CheapestWays::is_resolved(Place place) {
 }
 
 void CheapestWays::set(Place place, double number) {
-  std::uint8_t& state = parent(place.cell);
+  const Recent& tile = tile_at(place.cell);
   if (place.is_node()) {
-    last_page_->nodes[place.node - last_page_->first_node] = number;
+    tile.numbers->nodes[place.node - tile.numbers->first_node] = number;
     return;
   }
-  state = resolved;
-  last_page_->costs[index_in_tile(place.cell)] = static_cast<float>(number);
+  (*tile.parents)[index_in_tile(place.cell)] = resolved;
+  tile.numbers->costs[index_in_tile(place.cell)] = static_cast<float>(number);
 }
 
 void CheapestWays::resolve(Place place) {
   chain_.clear();
-  for (; !place.is_node() && parent(place.cell) < resolved;
-       place.cell = place.cell + space_->moves().moves()[parent(place.cell)].step)
-    chain_.push_back(place.cell);
+  while (!place.is_node()) {
+    const Recent& tile = tile_at(place.cell);
+    const int index = index_in_tile(place.cell);
+    std::uint8_t& move = (*tile.parents)[index];
+    if (move >= resolved) break;
+    chain_.emplace_back(&move, tile.numbers->costs + index);
+    place.cell = place.cell + space_->moves().moves()[move].step;
+  }
   if (!is_resolved(place)) {  // A trail leads here, or the step cost nothing in a float.
     const CellPath path = trace_until(
         *space_, *field_, {place.cell, 0, place.node},
@@ -131,8 +183,10 @@ void CheapestWays::resolve(Place place) {
       set(path.place(i), read_.of(path.place(i - 1)) + steps[i - 1]);
   }
   double number = chain_.empty() ? 0 : read_.of(place);
-  for (auto cell = chain_.rbegin(); cell != chain_.rend(); ++cell)
-    set({*cell}, number += read_(*cell));
+  for (const auto& [move, held] : std::views::reverse(chain_)) {
+    *move = resolved;
+    *held = static_cast<float>(number += *held);
+  }
 }
 
 std::vector<double> step_costs(const SearchSpace& space, const CellPath& path,

@@ -26,10 +26,16 @@ class CheapestWays {
   /// For each cell, the move back. Until a cell is resolved, its number is what that move adds.
   using Parents = std::array<std::uint8_t, tile_cells>;
   static constexpr std::uint8_t resolved = 254;
+  struct Recent {
+    TileIndex tile;
+    Parents* parents = nullptr;
+    const CostPage* numbers = nullptr;
+  };
 
   void find_parents(TileIndex tile, TileCosts& costs, TileCosts* added);
   [[nodiscard]] bool is_resolved(Place place);
-  std::uint8_t& parent(Cell cell);
+  Recent& tile_at(Cell cell);
+  std::uint8_t parent(Cell cell) { return (*tile_at(cell).parents)[index_in_tile(cell)]; }
   void set(Place place, double number);
   void resolve(Place place);
 
@@ -41,10 +47,9 @@ class CheapestWays {
   FieldReader read_{numbers_};
   MemoryCharge charge_;
   std::unordered_map<TileIndex, Parents, GridHash> parents_;
-  TileIndex last_tile_;
-  Parents* last_parents_ = nullptr;
-  const CostPage* last_page_ = nullptr;
-  std::vector<Cell> chain_;
+  std::array<Recent, 16> recent_;
+  /// The move and the number of each cell on the way back to one that is resolved.
+  std::vector<std::pair<std::uint8_t*, float*>> chain_;
 };
 
 /// What each step of a path costs in a space with the same moves, in the order of the path.

@@ -86,11 +86,6 @@ bool TileCosts::price_if_open(Prices& prices, int row, std::uint32_t wanted) {
   return true;
 }
 
-void TileCosts::price_all(TileIndex index) {
-  open(index);
-  for (int move = 0; move < moves_->size(); ++move) price(prices(move, upright), {});
-}
-
 void TileCosts::price_cell_by_cell(const KernelMove& move, Rows rows, float* plane) {
   for_each_cell({0, rows.first, tile_side, rows.end - rows.first}, [&](Cell cell) {
     plane[index_in_tile(cell)] = static_cast<float>(

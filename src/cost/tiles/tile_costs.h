@@ -36,8 +36,12 @@ class TileCosts {
   void price(Prices& prices, Rows rows);
   /// Prices the band of a row, unless the move is blocked from all of the `wanted` cells in it.
   bool price_if_open(Prices& prices, int row, std::uint32_t wanted);
-  /// Opens a tile, and prices every move upright.
-  void price_all(TileIndex index);
+  /// From one cell, by its index in the tile.
+  [[nodiscard]] float price_from(int move, int index) {
+    Prices& own = prices(move, upright);
+    if ((own.priced >> (index / tile_side) & 1U) == 0) price(own, Rows::band_of(index / tile_side));
+    return own.plane[index];
+  }
 
   /// The height of a cell of the tile or its halo, relative to the tile's first cell.
   [[nodiscard]] float height(Cell cell) const {
