@@ -104,11 +104,32 @@ std::vector<Property> properties_of(const CostArea& area, std::string_view unit)
   return properties;
 }
 
+/// GDAL takes ten times as long over the numbers.
+void write_areas_as_geojson(const OutputFile& file, const Georeference& dem,
+                            std::span<const CostArea> areas, std::string_view unit) {
+  std::vector<PlainFeature> features;
+  for (const CostArea& area : areas) {
+    PlainFeature& feature = features.emplace_back(properties_of(area, unit));
+    const auto shape =
+        placed(to_geometry(area.polygons), dem, format_of(file).coordinates, area.level < infinity);
+    for (const OGRPolygon* polygon : *shape) {
+      std::vector<Path>& rings = feature.polygons.emplace_back();
+      for (const OGRLinearRing* ring : *polygon) {
+        Path& path = rings.emplace_back(ring->getNumPoints());
+        for (int i = 0; i < ring->getNumPoints(); ++i)
+          path[i] = {ring->getX(i), ring->getY(i), NAN};
+      }
+    }
+  }
+  file.write(to_geojson(dem, features, file.recipe(), "areas"));
+}
+
 }  // namespace
 
 void write_areas(const OutputFile& file, const Georeference& dem, std::span<const CostArea> areas,
                  std::string_view unit) {
   check_format(file, dem, {Content::areas});
+  if (format_of(file).driver == "GeoJSON") return write_areas_as_geojson(file, dem, areas, unit);
   VectorWriter writer(file, dem);
   const bool as_tracks = format_of(file).driver == "GPX";
   const auto properties = [&](const CostArea& area) {

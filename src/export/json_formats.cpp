@@ -61,8 +61,10 @@ void append_paths(std::string& text, const std::vector<Path>& paths, const Round
   for (const Path& path : paths) {
     if (&path != paths.data()) buffer.push_back(',');
     for (const Position& at : path) {
-      fmt::format_to(fmt::appender(buffer), "{}[{},{},{}]", &at == path.data() ? '[' : ',',
-                     round.across(at[0]), round.across(at[1]), round.up(at[2]));
+      fmt::format_to(fmt::appender(buffer), "{}[{},{}", &at == path.data() ? '[' : ',',
+                     round.across(at[0]), round.across(at[1]));
+      if (!std::isnan(at[2])) fmt::format_to(fmt::appender(buffer), ",{}", round.up(at[2]));
+      buffer.push_back(']');
     }
     buffer.push_back(']');
   }
@@ -248,19 +250,24 @@ std::string to_geojson(const Georeference& dem, std::span<const Plan> plans) {
 }
 
 std::string to_geojson(const Georeference& dem, std::span<const PlainFeature> features,
-                       const Recipe& recipe) {
+                       const Recipe& recipe, const std::string& layer) {
   const Rounding round(dem);
-  std::string text = R"({"type":"FeatureCollection","features":[)";
+  std::string text = fmt::format(R"({{"type":"FeatureCollection",{}"features":[)",
+                                 layer.empty() ? "" : "\"name\":" + dump(layer) + ",");
   for (const PlainFeature& feature : features) {
     text +=
         fmt::format(R"({}{{"type":"Feature","properties":{},"geometry":)",
                     &feature == features.data() ? "\n" : ",\n", dump(to_json(feature.properties)));
-    if (!feature.paths.empty()) append_geometry(text, feature.paths, round);
-    for (const std::vector<Path>& rings : feature.polygons) {
-      text +=
-          &rings == feature.polygons.data() ? R"({"type":"MultiPolygon","coordinates":[[)" : ",[";
-      append_paths(text, rings, round);
-      text += &rings == &feature.polygons.back() ? "]]}" : "]";
+    if (!feature.paths.empty()) {
+      append_geometry(text, feature.paths, round);
+    } else {
+      text += R"({"type":"MultiPolygon","coordinates":[)";
+      for (const std::vector<Path>& rings : feature.polygons) {
+        text += &rings == feature.polygons.data() ? "[" : ",[";
+        append_paths(text, rings, round);
+        text += "]";
+      }
+      text += "]}";
     }
     text += "}";
   }

@@ -38,7 +38,7 @@ struct RouteColumns {
 std::vector<Property> properties_of(const Plan& plan, const RouteColumns& columns);
 std::vector<Property> properties_of(const RouteFigures& figures, const CostModel& model);
 
-/// x, y and height.
+/// x, y and height, which is NaN in a flat shape.
 using Position = std::array<double, 3>;
 using Path = std::vector<Position>;
 
@@ -67,7 +67,7 @@ struct PlainFeature {
   std::vector<std::vector<Path>> polygons{};
 };
 std::string to_geojson(const Georeference& dem, std::span<const PlainFeature> features,
-                       const Recipe& recipe);
+                       const Recipe& recipe, const std::string& layer = {});
 
 std::string to_czml(const Georeference& dem, std::span<const Plan> plans, const Recipe& recipe);
 std::string to_profile_svg(std::span<const Plan> plans, const Recipe& recipe);
