@@ -72,6 +72,19 @@ std::vector<float> Population::stored(Window own) const {
   return people;
 }
 
+std::vector<float> Population::kept(Window block, Window part) const {
+  block = block.clipped_to(own_->size().window());
+  const auto whole = blocks_.get({block.col, block.row}, [&] {
+    return std::make_shared<const Block>(stored(block),
+                                         MemoryCharge(block.cells() * sizeof(float)));
+  });
+  std::vector<float> people;
+  for (int row = part.row; row < part.end_row(); ++row)
+    people.append_range(
+        std::span(whole->people).subspan(block.index_of({part.col, row}), part.cols));
+  return people;
+}
+
 double Population::total() const {
   const Window whole = own_->size().window();
   constexpr int rows = read_shape.rows;
@@ -136,9 +149,9 @@ std::vector<GridPoint> Population::corners_of(Window own) const {
 std::vector<double> Population::in(Window window) const {
   std::vector<double> cells(window.cells());
   const Window over = cells_over(window);
-  for_each_block(over, read_shape, [&](Window block) {
-    block = block.clipped_to(over);
-    const std::vector<float> people = stored(block);
+  for_each_block(over, read_shape, [&](Window whole) {
+    const Window block = whole.clipped_to(over);
+    const std::vector<float> people = kept(whole, block);
     if (std::ranges::max(people) == 0) return;
     const std::vector<GridPoint> corners = corners_of(block);
     for_each_cell(block, [&](Cell cell) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/block_cache.h"
 #include "layers/layer_file.h"
 
 namespace switchback {
@@ -18,6 +19,12 @@ class Population {
  private:
   /// Of the file's own cells; 0 where it has no value.
   [[nodiscard]] std::vector<float> stored(Window own) const;
+  /// A whole block of them. The windows of in() overlap, so it is kept.
+  struct Block {
+    std::vector<float> people;
+    MemoryCharge charge;
+  };
+  [[nodiscard]] std::vector<float> kept(Window block, Window part) const;
   [[nodiscard]] Window cells_over(Window window) const;
   /// Where the first corners of those cells lie on the DEM, and of one more row and column.
   [[nodiscard]] std::vector<GridPoint> corners_of(Window own) const;
@@ -28,6 +35,7 @@ class Population {
   /// Corners are projected so many cells apart, and interpolated between.
   int lattice_;
   mutable std::mutex projecting_;
+  mutable BlockCache<Cell, const Block, GridHash> blocks_;
 };
 
 }  // namespace switchback
