@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gdal_alg.h>
 
+#include "cost/straighten.h"
 #include "map/sheets/drawings.h"
 #include "switchback/base/units.h"
 
@@ -11,6 +12,15 @@ struct Contour {
   double height_m;
   std::vector<Pixel> points;
 };
+
+/// To within the width of a thin line. Writing numbers is most of a sheet's time and size.
+std::vector<Pixel> thinned(const std::vector<Pixel>& points) {
+  Polyline line;
+  for (const Pixel at : points) line.push_back({at.x, at.y});
+  std::vector<Pixel> kept;
+  for (const GridPoint at : simplified(line, 0.2)) kept.push_back({at.col, at.row});
+  return kept;
+}
 
 class PlanDrawing {
  public:
@@ -224,7 +234,7 @@ class PlanDrawing {
   void draw_contour(Contour& contour, double interval) {
     for (Pixel& point : contour.points) point = {point.x + area_.left, point.y + area_.top};
     const bool is_index = std::lround(contour.height_m / interval) % 5 == 0;
-    pages_->line(contour.points, is_index ? Color{176, 152, 120} : Color{210, 195, 175},
+    pages_->line(thinned(contour.points), is_index ? Color{176, 152, 120} : Color{210, 195, 175},
                  is_index ? 0.55 : 0.25);
     for (std::size_t i = 40; is_index && i + 20 < contour.points.size(); i += 260) {
       const Pixel from = contour.points[i - 3];
