@@ -89,9 +89,12 @@ void write_page(const OutputFile& file, const Georeference& dem, const Terrain& 
   if (const std::size_t colon = title.find(": "); colon != std::string::npos)
     title.insert(colon, "\u200E");
   std::string downloads;
-  for (const std::string format : {"gpx", "geojson"}) {
-    if (content.write_data && (format != "gpx" || dem.is_earth()))
-      downloads += block(format, download(file, content, "." + format));
+  if (content.write_data) {
+    const std::string geojson = download(file, content, ".geojson");
+    // Areas are no smaller as GPX, and far slower to write.
+    const bool may_fit = !geojson.empty() || content.costs == nullptr;
+    if (dem.is_earth()) downloads = block("gpx", may_fit ? download(file, content, ".gpx") : "");
+    downloads += block("geojson", geojson);
   }
   file.write(fmt::format(fmt::runtime(web::html), fmt::arg("title", xml_text(title)),
                          fmt::arg("style", web::style),
