@@ -27,7 +27,9 @@ void price_rows(const TileGround& ground, const KernelMove& move, const CostMode
 /// Sets infinity wherever the move would touch a blocked cell.
 void forbid_blocked(const TileGround& ground, const KernelMove& move, Rows rows, float* plane);
 
-float least_friction(const TileGround& ground, int reach);
+/// The least cost of a metre in any gathered cell, where a friction of 1 costs at least
+/// `per_friction`, and the added parts count `per_added` times.
+float least_pace_in(const TileGround& ground, int reach, double per_friction, double per_added);
 
 void transpose_plane(const float* from, float* to);
 /// Of the tile and `margin` cells round it, in arrays laid out as Padded says.

@@ -31,13 +31,22 @@ void forbid(const TileGround& ground, const KernelMove& move, Rows rows, float* 
   }
 }
 
-float least_of_friction(const TileGround& ground, int reach) {
+float find_least_pace(const TileGround& ground, int reach, double per_friction, double per_added) {
+  constexpr double fastest_cycling = 2;  // Times the speed on the level.
   const Window cells = gathered_cells(reach);
   Vector least = all(infinity);
   for (int row = cells.row; row < cells.end_row(); ++row) {
     for (int col = cells.col; col < cells.end_col(); col += lane_count) {
-      const float* friction = &ground.friction[Padded::origin + Padded::offset_of({col, row})];
-      least = hn::Min(least, hn::LoadU(floats, friction));
+      const auto part = [&](bool is_there, const auto& plane, double weight) HWY_ATTR {
+        const float* first = &plane[Padded::origin + Padded::offset_of({col, row})];
+        return is_there ? hn::Mul(hn::LoadU(floats, first), all(weight)) : hn::Zero(floats);
+      };
+      const Vector walked =
+          ground.any_friction ? part(true, ground.friction, per_friction) : all(per_friction);
+      const Vector added =
+          hn::Add(part(ground.any_added[0], ground.added[0], per_added),
+                  part(ground.any_added[2], ground.added[2], per_added / fastest_cycling));
+      least = hn::Min(least, hn::Add(walked, added));
     }
   }
   return hn::GetLane(hn::MinOfLanes(floats, least));
@@ -58,7 +67,7 @@ HWY_AFTER_NAMESPACE();
 namespace switchback {
 
 HWY_EXPORT(forbid);
-HWY_EXPORT(least_of_friction);
+HWY_EXPORT(find_least_pace);
 HWY_EXPORT(turn_plane);
 HWY_EXPORT(turn_padded);
 
@@ -66,8 +75,8 @@ void forbid_blocked(const TileGround& ground, const KernelMove& move, Rows rows,
   HWY_DYNAMIC_DISPATCH(forbid)(ground, move, rows, plane);
 }
 
-float least_friction(const TileGround& ground, int reach) {
-  return HWY_DYNAMIC_DISPATCH(least_of_friction)(ground, reach);
+float least_pace_in(const TileGround& ground, int reach, double per_friction, double per_added) {
+  return HWY_DYNAMIC_DISPATCH(find_least_pace)(ground, reach, per_friction, per_added);
 }
 
 void transpose_plane(const float* from, float* to) { HWY_DYNAMIC_DISPATCH(turn_plane)(from, to); }

@@ -41,8 +41,11 @@ void TileCosts::open(TileIndex index) {
 void TileCosts::find_least_prices() {
   constexpr double shortest_share = 0.98;  // Of a run at the tile's centre; see is_linear_for().
   const TileGround& ground = *grounds_[upright];
-  const double per_metre = shortest_share * least_pace_ * pricer_.friction_scale() *
-                           (ground.any_friction ? least_friction(ground, moves_->reach()) : 1);
+  double per_metre = least_pace_ * pricer_.friction_scale();
+  if (ground.any_friction || ground.any_added[0] || ground.any_added[2])
+    per_metre = least_pace_in(ground, moves_->reach(), per_metre,
+                              pricer_.ground().terrain().trails().off_trail);
+  per_metre *= shortest_share;
   for (int i = 0; i < moves_->size(); ++i) {
     prices(i, upright).least = prices(i, transposed).least =
         static_cast<float>(per_metre * metric_.middle.length(centre_of(moves_->moves()[i].step)));
