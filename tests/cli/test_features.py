@@ -220,7 +220,7 @@ def device_files():
     )
     zeroed = [fix or (0, 0) for fix in fixes]
     coords = "".join(
-        f"<when>2020-01-01T00:00:0{i}Z</when><coord>{x} {y} 0</coord>"
+        f"<when>2020-01-01T0{i}:00:00Z</when><coord>{x} {y} 0</coord>"
         for i, (x, y) in enumerate(zeroed)
     )
     track = "".join(f'<trkpt lon="{x}" lat="{y}"/>' for x, y in zeroed)
