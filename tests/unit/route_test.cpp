@@ -67,7 +67,9 @@ RC_GTEST_PROP(Planner, GoesToTheCheapestOfSomeCells, (unsigned seed)) {
   const Plan plan =
       Planner(world.terrain(), {.neighbors = 16}).plan_to_nearest({centre_of(start)}, goals);
   RC_ASSERT(plan.route.has_value() == (least < infinity));
-  RC_ASSERT(!plan.route || std::abs(plan.route->total.cost / least - 1) < 1e-4);
+  if (!plan.route) return;
+  const double cost = plan.route->total.cost;
+  RC_ASSERT(std::abs(cost / least - 1) < 1e-4);
 }
 
 TEST(FreeRoute, IsStraightOnLevelGround) {

@@ -106,7 +106,7 @@ void TileGround::gather_from(const Tile& tile, Window part) {
 }
 
 void TileGround::transpose(const TileGround& from, int reach) {
-  static_cast<GroundFeatures&>(*this) = from;
+  static_cast<GroundFeatures&>(*this) = static_cast<const GroundFeatures&>(from);
   const int margin = -gathered_cells(reach).col;
   if (!ignores_heights) transpose_padded(from.heights.data(), margin, heights.data());
   if (any_friction) transpose_padded(from.friction.data(), margin, friction.data());
