@@ -8,6 +8,7 @@ dependencies:
   # Tools
   - gcc >=16
   - gxx >=16
+  - binutils # The compiler brings them only under long names.
   - cmake >=4.4
   - ninja
   - ccache
