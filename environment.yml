@@ -50,6 +50,7 @@ dependencies:
   - gtest
   - rapidcheck
   - gdal
+  - poppler
   - rioxarray
   - geopandas-base
   - distributed
