@@ -104,7 +104,7 @@ std::vector<Property> properties_of(const CostArea& area, std::string_view unit)
   return properties;
 }
 
-/// GDAL takes ten times as long over the numbers.
+/// GDAL spends most of its time formatting the numbers.
 void write_areas_as_geojson(const OutputFile& file, const Georeference& dem,
                             std::span<const CostArea> areas, std::string_view unit) {
   std::vector<PlainFeature> features;

@@ -91,7 +91,7 @@ void write_page(const OutputFile& file, const Georeference& dem, const Terrain& 
   std::string downloads;
   if (content.write_data) {
     const std::string geojson = download(file, content, ".geojson");
-    // Areas are no smaller as GPX, and far slower to write.
+    // The GPX of areas has the same vertices, and is slow to write only to be dropped.
     const bool may_fit = !geojson.empty() || content.costs == nullptr;
     if (dem.is_earth()) downloads = block("gpx", may_fit ? download(file, content, ".gpx") : "");
     downloads += block("geojson", geojson);
