@@ -151,3 +151,9 @@ def test_rough_lidar_is_named_and_a_coarser_grid_calms_it():
     words = ["route", dem, *between("10,-100", "190,-100"), "--max-grade", "5%"]
     assert "--cell-size" in run(*words).stderr
     assert "bends" not in run(*words, "--cell-size", "5m").stderr
+
+
+@needs_shared
+def test_a_line_that_squeezes_between_cliffs_does_not_cross_itself():
+    words = [*between("row=916,col=728", "row=938,col=650"), "--max-grade", "3%"]
+    assert geometry_of(route(SHARED / "dem/N42E001.hgt", *words)).IsSimple()

@@ -30,13 +30,13 @@ class LineSoFar {
   [[nodiscard]] std::size_t size() const { return knots_.size(); }
   [[nodiscard]] GridPoint at(std::size_t knot) const { return knots_[knot].at; }
 
-  /// The last knot before the first piece that one more, to `next`, would meet.
-  [[nodiscard]] std::optional<std::size_t> loop_to(GridPoint next) const {
+  /// The last knot before the first piece that a step would meet, if the line ended at knot `last`.
+  [[nodiscard]] std::optional<std::size_t> loop_by(const Segment& step, std::size_t last) const {
     std::size_t earliest = size();
-    for_each_cell(cells_to(next), [&](Cell cell) {
+    for_each_cell(cells_of(step), [&](Cell cell) {
       for (auto [piece, end] = pieces_.equal_range(cell); piece != end; ++piece) {
         const std::size_t i = piece->second;
-        if (meet({at(i - 1), at(i)}, {knots_.back().at, next}, i + 1 == size()))
+        if (i <= last && meet({at(i - 1), at(i)}, step, i == last && step.from == at(last)))
           earliest = std::min(earliest, i);
       }
     });
@@ -44,7 +44,8 @@ class LineSoFar {
   }
 
   void add(Knot knot) {
-    for_each_cell(cells_to(knot.at), [&](Cell cell) { pieces_.emplace(cell, size()); });
+    for_each_cell(cells_of({knots_.back().at, knot.at}),
+                  [&](Cell cell) { pieces_.emplace(cell, size()); });
     knots_.push_back(knot);
   }
 
@@ -52,7 +53,7 @@ class LineSoFar {
     while (size() > knot + 1) {
       const GridPoint last = knots_.back().at;
       knots_.pop_back();
-      for_each_cell(cells_to(last), [&](Cell cell) {
+      for_each_cell(cells_of({knots_.back().at, last}), [&](Cell cell) {
         const auto [first, end] = pieces_.equal_range(cell);
         pieces_.erase(
             std::find_if(first, end, [&](const auto& piece) { return piece.second == size(); }));
@@ -70,10 +71,9 @@ class LineSoFar {
   }
 
  private:
-  [[nodiscard]] Window cells_to(GridPoint next) const {
-    return window_of(cell_at(knots_.back().at)).joined_with(window_of(cell_at(next)));
+  static Window cells_of(const Segment& piece) {
+    return window_of(cell_at(piece.from)).joined_with(window_of(cell_at(piece.to)));
   }
-
   std::vector<Knot> knots_;
   /// Each by the knot that ends it.
   std::unordered_multimap<Cell, std::size_t, GridHash> pieces_;
@@ -97,7 +97,10 @@ void put_ahead(const Polyline& line, std::vector<Knot>& ahead) {
 
 Polyline without_loops(const Terrain& terrain, const Traveller& traveller, Polyline line,
                        const Control& control) {
-  constexpr std::size_t most_tries = 12;  // For one loop, each from further back.
+  // The first tries at a loop leave it out, each from further back. The later ones keep its start,
+  // and find a way on that stays clear of that.
+  constexpr std::size_t shortcuts = 12;
+  constexpr std::size_t most_tries = 3 * shortcuts;
   LineSoFar done(line.front());
   std::vector<Knot> ahead;
   put_ahead(line, ahead);
@@ -105,22 +108,27 @@ Polyline without_loops(const Terrain& terrain, const Traveller& traveller, Polyl
   std::size_t tries = 0;
   std::size_t last_loop = 0;
   while (!ahead.empty()) {
-    const std::optional<std::size_t> loop = done.loop_to(ahead.back().at);
-    if (loop && *loop > last_loop + 2 * most_tries)
-      std::tie(last_loop, tries) = std::pair(*loop, 0);
+    const std::size_t last = done.size() - 1;
+    const std::optional<std::size_t> loop = done.loop_by({done.at(last), ahead.back().at}, last);
+    if (loop && *loop > last_loop + 2 * shortcuts) std::tie(last_loop, tries) = std::pair(*loop, 0);
     if (!loop || tries == most_tries) {
       done.add(ahead.back());
       ahead.pop_back();
       continue;
     }
-    const std::size_t from = *loop - std::min(*loop, tries);
+    const bool is_shortcut = tries < shortcuts;
+    const std::size_t from =
+        is_shortcut ? *loop - std::min(*loop, tries) : last - std::min(last, tries % shortcuts / 4);
     const std::size_t to = ahead.size() - 1 - std::min(tries, ahead.size() - 1);
+    const auto meets_line = [&](GridPoint start, GridPoint end) {
+      return !is_shortcut && done.loop_by({start, end}, from);
+    };
     const auto least = [](GridPoint /*at*/, double /*height*/, double bound) { return bound; };
     const double cell_cost =
         MetricReader(terrain.elevation()).at(done.at(from)).cell_size() * traveller.model.pace(0);
-    Pegged way =
-        peg_line(terrain, traveller,
-                 {done.at(from), ahead[to].at, least, 0.3, 100, 200 * cell_cost, true}, control);
+    Pegged way = peg_line(
+        terrain, traveller,
+        {done.at(from), ahead[to].at, least, 0.3, 100, 200 * cell_cost, true, meets_line}, control);
     ++tries;
     if (!way.arrives) continue;
     way.line.points.back() = ahead[to].at;

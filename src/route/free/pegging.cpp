@@ -248,7 +248,7 @@ class Pegging {
                                               turn_weight(metric_.angle(from.heading, step));
     if (turn + least_cost_.per_metre() * run >= to_beat) return;
     const double cost = pricer_.cautious_leg_cost(from.at, to);
-    if (turn + cost >= to_beat) return;
+    if (turn + cost >= to_beat || (request_->forbids && request_->forbids(from.at, to))) return;
     const double charged = from.charged + turn + cost;
     (held == least_f_.end() ? least_f_[bin] : held->second) = charged + to_pay;
     pegs_.push_back({to, height, from.cost + cost, charged, from.index, charged + to_pay, bin});

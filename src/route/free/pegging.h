@@ -24,6 +24,8 @@ struct PegRequest {
   double max_cost = infinity;
   /// Lets it zigzag within a cell, where blocked cells leave no other way.
   bool squeezes = false;
+  /// If set, says which steps from peg to peg may not be taken.
+  std::function<bool(GridPoint from, GridPoint to)> forbids{};
 };
 
 struct Pegged {
