@@ -127,6 +127,9 @@ std::vector<BlockTask> BlockRounds::next_round() {
 void BlockRounds::accept(Window cells, std::vector<Terminal> border) {
   const Index index = index_of({cells.col, cells.row});
   Block& block = blocks_[index];
+  // With fans a cost may come out higher than before. Keeping the least lets the rounds end.
+  const TerminalMap known(block.border);
+  for (Terminal& place : border) place.cost = std::min(place.cost, known.cost_at(place.place()));
   block.border = std::move(border);
   block.is_solved = block.is_stale = true;
   for (const Index& other : around(index)) blocks_[other].is_stale = true;

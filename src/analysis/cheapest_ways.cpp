@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <ranges>
+#include <utility>
 #include "base/parallel.h"
 #include "cost/tiles/tile_costs.h"
 #include "search/trail_steps.h"
@@ -12,11 +13,13 @@ namespace {
 /// For each cell of a tile, the move back that best explains its cost, or -1. `there` holds the
 /// costs where a move ends, as Padded lays them out. Plain loops, for the compiler to vectorise.
 struct Explanations {
-  explicit Explanations(const CostPage& page) {
+  /// With fans, the best of the moves that lead to a lower cost will do.
+  Explanations(const CostPage& page, bool has_fans) {
     for (int i = 0; i < tile_cells; ++i) {
       moves[i] = -1;
-      best[i] = page.costs[i] < infinity ? page.costs[i] + 1e-4F * std::abs(page.costs[i])
-                                         : -page.costs[i];
+      best[i] = page.costs[i] < infinity
+                    ? page.costs[i] + (has_fans ? 1e30F : 1e-4F * std::abs(page.costs[i]))
+                    : -page.costs[i];
       below[i] = page.costs[i] - 1e-6F * std::abs(page.costs[i]);
     }
   }
@@ -50,6 +53,29 @@ struct Explanations {
   /// A move must end under this, or a chain of them could loop.
   std::array<float, tile_cells> below{};
 };
+
+/// In the order of the path.
+std::vector<double> step_costs(const SearchSpace& space, const CellPath& path,
+                               Direction direction) {
+  Pricer pricer(space.terrain(), space.traveller());
+  TrailSteps trails(space);
+  std::vector<double> costs;
+  for (std::size_t i = 1; i < path.cells.size(); ++i) {
+    const Place from = path.place(i - 1);
+    const Place to = path.place(i);
+    double& cost = costs.emplace_back(infinity);
+    if (from.is_node() || to.is_node()) {
+      trails.from(from, direction, [&](Place next, double step) {
+        cost = next == to ? std::min(cost, step) : cost;
+      });
+    } else {
+      cost = pricer.move_cost(
+          from.cell, *std::ranges::find(space.moves().moves(), to.cell - from.cell, &Move::step),
+          direction);
+    }
+  }
+  return costs;
+}
 
 }  // namespace
 
@@ -118,7 +144,7 @@ void CheapestWays::find_parents(TileIndex tile, TileCosts& costs, TileCosts* add
                         static_cast<float>(other == nullptr ? infinity : other->at(at) - page.base);
                   });
   });
-  Explanations found(page);
+  Explanations found(page, space_->has_fans());
   for (int move = 0; move < moves.size(); ++move) {
     Prices& prices = costs.prices(move, upright);
     const float* there = &around[Padded::origin + Padded::offset_of(moves.moves()[move].step)];
@@ -136,7 +162,10 @@ void CheapestWays::find_parents(TileIndex tile, TileCosts& costs, TileCosts* add
     if (!counts(page.costs[i])) continue;
     const int move = found.moves[i];
     parents[i] = move < 0 ? unexplained : static_cast<std::uint8_t>(move);
-    if (move >= 0) numbers[i] = added == nullptr ? 0 : added->price_from(move, i);
+    if (move < 0) continue;
+    numbers[i] = added == nullptr ? 0 : added->price_from(move, i);
+    if (numbers[i] > 0 && space_->has_fans())
+      numbers[i] *= 1 - (found.best[i] - page.costs[i]) / costs.price_from(move, i);
   }
 }
 
@@ -178,37 +207,31 @@ void CheapestWays::resolve(Place place) {
         [this](Place other) { return is_resolved(other) && read_.of(other) < infinity; });
     const std::vector<double> steps = adding_ == nullptr
                                           ? std::vector<double>(path.cells.size())
-                                          : step_costs(*adding_, path, field_->direction());
-    for (std::size_t i = 1; i < path.cells.size(); ++i)
-      set(path.place(i), read_.of(path.place(i - 1)) + steps[i - 1]);
+                                          : added_along(*space_, *field_, *adding_, path);
+    double number = path.found() ? read_.of(path.place(0)) : 0;
+    for (std::size_t i = 1; i < path.cells.size(); ++i) {
+      number += steps[i - 1];
+      if (field_->of(path.place(i)) <= limit_) set(path.place(i), number);
+    }
   }
   double number = chain_.empty() ? 0 : read_.of(place);
   for (const auto& [move, held] : std::views::reverse(chain_)) {
-    *move = resolved;
-    *held = static_cast<float>(number += *held);
+    // With fans, the path above may have led through the chain.
+    number = *held + (std::exchange(*move, resolved) == resolved ? 0 : number);
+    *held = static_cast<float>(number);
   }
 }
 
-std::vector<double> step_costs(const SearchSpace& space, const CellPath& path,
-                               Direction direction) {
-  Pricer pricer(space.terrain(), space.traveller());
-  TrailSteps trails(space);
-  std::vector<double> costs;
-  for (std::size_t i = 1; i < path.cells.size(); ++i) {
-    const Place from = path.place(i - 1);
-    const Place to = path.place(i);
-    double& cost = costs.emplace_back(infinity);
-    if (from.is_node() || to.is_node()) {
-      trails.from(from, direction, [&](Place next, double step) {
-        cost = next == to ? std::min(cost, step) : cost;
-      });
-    } else {
-      cost = pricer.move_cost(
-          from.cell, *std::ranges::find(space.moves().moves(), to.cell - from.cell, &Move::step),
-          direction);
-    }
+std::vector<double> added_along(const SearchSpace& space, const CostField& field,
+                                const SearchSpace& adding, const CellPath& path) {
+  std::vector<double> added = step_costs(adding, path, field.direction());
+  if (!space.has_fans()) return added;
+  const std::vector<double> costs = step_costs(space, path, field.direction());
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    if (costs[i] > 0)
+      added[i] *= (field.of(path.place(i + 1)) - field.of(path.place(i))) / costs[i];
   }
-  return costs;
+  return added;
 }
 
 }  // namespace switchback

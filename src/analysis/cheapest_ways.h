@@ -52,7 +52,8 @@ class CheapestWays {
   std::vector<std::pair<std::uint8_t*, float*>> chain_;
 };
 
-/// What each step of a path costs in a space with the same moves, in the order of the path.
-std::vector<double> step_costs(const SearchSpace& space, const CellPath& path, Direction direction);
-
+/// What each step of a path through a field costs in `adding`, which has the same moves. Where fans
+/// made the way cheaper than its moves, it shrinks in proportion.
+std::vector<double> added_along(const SearchSpace& space, const CostField& field,
+                                const SearchSpace& adding, const CellPath& path);
 }  // namespace switchback

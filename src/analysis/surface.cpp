@@ -157,7 +157,10 @@ Corridor find_corridor_between(const SearchSpace& space, const std::vector<Sourc
   const double best = outward->least_at(seeds_of(goal, space, Direction::toward_seeds));
   if (best == infinity) return {best, {{outward}, {}, 0}};
   const auto inward = spread(goal, start, Direction::toward_seeds, control.part(0.5, 1));
-  const double limit = within < infinity ? best * (1 + within + rounding) : infinity;
+  // With fans the two fields differ a little, and the corridor must hold both its ends.
+  const double dearer =
+      space.has_fans() ? std::max(best, inward->least_at(outward->seeds())) : best;
+  const double limit = within < infinity ? dearer * (1 + within + rounding) : infinity;
   return {best,
           {{outward, inward}, space.terrain().size(), limit, space.terrain().trails().network}};
 }

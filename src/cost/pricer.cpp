@@ -63,8 +63,7 @@ Going Pricer::mean_going(const auto& for_each) {
   } else {
     for_each([&](Cell cell, double share) { mean.friction += share * ground_.friction(cell); });
   }
-  return {mean.friction * friction_scale_, mean.level * off_trail_, mean.cycled * off_trail_,
-          mean.cycled_s * off_trail_};
+  return scaled(mean);
 }
 
 template <class AnyPiece>

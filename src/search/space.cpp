@@ -3,6 +3,15 @@
 #include "trails/trail_graph.h"
 
 namespace switchback {
+namespace {
+
+Traveller stand_in_for(const Traveller& traveller) {
+  const GradeRange grades = traveller.grades();
+  const bool zigzags = grades.contains(0) && (grades.lowest > -1 || grades.highest < 1);
+  return zigzags ? Traveller{traveller.model.with_zigzags(grades)} : traveller;
+}
+
+}  // namespace
 
 SearchSpace::SearchSpace(Terrain terrain, Traveller traveller, MoveSet moves,
                          std::optional<Traveller> free_traveller)
@@ -16,14 +25,23 @@ SearchSpace::SearchSpace(Terrain terrain, Traveller traveller, MoveSet moves,
 }
 
 SearchSpace SearchSpace::free(const Terrain& terrain, const Traveller& traveller, int neighbors) {
-  const GradeRange grades = traveller.grades();
-  const bool zigzags = grades.contains(0) && (grades.lowest > -1 || grades.highest < 1);
-  return {terrain, zigzags ? Traveller{traveller.model.with_zigzags(grades)} : traveller,
-          MoveSet(neighbors), traveller};
+  return {terrain, stand_in_for(traveller), MoveSet(neighbors), traveller};
+}
+
+SearchSpace SearchSpace::free(const Terrain& terrain, const Traveller& traveller) {
+  Traveller stand_in = stand_in_for(traveller);
+  const GradeRange grades = stand_in.model.grades();
+  const bool zigzags_both_ways =
+      stand_in.model.zigzags() && grades.contains(-1) && grades.contains(1);
+  SearchSpace space(terrain, std::move(stand_in), MoveSet(zigzags_both_ways ? 32 : 80), traveller);
+  space.has_fans_ = zigzags_both_ways;
+  return space;
 }
 
 SearchSpace SearchSpace::on(const Terrain& terrain) const {
-  return {terrain, traveller_, moves_, free_traveller_};
+  SearchSpace moved(terrain, traveller_, moves_, free_traveller_);
+  moved.has_fans_ = has_fans_;
+  return moved;
 }
 
 GridPoint SearchSpace::point_of(Place place) const {

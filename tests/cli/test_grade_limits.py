@@ -66,6 +66,41 @@ def test_the_analyses_agree_with_the_route(limit):
     assert np.nanmin(read_raster("c.tif")) == planned
 
 
+@pytest.mark.parametrize(
+    "start, goal", [("row=243,col=152", "row=256,col=153"), ("row=225,col=226", "row=233,col=233")]
+)
+def test_the_analyses_hold_a_tight_grade_along_a_steep_slope(start, goal):
+    words = [SAMPLE, "--max-grade", "3%"]
+    planned = near(cost(*words, *between(start, goal)), 0.05)
+    row, col = (int(part.split("=")[1]) for part in goal.split(","))
+    run("surface", *words, "--from", start, "-o", "s.tif")
+    assert read_raster("s.tif")[row, col] == planned
+    run("corridor", *words, *between(start, goal), "--within-pct", "0", "-o", "c.tif")
+    assert read_raster("c.tif")[row, col] == planned
+
+
+def test_the_time_under_a_limit_leaves_out_a_penalty_and_nothing_else():
+    dem = raster("d.tif", 40 * hills(70, 90) / np.std(hills(70, 90)))
+    words = [dem, "--max-grade", "3%"]
+    penalty = ["--penalty", raster("p.tif", np.full((70, 90), 3.0))]
+    run("surface", *words, *penalty, "--from", "450,-350", "-o", "s.tif")
+    costs, times = gdal.Open("s.tif").ReadAsArray()
+    np.testing.assert_allclose(times[costs > 0], costs[costs > 0] / 3, 1e-3)
+
+
+@needs_shared
+def test_a_way_that_holds_its_grade_for_long_is_found():
+    """The line that moves between centres lead to takes 10,375 s."""
+    words = [SHARED / "dem/bigtujunga.tif", "--max-grade", "3%"]
+    assert cost(*words, *between("row=192,col=287", "row=251,col=305")) < 9200
+
+
+@needs_shared
+def test_a_line_that_squeezes_between_cliffs_does_not_cross_itself():
+    words = [*between("row=916,col=728", "row=938,col=650"), "--max-grade", "3%"]
+    assert geometry_of(route(SHARED / "dem/N42E001.hgt", *words)).IsSimple()
+
+
 @pytest.mark.parametrize("limit", [0.03, 0.1])
 def test_steep_ground_costs_what_its_switchbacks_would(limit):
     dem = raster("d.tif", np.tile(3.0 * np.arange(41), (201, 1)))
@@ -151,9 +186,3 @@ def test_rough_lidar_is_named_and_a_coarser_grid_calms_it():
     words = ["route", dem, *between("10,-100", "190,-100"), "--max-grade", "5%"]
     assert "--cell-size" in run(*words).stderr
     assert "bends" not in run(*words, "--cell-size", "5m").stderr
-
-
-@needs_shared
-def test_a_line_that_squeezes_between_cliffs_does_not_cross_itself():
-    words = [*between("row=916,col=728", "row=938,col=650"), "--max-grade", "3%"]
-    assert geometry_of(route(SHARED / "dem/N42E001.hgt", *words)).IsSimple()

@@ -80,11 +80,13 @@ TEST(Analysis, MaxCostLimitsBothTheValuesAndTheSearch) {
   EXPECT_LE(surface.field().counters.tiles_reached, 16);
 }
 
-TEST(Analysis, TheDefaultMoveSetIsWideUnderALimit) {
+TEST(Analysis, TheDefaultIsFreeDirectionsUnderALimit) {
   const Terrain terrain = terrain_of({4, 4}, 1, [](int, int) { return 0; });
   EXPECT_EQ(analysis_space(terrain, {}).moves().size(), 32);
-  EXPECT_EQ(analysis_space(terrain, {{{}, 0.5}}).moves().size(), 80);
-  EXPECT_EQ(analysis_space(terrain, {{CostModel::named("minetti")}}).moves().size(), 80);
+  EXPECT_FALSE(analysis_space(terrain, {}).free_traveller());
+  EXPECT_TRUE(analysis_space(terrain, {{{}, 0.5}}).has_fans());
+  EXPECT_TRUE(analysis_space(terrain, {{CostModel::named("minetti")}}).has_fans());
+  EXPECT_EQ(analysis_space(terrain, {{{}, 0, 0.5}}).moves().size(), 80);
 }
 
 TEST(Analysis, AlternativesGoRoundTheOtherSideOfALake) {

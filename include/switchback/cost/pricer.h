@@ -92,7 +92,12 @@ class Pricer {
   }
   /// The mean over the cells that the piece runs through, by length.
   [[nodiscard]] Going going(const Piece& piece);
-  /// What multiplies the parts of each cell's going.
+  /// A going as the ground gives it, with the factors for speeds and for being off the trails.
+  [[nodiscard]] Going scaled(const Going& going) const {
+    return {going.friction * friction_scale_, going.level * off_trail_, going.cycled * off_trail_,
+            going.cycled_s * off_trail_};
+  }
+  /// What multiplies the friction of each cell.
   [[nodiscard]] double friction_scale() const { return friction_scale_; }
   /// `slack` widens every limit.
   [[nodiscard]] bool allows(double grade, double slack = 0) const {

@@ -18,7 +18,9 @@ class SearchSpace {
 
   /// The graph that stands in for free directions: searches on it start and end at exact points,
   /// and under a grade limit, steep ground costs what its switchbacks would.
-  static SearchSpace free(const Terrain& terrain, const Traveller& traveller, int neighbors = 80);
+  static SearchSpace free(const Terrain& terrain, const Traveller& traveller, int neighbors);
+  /// The one that comes closest to free directions. Under a grade limit it has fans.
+  static SearchSpace free(const Terrain& terrain, const Traveller& traveller);
   [[nodiscard]] SearchSpace on(const Terrain& terrain) const;
 
   /// In a space from free(), the traveller that it stands in for.
@@ -27,6 +29,9 @@ class SearchSpace {
   [[nodiscard]] const Traveller& traveller() const { return traveller_; }
   [[nodiscard]] const MoveSet& moves() const { return moves_; }
   [[nodiscard]] const LeastCost& least_cost() const { return least_cost_; }
+  /// True if a tile search also follows lines that hold a grade between the centres. Its costs are
+  /// then lower than those of any path of moves, and depend a little on the order of its visits.
+  [[nodiscard]] bool has_fans() const { return has_fans_; }
   /// Null if the terrain has none.
   [[nodiscard]] const TrailGraph* trails() const { return trails_.get(); }
   /// One who does not zigzag on trails.
@@ -48,6 +53,7 @@ class SearchSpace {
   MoveSet moves_;
   LeastCost least_cost_;
   std::optional<Traveller> free_traveller_;
+  bool has_fans_ = false;
   std::shared_ptr<const TrailGraph> trails_;
 };
 

@@ -29,6 +29,7 @@ Itinerary direct_way(const SearchSpace& space, const End& from, const End& to) {
 
 double least_share_of_estimate(const SearchSpace& space) {
   if (!space.free_traveller()) return 1;
+  if (space.has_fans()) return 0.8;
   return needs_wide_moves(space.real_traveller(), space.terrain().rules()) ? 0.5 : 0.9;
 }
 
@@ -166,7 +167,7 @@ class Spread::Search {
     const CellPath path = ways().path_to(cheapest(end));
     double time = TerminalMap(near.terminals).cost_at(path.place(0)) +
                   TerminalMap(far.terminals).cost_at(path.place(path.cells.size() - 1));
-    for (const double step : step_costs(plain, path, all_->direction)) time += step;
+    for (const double step : added_along(space_, field_, plain, path)) time += step;
     return time;
   }
 

@@ -11,13 +11,16 @@ struct Effort {
   int beam;
   double reversal_cells;
   bool squeezes;
-  /// It runs if the best line so far costs over this many times what the field promised.
+  /// Of the grade limits. Other grades put the pegs in other places.
+  double share_of_limit;
+  /// It runs if the best line so far costs this share more than the field promised.
   double if_over;
 };
-constexpr Effort usual{40, 3, false, 0};
-constexpr std::array<Effort, 3> greater{
-    {{200, 0.3, false, 1.02}, {200, 0.3, true, 1.045}, {800, 0, true, 1.2}}};
-
+constexpr Effort usual{40, 3, false, 1, 0};
+constexpr std::array<Effort, 4> greater_efforts{{{200, 0.3, false, 1, 0.015},
+                                                 {200, 0.3, false, 0.75, 0.03},
+                                                 {200, 0.3, true, 1, 0.04},
+                                                 {800, 0, true, 1, 0.06}}};
 /// The field covers the ways that cost up to this share more than the best.
 constexpr double overshoot = 0.15;
 /// No line is pegged on past this many times the promised cost.
@@ -42,9 +45,8 @@ class Guide {
     const bool is_on_side = sides.low.col == sides.high.col || sides.low.row == sides.high.row;
     const double by_field = is_on_side && low + high < infinity ? low + sides.weight * (high - low)
                                                                 : by_nearby_centre(at, height);
-    // The field must pass through cell centres, so it runs a little high, and most of all near the
-    // goal.
-    const double trust = std::min(0.9, grid_length(goal_ - at) / 8);
+    // Between two centres the field runs high, which matters most near the goal.
+    const double trust = std::min(1.0, grid_length(goal_ - at) / 8);
     return least + trust * std::max(0.0, by_field - least);
   }
 
@@ -112,26 +114,29 @@ class Attempts {
         control_(std::move(control)) {}
 
   GradedLeg run() {
-    if (grid_length(goal_ - start_) > long_leg) {
-      const GridRoute rough = search(spaces_->coarse, 0, infinity);
+    const bool is_long = grid_length(goal_ - start_) > long_leg;
+    if (is_long) {
+      const GridRoute rough = route(spaces_->coarse, infinity);
       if (!rough.path.found()) return leg_;
       region_ = tiles_near(rough.path, band);
     }
-    GridRoute led = search(spaces_->fine, overshoot, infinity, control_.part(0, 0.6));
-    if (!led.path.found()) return leg_;
-    const double promised = led.path.cost;
-    peg(*led.field, promised, usual);
+    CostField field = guiding_field(overshoot, control_.part(0, 0.6));
+    const double promised = field.least_at(joins(spaces_->fine, start_, Direction::from_seeds));
+    if (promised == infinity) return leg_;
+    peg(field, promised, usual);
     const double to_beat = 1.01 * leg_.line.cost;
-    if (leg_.line.cost > promised)
-      consider(search(spaces_->legal, 0, std::min(to_beat, farthest * promised)));
-    for (const Effort& effort : greater) {
-      if (leg_.line.cost <= effort.if_over * promised) break;
-      if (&effort == &greater.back()) {
-        if (to_beat > farthest * promised)
-          consider(search(spaces_->legal, 0, 1.01 * leg_.line.cost));
-        led = search(spaces_->fine, farthest - 1, infinity);
+    // Lines cost more than the promise where the ground is rough, and a long one takes long to peg.
+    const auto is_over = [&](double share) {
+      return leg_.line.cost > (1 + (is_long ? 3 : 1) * share) * promised;
+    };
+    if (is_over(0.01)) consider(route(spaces_->legal, std::min(to_beat, farthest * promised)));
+    for (const Effort& effort : greater_efforts) {
+      if (!is_over(effort.if_over)) break;
+      if (&effort == &greater_efforts.back() && is_over(overshoot)) {
+        if (to_beat > farthest * promised) consider(route(spaces_->legal, 1.01 * leg_.line.cost));
+        field = guiding_field(farthest - 1, control_.silent());
       }
-      peg(*led.field, promised, effort);
+      peg(field, promised, effort);
     }
     if (leg_.line.points.empty() &&
         grid_length(short_of_goal_.points.back() - goal_) + moved_goal_cells_ <= 1 &&
@@ -142,15 +147,27 @@ class Attempts {
   }
 
  private:
-  GridRoute search(const SearchSpace& space, double beyond_best, double max_cost,
-                   const std::optional<Control>& reporting = {}) {
-    SearchRequest request = request_between(joins(space, goal_, Direction::toward_seeds),
-                                            joins(space, start_, Direction::from_seeds),
-                                            reporting.value_or(control_.silent()));
+  /// Back from the goal.
+  [[nodiscard]] SearchRequest request_on(const SearchSpace& space, Control control) const {
+    SearchRequest request =
+        request_between(joins(space, goal_, Direction::toward_seeds),
+                        joins(space, start_, Direction::from_seeds), std::move(control));
     request.direction = Direction::toward_seeds;
-    request.until.overshoot = beyond_best;
-    request.until.max_cost = max_cost;
     request.region = region_;
+    return request;
+  }
+
+  CostField guiding_field(double beyond_best, Control control) {
+    SearchRequest request = request_on(spaces_->fine, std::move(control));
+    request.until.overshoot = beyond_best;
+    CostField field = search_unless_hopeless(spaces_->fine, std::move(request));
+    leg_.counters += field.counters;
+    return field;
+  }
+
+  GridRoute route(const SearchSpace& space, double max_cost) {
+    SearchRequest request = request_on(space, control_.silent());
+    request.until.max_cost = max_cost;
     GridRoute found = search_grid(space, std::move(request));
     leg_.counters += found.path.counters;
     return found;
@@ -161,8 +178,10 @@ class Attempts {
         MetricReader(terrain_.elevation()).at(start_).cell_size() * traveller_->model.pace(0);
     // On a short leg, a turn that is saved may not cost much of the whole.
     const double reversal_cells = effort.reversal_cells * std::min(1.0, promised / cell_cost / 300);
+    const Traveller held{traveller_->model, traveller_->max_climb * effort.share_of_limit,
+                         traveller_->max_descent * effort.share_of_limit};
     const Pegged pegged =
-        peg_line(terrain_, *traveller_,
+        peg_line(terrain_, held,
                  {start_, goal_, Guide(spaces_->fine, field, goal_), reversal_cells, effort.beam,
                   std::min(leg_.line.cost, farthest * promised + 30 * cell_cost), effort.squeezes},
                  control_);

@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <deque>
+#include <map>
 #include <utility>
 
 #include "base/parallel.h"
@@ -63,6 +64,7 @@ class TileSearch {
                     visitor->run(visits_[job - 1]);
                   });
       for (const Visit& visit : visits_) conclude(visit);
+      if (space_->has_fans()) free_rails_behind_front();
     }
     return std::move(field_);
   }
@@ -104,6 +106,7 @@ class TileSearch {
           TileState{.index = index,
                     .page = field_.add_page(index, base, nodes.first, nodes.size()),
                     .lowered_nodes = std::vector<std::uint8_t>(nodes.size()),
+                    .arrivals = std::vector<std::vector<RailFan>>(space_->has_fans() ? 4 : 0),
                     .lot = lot});
     }
     return *tile;
@@ -206,6 +209,17 @@ class TileSearch {
     finish_.after_visit(*visit.tile, field_);
   }
 
+  // No fan can gain where every cell costs less than the open set.
+  void free_rails_behind_front() {
+    for (const Visit& visit : visits_) with_rails_.emplace(visit.dearest, visit.tile);
+    double front = infinity;
+    for (const TileState* tile : open_) front = std::min(front, tile->news.least);
+    const auto ahead = with_rails_.lower_bound(front);
+    for (const auto& [dearest, tile] : std::ranges::subrange(with_rails_.begin(), ahead))
+      tile->rails.reset();
+    with_rails_.erase(with_rails_.begin(), ahead);
+  }
+
   double share_done() {
     const News& front = visits_.front().news;
     const double covered = static_cast<double>(field_.counters.tiles_reached) * tile_cells /
@@ -230,6 +244,8 @@ class TileSearch {
   std::vector<double> keys_;
   std::vector<TileState*> chosen_;
   std::vector<Visit> visits_;
+  /// By their dearest cell.
+  std::multimap<double, TileState*> with_rails_;
   double share_done_ = 0;
 };
 

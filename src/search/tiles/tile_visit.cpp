@@ -2,25 +2,41 @@
 
 #include <bit>
 #include <cassert>
+#include "search/tiles/rail_visit.h"
 #include "search/tiles/trail_visit.h"
 
 namespace switchback {
+namespace {
+
+double dearest_in(const CostPage& page) {
+  float dearest = 0;
+  for (const float cost : std::span(page.costs, tile_cells))
+    dearest = std::max(dearest, cost < infinity ? cost : 0);
+  return page.base + dearest;
+}
+
+}  // namespace
 
 TileVisitor::TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic)
     : costs_(space.terrain(), space.traveller(), space.moves(), space.least_cost(), direction),
       plan_(std::make_unique<SweepPlan>(space.moves(), costs_)),
       heuristic_(&heuristic),
-      trails_(space.trails() ? std::make_unique<TrailVisitor>(*space.trails(), direction, heuristic)
-                             : nullptr) {}
+      trails_(space.trails() ? std::make_unique<TrailVisitor>(*space.trails(), direction)
+                             : nullptr),
+      rails_(space.has_fans() ? std::make_unique<RailVisitor>(space, direction) : nullptr) {}
 
 TileVisitor::~TileVisitor() = default;
 
 void TileVisitor::run(Visit& visit) {
   TileState& tile = *visit.tile;
   assert(tile.linked);
+  Lowering lowering(tile, *heuristic_);
   Changes news = visit.news.changes;
-  if (trails_) news |= trails_->begin(tile, visit.news.changes);
-  // The cells and the trails lower each other until neither changes.
+  if (trails_) trails_->begin(lowering, news);
+  if (rails_) rails_->begin(lowering, news);
+  if (rails_ && news.rows == 0) rails_->spread();
+  news |= lowering.take_own();
+  // The cells, the trails and the rails lower each other until none changes.
   Changes changed;
   visit.sweeps = 0;
   while (news.rows != 0) {
@@ -28,8 +44,12 @@ void TileVisitor::run(Visit& visit) {
     const Settled settled = settle_tile(*plan_, tile.page.costs, news);
     visit.sweeps += settled.sweeps;
     changed |= settled.changes;
-    news = trails_ ? trails_->spread(settled.changes) : Changes{};
+    if (trails_) trails_->spread(settled.changes);
+    if (rails_) rails_->spread();
+    news = lowering.take_own();
   }
+
+  if (rails_) visit.dearest = dearest_in(tile.page);
 
   const auto near_edge = [reach = plan_->reach](std::uint32_t lines, int side) {
     return (side == 0  ? lines
@@ -41,7 +61,7 @@ void TileVisitor::run(Visit& visit) {
     const bool reachable = tile.around[i] != nullptr && near_edge(changed.cols, step.col) &&
                            near_edge(changed.rows, step.row);
     visit.passed_on[i] = reachable ? pass_on(tile, changed, step, *tile.around[i]) : News{};
-    if (trails_) visit.passed_on[i] |= trails_->passed_on(i);
+    visit.passed_on[i] |= lowering.passed_on(i);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/tiles/tile_visit.h"
+#include "search/tiles/tile_state.h"
 #include "trails/trail_graph.h"
 
 namespace switchback {
@@ -12,16 +12,13 @@ static_assert(TrailGraph::reach <= MoveSet::max_reach,
 /// order of their lines, both ways until none is lowered.
 class TrailVisitor {
  public:
-  TrailVisitor(const TrailGraph& graph, Direction direction, const Heuristic& heuristic)
-      : graph_(&graph), direction_(direction), heuristic_(&heuristic) {}
+  TrailVisitor(const TrailGraph& graph, Direction direction)
+      : graph_(&graph), direction_(direction) {}
 
   /// Starts a visit, and spreads from the nodes that other tiles lowered too.
-  Changes begin(TileState& tile, Changes cells);
-  /// Spreads from these cells onto the trails, along them, and off again. Returns the cells of the
-  /// tile that this lowered.
-  Changes spread(Changes cells);
-  /// What it lowered in one of the tiles around.
-  [[nodiscard]] const News& passed_on(int around) const { return passed_on_[around]; }
+  void begin(Lowering& lowering, Changes cells);
+  /// Spreads from these cells onto the trails, along them, and off again.
+  void spread(Changes cells);
 
  private:
   /// What a lowered node has still to do.
@@ -38,21 +35,11 @@ class TrailVisitor {
     held = std::min(held, cost);
   }
   void lower_node_beyond(int node, double cost);
-  void lower_cell(Cell cell, double cost);
-  /// Which of the tiles around holds the cell.
-  [[nodiscard]] int around(Cell cell) const {
-    return (tile_of(cell).row - tile_->index.row + 1) * 3 + tile_of(cell).col - tile_->index.col +
-           1;
-  }
-  void tell(int around, Changes changes, GridPoint point, double cost);
-
   const TrailGraph* graph_;
   Direction direction_;
-  const Heuristic* heuristic_;
+  Lowering* lowering_ = nullptr;
   TileState* tile_ = nullptr;
   std::shared_ptr<const TrailTile> trails_;
-  std::array<News, 9> passed_on_;
-  Changes lowered_;
 };
 
 }  // namespace switchback

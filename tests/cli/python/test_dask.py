@@ -107,7 +107,7 @@ def test_density_and_runs_survive_a_killed_worker(client):
             DATA / "huts.csv",
             {"block": 128, "reverse": True},
         ),
-        (lambda: Study(SAMPLE, max_grade=0.1), START, {"block": 96, "max_cost": "4h"}),
+        (lambda: Study(SAMPLE, max_grade=0.1, neighbors=80), START, {"block": 96, "max_cost": "4h"}),
     ],
     ids=["maze", "trails", "limits"],
 )
@@ -121,6 +121,13 @@ def test_a_surface_in_blocks_equals_the_whole(client, study, sources, options):
     assert gdal.Open(tiled.path).GetGeoTransform() == whole.transform
     assert tiled.visits >= tiled.blocks == len(list(Path("cost & more_tiles").iterdir())) > 2
     assert progress is None or progress.calls > 3
+
+
+def test_in_free_directions_under_a_limit_blocks_are_close_to_the_whole(client):
+    study = Study(SAMPLE, max_grade=0.05)
+    tiled = spread.surface(client, study, START, "s.vrt", block=96)
+    np.testing.assert_allclose(read_raster(tiled.path), study.surface(START), 0.03)
+    assert tiled.visits < 6 * tiled.blocks
 
 
 def test_an_earlier_surface_stays_whole_until_a_later_one_replaces_it(client):
