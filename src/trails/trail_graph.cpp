@@ -1,5 +1,7 @@
 #include "trails/trail_graph.h"
 
+#include "terrain/segments.h"
+#include "trails/matching.h"
 #include "trails/trail_pricer.h"
 
 namespace switchback {
@@ -26,6 +28,31 @@ void add_arcs(TrailPricer& pricer, int node, TrailTile& tile, std::pair<int, Two
   }
 }
 
+/// The costs there and back, if the leg from a node to a point runs along one of its open links.
+/// `measure` then takes it for the trail.
+std::optional<std::array<double, 2>> costs_along_trail(TrailPricer& pricer, int node,
+                                                       GridPoint point) {
+  const TrailNetwork& network = pricer.network();
+  for (const int station : network.stations_at(node)) {
+    for (const int link : {station - 1, station}) {
+      if (!network.is_link(link)) continue;
+      const std::span<const GridPoint> shape = network.shape(link);
+      const Segment first =
+          link == station ? Segment{shape[0], shape[1]} : Segment{shape.back(), shape.end()[-2]};
+      const double aside = cross(first.to - first.from, point - first.from);
+      if (std::abs(aside) > 2 * matching_tolerance || first.distance(point) > matching_tolerance)
+        continue;
+      std::array<double, 2> costs = pricer.link_costs(link);
+      if (std::max(costs[0], costs[1]) == infinity) continue;
+      const double share =
+          pricer.ground().metric().run(first.from, point) / std::max(network.length_m(link), 1e-9);
+      if (link != station) std::ranges::reverse(costs);
+      return std::array{share * costs[0], share * costs[1]};
+    }
+  }
+  return std::nullopt;
+}
+
 /// To the cells in `within`.
 void add_joins(TrailPricer& pricer, int node, Window within, TrailTile& tile) {
   const GridPoint place = pricer.network().node(node).place;
@@ -33,8 +60,9 @@ void add_joins(TrailPricer& pricer, int node, Window within, TrailTile& tile) {
   if (pricer.network().node(node).passage != Passage::trail || ground.terrain().trails().stay_on)
     return;
   const auto add = [&](Cell cell, std::array<double, 2> costs) {
-    if (within.contains(cell) && std::min(costs[0], costs[1]) < infinity)
-      tile.joins.push_back({narrowed(costs[0], costs[1]), node, cell});
+    if (!within.contains(cell) || std::min(costs[0], costs[1]) == infinity) return;
+    costs = costs_along_trail(pricer, node, centre_of(cell)).value_or(costs);
+    tile.joins.push_back({narrowed(costs[0], costs[1]), node, cell});
   };
   const Window square{floor_to_int(place.col), floor_to_int(place.row), 2, 2};
   if (square.clipped_to(within).empty() && !ground.blocked(cell_at(place))) return;

@@ -66,8 +66,12 @@ class JoinedGraph {
       if (network.node(node).passage != Passage::trail || !world.is_open(cell_at(place))) continue;
       for_each_cell({floor_to_int(place.col), floor_to_int(place.row), 2, 2}, [&](Cell cell) {
         if (!world.is_open(cell)) return;
-        add({{}, node}, {cell}, off_trail * legs.cautious_leg_cost(place, centre_of(cell)));
-        add({cell}, {{}, node}, off_trail * legs.cautious_leg_cost(centre_of(cell), place));
+        std::array costs{off_trail * legs.cautious_leg_cost(place, centre_of(cell)),
+                         off_trail * legs.cautious_leg_cost(centre_of(cell), place)};
+        if (std::min(costs[0], costs[1]) < infinity)
+          costs = on_trail(links, node, cell).value_or(costs);
+        add({{}, node}, {cell}, costs[0]);
+        add({cell}, {{}, node}, costs[1]);
       });
     }
   }
@@ -89,6 +93,27 @@ class JoinedGraph {
   }
 
  private:
+  /// A join that lies on a link is priced as a part of that.
+  std::optional<std::array<double, 2>> on_trail(TrailPricer& links, int node, Cell cell) const {
+    const TrailNetwork& network = links.network();
+    const GridPoint place = network.node(node).place;
+    const GridPoint leg = centre_of(cell) - place;
+    const double metres = std::hypot(leg.col * world_->col_metres, leg.row * world_->row_metres);
+    for (const int station : network.stations_at(node)) {
+      for (const int back : {1, 0}) {
+        const int link = station - back;
+        if (!network.is_link(link)) continue;
+        const auto shape = network.shape(link);
+        const auto costs = links.link_costs(link);
+        const double share = metres / network.length_m(link);
+        if (costs[0] + costs[1] < infinity &&
+            grid_distance(centre_of(cell), place, shape[back == 1 ? shape.size() - 2 : 1]) <= 0.005)
+          return std::array{share * costs.at(back), share * costs.at(1 - back)};
+      }
+    }
+    return std::nullopt;
+  }
+
   void add(Place from, Place to, double cost) {
     if (cost == infinity) return;
     arcs_[index(from)][0].emplace_back(index(to), cost);
@@ -206,6 +231,21 @@ RC_GTEST_PROP(Trails, ARouteIsLegalAndCostsWhatTheMatrixAndMeasureSay, ()) {
     const double net_rise = route.points.back().height_m - route.points.front().height_m;
     RC_ASSERT(std::abs(route.total.ascent_m - route.total.descent_m - net_rise) < 1e-6);
   }
+}
+
+TEST(Trails, ALegThatLiesOnATrailCostsWhatTheTrailDoes) {
+  const Terrain level = terrain_of({24, 12}, 10, [](int, int) { return 0; });
+  const RouteOptions options{{CostModel::named("distance")}, 4};
+  const auto expect_metres = [&](double trail_row, bool stays, Cell from, Cell to, double metres) {
+    const Terrain terrain = with_ways(level, {{{{0.5, trail_row}, {20.5, trail_row}}}}, 100, stays);
+    const std::vector<Stop> stops{{centre_of(from)}, {centre_of(to)}};
+    EXPECT_NEAR(Planner(terrain, options).plan(stops).route.value().total.cost, metres, 1e-2);
+    EXPECT_NEAR(cost_matrix(analysis_space(terrain, options), {stops[0]}, {stops[1]}).at(0, 0),
+                metres, 1e-2);
+  };
+  // The trail runs through centres, with its nodes between them.
+  expect_metres(5, false, {2, 3}, {15, 7}, 100 * 20 + 130 + 100 * 20);
+  expect_metres(5.007, true, {2, 5}, {15, 5}, 130);
 }
 
 RC_GTEST_PROP(Trails, AllHaveOneHeightWhereTheyMeet, ()) {

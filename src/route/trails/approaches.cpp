@@ -1,6 +1,7 @@
 #include "route/trails/approaches.h"
 
 #include "route/grid_search.h"
+#include "trails/matching.h"
 #include "trails/trail_graph.h"
 
 namespace switchback {
@@ -17,7 +18,10 @@ void add_footholds(TrailPricer& pricer, GridPoint stop, Direction direction,
   for (const Foothold& foot : pricer.footholds(stop, farthest)) {
     if (foot.metres_away > farthest) break;
     Approach step{{}, {stop}, {}, foot};
-    if (grid_length(foot.at - stop) > snap_tolerance) {
+    if (grid_length(foot.at - stop) <= 2 * matching_tolerance) {
+      // `measure` would take so short a leg for part of the trail.
+      if (grid_length(foot.at - stop) > snap_tolerance) step.on_ground = {foot.at};
+    } else {
       step.on_ground.push_back(foot.at);
       step.ground_cost = network.way(foot.link).is_structure()
                              ? infinity
