@@ -96,8 +96,12 @@ def test_a_way_that_holds_its_grade_for_long_is_found():
 
 
 @needs_shared
-def test_a_line_that_squeezes_between_cliffs_does_not_cross_itself():
-    words = [*between("row=916,col=728", "row=938,col=650"), "--max-grade", "3%"]
+@pytest.mark.parametrize(
+    "start, goal, limit",
+    [("row=916,col=728", "row=938,col=650", "3%"), ("row=476,col=24", "row=483,col=32", "4%")],
+)
+def test_a_line_with_little_room_to_turn_does_not_cross_itself(start, goal, limit):
+    words = [*between(start, goal), "--max-grade", limit]
     assert geometry_of(route(SHARED / "dem/N42E001.hgt", *words)).IsSimple()
 
 

@@ -97,10 +97,9 @@ void put_ahead(const Polyline& line, std::vector<Knot>& ahead) {
 
 Polyline without_loops(const Terrain& terrain, const Traveller& traveller, Polyline line,
                        const Control& control) {
-  // The first tries at a loop leave it out, each from further back. The later ones keep its start,
-  // and find a way on that stays clear of that.
+  // The first tries at a loop leave it out, each from further back. The later ones keep its start.
   constexpr std::size_t shortcuts = 12;
-  constexpr std::size_t most_tries = 3 * shortcuts;
+  constexpr std::size_t most_tries = 2 * shortcuts;
   LineSoFar done(line.front());
   std::vector<Knot> ahead;
   put_ahead(line, ahead);
@@ -118,10 +117,10 @@ Polyline without_loops(const Terrain& terrain, const Traveller& traveller, Polyl
     }
     const bool is_shortcut = tries < shortcuts;
     const std::size_t from =
-        is_shortcut ? *loop - std::min(*loop, tries) : last - std::min(last, tries % shortcuts / 4);
+        is_shortcut ? *loop - std::min(*loop, tries) : last - std::min(last, tries - shortcuts);
     const std::size_t to = ahead.size() - 1 - std::min(tries, ahead.size() - 1);
     const auto meets_line = [&](GridPoint start, GridPoint end) {
-      return !is_shortcut && done.loop_by({start, end}, from);
+      return done.loop_by({start, end}, from).has_value();
     };
     const auto least = [](GridPoint /*at*/, double /*height*/, double bound) { return bound; };
     const double cell_cost =

@@ -5,6 +5,7 @@
 
 #include "search/best_first.h"
 #include "switchback/cost/least_cost.h"
+#include "terrain/segments.h"
 
 namespace switchback {
 namespace {
@@ -248,10 +249,19 @@ class Pegging {
                                               turn_weight(metric_.angle(from.heading, step));
     if (turn + least_cost_.per_metre() * run >= to_beat) return;
     const double cost = pricer_.cautious_leg_cost(from.at, to);
-    if (turn + cost >= to_beat || (request_->forbids && request_->forbids(from.at, to))) return;
+    if (turn + cost >= to_beat || (request_->forbids && is_forbidden(from, to))) return;
     const double charged = from.charged + turn + cost;
     (held == least_f_.end() ? least_f_[bin] : held->second) = charged + to_pay;
     pegs_.push_back({to, height, from.cost + cost, charged, from.index, charged + to_pay, bin});
+  }
+
+  [[nodiscard]] bool is_forbidden(const From& from, GridPoint to) const {
+    constexpr int steps_back = 12;
+    int end = from.parent;
+    for (int step = 0; step < steps_back && end > 0; ++step, end = pegs_[end].parent) {
+      if (crossing({pegs_[pegs_[end].parent].at, pegs_[end].at}, {from.at, to})) return true;
+    }
+    return request_->forbids(from.at, to);
   }
 
   [[nodiscard]] double least_to_pay(GridPoint at, double height) const {

@@ -24,7 +24,8 @@ struct PegRequest {
   double max_cost = infinity;
   /// Lets it zigzag within a cell, where blocked cells leave no other way.
   bool squeezes = false;
-  /// If set, says which steps from peg to peg may not be taken.
+  /// If set, says which steps from peg to peg may not be taken, and the line does not cross itself
+  /// either.
   std::function<bool(GridPoint from, GridPoint to)> forbids{};
 };
 
