@@ -107,7 +107,11 @@ def test_density_and_runs_survive_a_killed_worker(client):
             DATA / "huts.csv",
             {"block": 128, "reverse": True},
         ),
-        (lambda: Study(SAMPLE, max_grade=0.1, neighbors=80), START, {"block": 96, "max_cost": "4h"}),
+        (
+            lambda: Study(SAMPLE, max_grade=0.1, neighbors=80),
+            START,
+            {"block": 96, "max_cost": "4h"},
+        ),
     ],
     ids=["maze", "trails", "limits"],
 )
