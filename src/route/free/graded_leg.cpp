@@ -21,6 +21,7 @@ constexpr std::array<Effort, 4> greater_efforts{{{200, 0.3, false, 1, 0.015},
                                                  {200, 0.3, false, 0.75, 0.03},
                                                  {200, 0.3, true, 1, 0.04},
                                                  {800, 0, true, 1, 0.06}}};
+
 /// The field covers the ways that cost up to this share more than the best.
 constexpr double overshoot = 0.15;
 /// No line is pegged on past this many times the promised cost.

@@ -31,6 +31,7 @@ void RailGround::load(TileIndex tile) {
 
   const float gentle_rise = 2 * cell_size * std::min(-rule.grades()[0], rule.grades()[2]);
   any_steep = false;
+  least_pace = 0;
   for_each_cell(TileIndex{}.window(), [&](Cell square) {
     const int first = number_of(square);
     const auto corners = [first](const auto& of, const auto& join) {
@@ -43,6 +44,8 @@ void RailGround::load(TileIndex tile) {
     if (has_layers)
       paces[first] = greater(corners(paces, std::plus{}) / 4,
                              corners(paces, greater) * (cramped[first] ? 1 : 0.9F));
+    const float pace = paces[first][1];
+    if (pace > 0 && (least_pace == 0 || pace < least_pace)) least_pace = pace;
   });
 }
 

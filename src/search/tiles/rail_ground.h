@@ -36,6 +36,8 @@ struct RailGround {
   float cell_size = 1;
   /// The most that each line of a fan can rise within a square.
   Four reach{};
+  /// Of the squares that cost anything; else 0.
+  float least_pace = 0;
   bool any_steep = false;
   std::array<float, centres> heights{};
   std::array<bool, centres> blocked{};

@@ -5,7 +5,7 @@ namespace {
 
 constexpr float unreached = std::numeric_limits<float>::infinity();
 
-/// The shares of the way along a rail of the ends of its open part, and of two places between.
+/// Shares of the way along a rail: the two ends of its open part, and two places between them.
 Four stations(bool first_is_blocked, bool last_is_blocked) {
   constexpr float open_share = 0.49F;  // Of a rail that leads to a blocked cell.
   const Four whole{0, 0.25F, 0.75F, 1};
@@ -24,12 +24,11 @@ float crossing(Four heights, float start, float climb, Four stations) {
 }  // namespace
 
 RailVisitor::RailVisitor(const SearchSpace& space, Direction direction)
-    : ground_(space, direction), least_pace_(space.least_cost().per_metre()) {
+    : ground_(space, direction) {
   came_by_.fill(not_waiting);
 }
 
 void RailVisitor::begin(Lowering& lowering, Changes cells) {
-  constexpr double least_gain_cells = 0.1;
   lowering_ = &lowering;
   TileState& tile = lowering.tile();
   ground_.load(tile.index);
@@ -37,7 +36,7 @@ void RailVisitor::begin(Lowering& lowering, Changes cells) {
   if (!is_idle && !tile.rails) tile.rails = std::make_unique<RailFans>();
   rails_ = is_idle ? nullptr : tile.rails.get();
   if (is_idle) return;
-  least_gain_ = static_cast<float>(least_gain_cells * ground_.cell_size * least_pace_);
+
   load_costs();
   started_ = costs_;
   const auto has = [](std::uint32_t lines, int line) {
@@ -89,8 +88,12 @@ void RailVisitor::take_in(const RailFan& sent) {
 }
 
 void RailVisitor::spread() {
+  constexpr double least_gain_cells = 0.1;
+  constexpr double rounding = 1e-6;
   if (rails_ == nullptr) return;
   load_costs();
+  least_gain_ = static_cast<float>(least_gain_cells * ground_.cell_size * ground_.least_pace +
+                                   rounding * lowering_->tile().dearest());
   for (std::vector<RailFan>& sent : lowering_->tile().arrivals) {
     for (const RailFan& fan : std::exchange(sent, {})) take_in(fan);
   }
@@ -267,7 +270,6 @@ void RailVisitor::send(RailFan fan, Cell way) {
                   ground_.sign * fan.fan.heights[1]);
   const auto shift = static_cast<float>(own.page.base - next->page.base);
   fan.fan.costs += shift;
-
   fan.rail -= 2 * tile_side * RailGround::number_of(way);
 
   next->arrivals[side / 2].push_back(fan);

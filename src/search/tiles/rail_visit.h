@@ -47,7 +47,6 @@ class RailVisitor {
   void send(RailFan fan, Cell way);
 
   RailGround ground_;
-  double least_pace_;
 
   // Of the visit. Costs are relative to the tile's base.
   Lowering* lowering_ = nullptr;

@@ -45,6 +45,14 @@ struct RailFans {
 
 /// What the tile search knows about a tile.
 struct TileState {
+  /// The highest cost of a cell that has one.
+  [[nodiscard]] double dearest() const {
+    float highest = 0;
+    for (const float cost : std::span(page.costs, tile_cells))
+      highest = std::max(highest, cost < infinity ? cost : 0);
+    return page.base + highest;
+  }
+
   TileIndex index;
   CostPage page;
   /// The 3 x 3 tiles around it, row by row; null where the search may not go. Set once `linked`.

@@ -6,17 +6,6 @@
 #include "search/tiles/trail_visit.h"
 
 namespace switchback {
-namespace {
-
-double dearest_in(const CostPage& page) {
-  float dearest = 0;
-  for (const float cost : std::span(page.costs, tile_cells))
-    dearest = std::max(dearest, cost < infinity ? cost : 0);
-  return page.base + dearest;
-}
-
-}  // namespace
-
 TileVisitor::TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic)
     : costs_(space.terrain(), space.traveller(), space.moves(), space.least_cost(), direction),
       plan_(std::make_unique<SweepPlan>(space.moves(), costs_)),
@@ -49,7 +38,7 @@ void TileVisitor::run(Visit& visit) {
     news = lowering.take_own();
   }
 
-  if (rails_) visit.dearest = dearest_in(tile.page);
+  if (rails_) visit.dearest = tile.dearest();
 
   const auto near_edge = [reach = plan_->reach](std::uint32_t lines, int side) {
     return (side == 0  ? lines

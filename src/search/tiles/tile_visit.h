@@ -10,7 +10,7 @@ struct alignas(64) Visit {
   News news;
   std::array<News, 9> passed_on;
   int sweeps = 0;
-  /// With fans, the highest cost of a cell that has one.
+  /// With fans, TileState::dearest() afterwards.
   double dearest = 0;
 };
 
