@@ -42,8 +42,9 @@ def test_the_class_table(code, factor):
 @pytest.mark.parametrize("grade, kmh", [(-0.3, 2.5), (-0.05, 5.5), (0, 5), (0.25, 2)])
 def test_the_speed_table(grade, kmh):
     ramp = raster("d.tif", [10 * grade * np.arange(11)])
-    seconds = cost(ramp, "--from", "0,0", "--to", "100,0", "--model", RELEASED / "speeds.csv")
-    assert seconds == near(360 / kmh)
+    # In free directions, zigzags at 21% would climb faster than the ramp's 25%.
+    words = ["--from", "0,0", "--to", "100,0", "--neighbors", "4"]
+    assert cost(ramp, *words, "--model", RELEASED / "speeds.csv") == near(360 / kmh)
 
 
 def test_the_surface_is_known_for_a_result_and_can_be_a_layer():
