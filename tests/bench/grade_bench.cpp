@@ -127,7 +127,10 @@ void report(const std::string& path, std::size_t count) {
 }  // namespace switchback
 
 int main(int argc, char** argv) try {
-  for (int i = 2; i < argc; ++i) switchback::report(argv[i], std::stoul(argv[1]));
+  for (int i = 2; i < argc; ++i) {
+    switchback::report(argv[i], std::stoul(argv[1]));
+    std::fflush(stdout);
+  }
   return argc > 2 ? 0 : 2;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
