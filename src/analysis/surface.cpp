@@ -78,8 +78,7 @@ CostValues CostValues::with_fringe() const {
 
 void CostValues::read(Window window, std::span<float> values) const {
   constexpr float none = std::numeric_limits<float>::quiet_NaN();
-  const auto limit =
-      static_cast<float>(std::min<double>(limit_, std::numeric_limits<float>::max()));
+  const double limit = std::min<double>(limit_, std::numeric_limits<float>::max());
   std::ranges::fill(values, none);
   std::vector<const CostPage*> pages(fields_.size());
   for_each_tile(window.clipped_to(extent_), [&](TileIndex tile) {
@@ -87,24 +86,16 @@ void CostValues::read(Window window, std::span<float> values) const {
                            [tile](auto& field) { return field->page(tile); });
     if (std::ranges::contains(pages, nullptr)) return;
     const Window part = tile.window().clipped_to(window);
-    const auto write = [&](const auto& cost_at) {
-      for (int row = part.row; row < part.end_row(); ++row) {
-        const int first = index_in_tile({part.col, row});
-        float* const line = &values[window.index_of({part.col, row})];
-        for (int i = 0; i < part.cols; ++i) {
-          const auto cost = static_cast<float>(cost_at(first + i));
-          line[i] = cost <= limit ? std::max(cost, 0.0F) : none;
-        }
-      }
-    };
-    if (pages.size() == 1) {
-      write([page = *pages.front()](int i) { return page.base + page.costs[i]; });
-    } else {
-      std::array<double, tile_cells> sums{};
+    for (int row = part.row; row < part.end_row(); ++row) {
+      std::array<double, tile_side> sums{};
       for (const CostPage* page : pages) {
-        for (int i = 0; i < tile_cells; ++i) sums[i] += page->base + page->costs[i];
+        const float* costs = page->costs + index_in_tile({part.col, row});
+        for (int i = 0; i < part.cols; ++i) sums[i] += page->base + costs[i];
       }
-      write([&sums](int i) { return sums[i]; });
+      float* line = &values[window.index_of({part.col, row})];
+      for (int i = 0; i < part.cols; ++i) {
+        line[i] = sums[i] <= limit ? static_cast<float>(std::max(sums[i], 0.0)) : none;
+      }
     }
     if (trails_) read_trails(pages, window, values);
   });
