@@ -261,7 +261,7 @@ void RailVisitor::lower(int centre, float cost) {
 }
 
 void RailVisitor::send(RailFan fan, Cell way) {
-  const int side = (way.row + 1) * 3 + way.col + 1;
+  const int side = lowering_->side_of(ground_.origin + TileIndex{way.col, way.row}.origin());
   const TileState& own = lowering_->tile();
   TileState* const next = own.around[side];
   if (next == nullptr) return;
