@@ -24,7 +24,7 @@ struct GradedLeg {
 /// A search back from the goal prices steep ground at what its switchbacks would cost. Lines are
 /// then pegged out from the start, many at a time, and those that this field says promise best go
 /// on. If the best of them costs more than the field promised, the optimum over 80 neighbours
-/// competes, and pegging runs again with more lines and tighter turns.
+/// competes, and pegging runs again with more lines, tighter turns and gentler grades.
 GradedLeg plan_graded_leg(const GradedSpaces& spaces, GridPoint start, GridPoint goal,
                           const Control& control);
 
