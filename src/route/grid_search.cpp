@@ -6,6 +6,20 @@
 #include "switchback/search/tile_search.h"
 
 namespace switchback {
+namespace {
+
+/// Over a short way, a second search takes longer to set up than it saves.
+bool is_best_met_halfway(const SearchSpace& space, const SearchRequest& request) {
+  constexpr int far_cells = 8 * tile_side;
+  Window seeds;
+  for (const Terminal& seed : request.seeds) seeds = seeds.joined_with(window_of(seed.cell));
+  const auto is_near = [near = seeds.grown(far_cells)](const Terminal& target) {
+    return near.contains(target.cell);
+  };
+  return !space.has_fans() && std::ranges::none_of(request.until.targets, is_near);
+}
+
+}  // namespace
 
 std::optional<CostField> pocket_around(const SearchSpace& space, const std::vector<Terminal>& ends,
                                        Direction direction, std::int64_t most_tiles,
@@ -38,10 +52,16 @@ Polyline GridRoute::centres() const {
   return line;
 }
 
+std::shared_ptr<const CostField> GridRoute::reached(const SearchSpace& space) const {
+  return field ? field : std::make_shared<const CostField>(search_unless_hopeless(space, request));
+}
+
 GridRoute search_grid(const SearchSpace& space, SearchRequest request, SearchKind kind) {
   GridRoute found{std::move(request), {}, nullptr};
   if (kind == SearchKind::cells) {
     found.path = search_cells(space, found.request);
+  } else if (is_best_met_halfway(space, found.request)) {
+    found.path = search_from_both_ends(space, found.request);
   } else {
     found.field = std::make_shared<const CostField>(search_unless_hopeless(space, found.request));
     found.path =

@@ -9,11 +9,13 @@ namespace switchback {
 struct GridRoute {
   SearchRequest request;
   CellPath path;
-  /// Null after a search over cells.
+  /// Null unless the search left one from the seeds.
   std::shared_ptr<const CostField> field;
 
   /// In the order of travel.
   [[nodiscard]] Polyline centres() const;
+  /// The field from the seeds, which may take another search.
+  [[nodiscard]] std::shared_ptr<const CostField> reached(const SearchSpace& space) const;
 };
 
 struct PocketCheck {

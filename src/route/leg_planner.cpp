@@ -153,7 +153,7 @@ Polyline LegPlanner::tidied(const PricedLine& cheapest, const Control& control) 
 
 NoRoute LegPlanner::explain(const SearchSpace& space, const GridRoute& failed,
                             GridPoint goal) const {
-  const auto reached = failed.field ? failed.field : search_grid(space, failed.request).field;
+  const auto reached = failed.reached(space);
   return {explain_no_route(space, terrain(), options_, failed.request, *reached, goal), reached};
 }
 

@@ -64,7 +64,7 @@ Norm norm_for(const MoveSet& moves) {
   return moves.size() == 8 ? Norm::octile : Norm::euclidean;
 }
 
-Heuristic::Heuristic(const SearchSpace& space, const SearchRequest& request)
+CostBound::CostBound(const SearchSpace& space, const SearchRequest& request)
     : least_cost_(space.least_cost()),
       sign_(space.trails() || space.traveller().model.is_level() ? 0
                                                                  : rise_sign(request.direction)) {
@@ -87,6 +87,19 @@ Heuristic::Heuristic(const SearchSpace& space, const SearchRequest& request)
         slack, (*this)(space.point_of(target.place()), ground.height(target.cell)) - target.cost);
   }
   slack_ = slack;
+}
+
+Heuristic::Heuristic(const SearchSpace& space, const SearchRequest& request,
+                     const SearchRequest& reverse)
+    : ahead_(space, request), behind_(std::in_place, space, reverse) {
+  Ground ground(space.terrain());
+  const auto widen = [&](const CostBound& bound, const std::vector<Terminal>& starts) {
+    if (!starts.empty())
+      span_ =
+          std::max(span_, bound(space.point_of(starts[0].place()), ground.height(starts[0].cell)));
+  };
+  widen(ahead_, request.seeds);
+  widen(*behind_, reverse.seeds);
 }
 
 }  // namespace switchback

@@ -2,6 +2,8 @@
 #include <hwy/targets.h>
 #include <rapidcheck/gtest.h>
 
+#include <ranges>
+
 #include "any_of.h"
 #include "reference.h"
 #include "switchback/base/resources.h"
@@ -83,11 +85,20 @@ void check_against_dijkstra(const Problem& problem) {
     const CostField field = search_tiles(space, everywhere);
     for_each_cell(world.size.window(),
                   [&](Cell cell) { RC_ASSERT(agree(field.at(cell), truth[world.index(cell)])); });
-    const CellPath path = trace_path(space, search_tiles(space, aimed), aimed.until.targets);
-    RC_ASSERT(agree(path.cost, best));
-    RC_ASSERT(path.found() == (best < infinity));
-    if (path.found())
+    for (const CellPath& path : {trace_path(space, search_tiles(space, aimed), aimed.until.targets),
+                                 search_from_both_ends(space, aimed)}) {
+      RC_ASSERT(agree(path.cost, best));
+      RC_ASSERT(path.found() == (best < infinity));
+      if (!path.found()) continue;
       RC_ASSERT(path.cells.front() == problem.seed && path.cells.back() == problem.target);
+      double walked = 0;
+      for (const auto& [from, to] : path.cells | std::views::pairwise) {
+        walked += problem.direction == Direction::from_seeds
+                      ? world.move_cost(from, to - from, problem.traveller, problem.corners)
+                      : world.move_cost(to, from - to, problem.traveller, problem.corners);
+      }
+      RC_ASSERT(agree(walked, best));
+    }
   }
   hwy::SetSupportedTargetsForTest(0);
 }
@@ -116,6 +127,28 @@ RC_GTEST_PROP(Search, BothMatchDijkstraUnderASlopeLimit, ()) {
   problem.seed = problem.world.open_cell(any_of(0, 1 << 20));
   problem.target = problem.world.open_cell(any_of(0, 1 << 20));
   check_against_dijkstra(problem);
+}
+
+// Over many tiles, the two searches leave most of the ground out.
+RC_GTEST_PROP(Search, OneFromBothEndsFindsWhatAWholeFieldDoes, ()) {
+  const bool is_even = any_of(0, 1) == 0;
+  const World world = World::random(any_of(0, 1 << 30), {any_of(200, 400), any_of(40, 300)},
+                                    any_of(0, 2) * 0.06, is_even ? 1 : 0.3, is_even ? 1 : 3);
+  const SearchSpace space(world.terrain(), {any_model()}, MoveSet(8 * any_of(1, 2)));
+  const auto some_near_one_place = [&] {
+    const Cell middle = world.open_cell(any_of(0, 1 << 20));
+    std::vector<Terminal> ends{{middle, 50.0 * any_of(0, 9)}};
+    while (any_of(0, 2) != 0) {
+      const Cell cell = middle + Cell{any_of(-30, 30), any_of(-30, 30)};
+      if (world.is_open(cell)) ends.push_back({cell, 50.0 * any_of(0, 9)});
+    }
+    return ends;
+  };
+  SearchRequest request{some_near_one_place(), static_cast<Direction>(any_of(0, 1))};
+  const CostField whole = search_tiles(space, request);
+  request.until.targets = some_near_one_place();
+  RC_ASSERT(
+      agree(search_from_both_ends(space, request).cost, whole.least_at(request.until.targets)));
 }
 
 /// Several seeds with costs of their own, and perhaps a region of whole tiles that holds them.

@@ -159,6 +159,7 @@ RC_GTEST_PROP(Trails, BothSearchesMatchOneDijkstraOverTheJoinedGraph, ()) {
   RC_ASSERT(agree(search_cells(space, request).cost, best));
   RC_ASSERT(
       agree(trace_path(space, search_tiles(space, request), request.until.targets).cost, best));
+  RC_ASSERT(agree(search_from_both_ends(space, request).cost, best));
 }
 
 RC_GTEST_PROP(Trails, WaysAreConnectedExactlyWhereTheyMeet, ()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "switchback/search/request.h"
@@ -40,11 +41,11 @@ class DistanceBound {
 /// The tightest norm that never exceeds the length of a path over these moves.
 Norm norm_for(const MoveSet& moves);
 
-/// The h of A*: a lower bound on the cost from a cell to the end of a search. It is 0 unless the
-/// search is for the cheapest of some targets.
-class Heuristic {
+/// A lower bound on the cost from a point to the end of a search. It is 0 unless the search is for
+/// the cheapest of some targets.
+class CostBound {
  public:
-  Heuristic(const SearchSpace& space, const SearchRequest& request);
+  CostBound(const SearchSpace& space, const SearchRequest& request);
 
   /// `height` is the ground's there. With trails it does not count.
   [[nodiscard]] double operator()(GridPoint point, double height) const {
@@ -62,6 +63,26 @@ class Heuristic {
   /// What aiming at one cell could overstate the cost to the others by.
   double slack_ = 0;
   bool aimed_ = false;
+};
+
+/// The h of A*.
+class Heuristic {
+ public:
+  Heuristic(const SearchSpace& space, const SearchRequest& request) : ahead_(space, request) {}
+  /// For a search that meets its `reverse`. The two heuristics add up to span() everywhere.
+  Heuristic(const SearchSpace& space, const SearchRequest& request, const SearchRequest& reverse);
+
+  [[nodiscard]] double operator()(GridPoint point, double height) const {
+    const double ahead = ahead_(point, height);
+    return behind_ ? std::clamp((ahead - (*behind_)(point, height) + span_) / 2, 0.0, span_)
+                   : ahead;
+  }
+  [[nodiscard]] double span() const { return span_; }
+
+ private:
+  CostBound ahead_;
+  std::optional<CostBound> behind_;
+  double span_ = 0;
 };
 
 }  // namespace switchback

@@ -75,7 +75,8 @@ std::vector<Approach> walk_to_trails(const SearchSpace& space, GridPoint stop, D
     // A cheaper trail could lie just outside the square.
     const Cell reached = found.path.cells[last];
     if (around != whole && grid_length(centre_of(reached) - stop) > radius / 2.0) continue;
-    made.terminal = {reached, found.field->of(found.path.place(last)), found.path.nodes[last]};
+    made.terminal = {reached, found.reached(roaming)->of(found.path.place(last)),
+                     found.path.nodes[last]};
     return {made};
   }
 }

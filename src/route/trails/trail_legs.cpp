@@ -104,7 +104,7 @@ NoRoute TrailLegs::explain(const Attempt& failed, GridPoint goal) const {
     return {request.until.targets.empty() ? "no open trail leads to the goal"
                                           : "no open trail can be reached from the start",
             nullptr};
-  const auto reached = failed.found.field ? failed.found.field : search_grid(first_, request).field;
+  const auto reached = failed.found.reached(first_);
   return {explain_no_route(first_, first_.terrain(), options_, request, *reached, goal), reached};
 }
 

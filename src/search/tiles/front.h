@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "search/tiles/tile_visit.h"
+
+namespace switchback {
+
+/// The open set of a tile search, and the field behind it.
+class Front {
+ public:
+  /// `space` and `request` must outlive it.
+  Front(const SearchSpace& space, const SearchRequest& request, Heuristic heuristic);
+  Front(const Front&) = delete;
+  Front& operator=(const Front&) = delete;
+
+  [[nodiscard]] CostField& field() { return field_; }
+  /// The least key and the least cost in the open set. Infinity once it is empty.
+  [[nodiscard]] News first() const;
+  /// Those of the last round.
+  [[nodiscard]] const std::vector<Visit>& visits() const { return visits_; }
+
+  /// Takes the tiles near the front of the open set that go before all tiles around them.
+  void choose_visits(double last_key);
+  /// Carries out the chosen visits of all these fronts in parallel, and then opens the tiles that
+  /// they lowered. Nothing in that depends on the number of threads. False if there were none.
+  static bool run_round(std::span<Front* const> fronts);
+
+ private:
+  void plant_seeds();
+  /// A new tile's floats are relative to `base`, which should be a little below its costs.
+  TileState& state_of(TileIndex index, double base);
+  void link(TileState& tile);
+  void tell(TileState& tile, const News& news);
+  double front_key();
+  void read_ground();
+  /// Job 0 makes memory ready for the next round, and the others are the visits.
+  void work(std::size_t job, std::size_t worker);
+  void conclude();
+  void free_rails_behind_front();
+
+  const SearchSpace* space_;
+  const SearchRequest* request_;
+  Heuristic heuristic_;
+  CostField field_;
+  std::deque<TileState> tiles_;
+  /// Finds a tile's state, by groups of 8 x 8 tiles.
+  std::unordered_map<TileIndex, std::array<TileState*, 64>, GridHash> groups_;
+  TileIndex last_group_index_;
+  std::array<TileState*, 64>* last_group_ = nullptr;
+  std::vector<TileState*> open_;
+  double last_key_ = infinity;
+  std::vector<double> keys_;
+  std::vector<TileState*> chosen_;
+  std::vector<Visit> visits_;
+  std::vector<std::unique_ptr<TileVisitor>> visitors_;
+  /// By their dearest cell.
+  std::multimap<double, TileState*> with_rails_;
+};
+
+}  // namespace switchback
