@@ -6,6 +6,7 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <limits>
 #include <mutex>
@@ -100,6 +101,13 @@ void share_out(std::size_t count, const std::function<void(std::size_t)>& job) {
   share_among(thread_count(), count, [&job](std::size_t i, std::size_t /*worker*/) { job(i); });
 }
 
+void share_ranges(std::size_t count, const std::function<void(int, int)>& job) {
+  constexpr std::size_t step = range_size;
+  share_out((count + step - 1) / step, [&](std::size_t i) {
+    job(static_cast<int>(i * step), static_cast<int>(std::min(count, (i + 1) * step)));
+  });
+}
+
 void share_among(std::size_t workers, std::size_t count, const WorkerJob& job) {
   workers = std::min(workers, count);
   if (workers <= 1) {
@@ -120,6 +128,44 @@ void share_among(std::size_t workers, std::size_t count, const WorkerJob& job) {
   helpers.wait();
 #endif
   jobs.rethrow();
+}
+
+void share_stream(std::size_t workers, const Stages& stages) {
+  std::mutex taking;
+  std::size_t taken = 0;
+  std::atomic<bool> has_ended = false;
+  std::mutex delivering;
+  std::condition_variable turn;
+  std::size_t delivered = 0;
+  std::exception_ptr first_error;
+  share_among(workers, workers, [&](std::size_t /*job*/, std::size_t worker) {
+    while (true) {
+      std::exception_ptr error;
+      const auto attempt = [&](const auto& stage) {
+        try {
+          if (!error) stage();
+        } catch (...) {
+          error = std::current_exception();
+          has_ended = true;
+        }
+      };
+      std::unique_lock lock(taking);
+      if (has_ended) return;
+      bool has_piece = false;
+      attempt([&] { has_piece = stages.take(worker); });
+      if (!has_piece) has_ended = true;
+      const std::size_t number = taken++;
+      lock.unlock();
+      if (has_piece) attempt([&] { stages.work(worker); });
+      lock = std::unique_lock(delivering);
+      turn.wait(lock, [&] { return delivered == number; });
+      if (has_piece && !first_error) attempt([&] { stages.deliver(worker); });
+      if (!first_error) first_error = error;
+      ++delivered;
+      turn.notify_all();
+    }
+  });
+  if (first_error) std::rethrow_exception(first_error);
 }
 
 void share_out(std::size_t count, const Control& control,

@@ -19,6 +19,20 @@ void share_out(std::size_t count, const std::function<void(std::size_t)>& job);
 using WorkerJob = std::function<void(std::size_t job, std::size_t worker)>;
 void share_among(std::size_t workers, std::size_t count, const WorkerJob& job);
 
+inline constexpr std::size_t range_size = 8192;
+/// For many small jobs: runs `job(first, end)` on ranges of that size, which cover the numbers
+/// below `count`.
+void share_ranges(std::size_t count, const std::function<void(int first, int end)>& job);
+
+/// For work that comes as a stream. Each worker loops: `take` gets it a piece, or returns false
+/// at the end; `work` runs beside the others'; and `deliver` passes the piece on. Only one worker
+/// takes at a time, and only one delivers, in the order of taking.
+struct Stages {
+  std::function<bool(std::size_t worker)> take;
+  std::function<void(std::size_t worker)> work, deliver;
+};
+void share_stream(std::size_t workers, const Stages& stages);
+
 /// As share_out above, and reports the share of jobs done.
 void share_out(std::size_t count, const Control& control,
                const std::function<void(std::size_t)>& job);

@@ -12,6 +12,7 @@
 
 #include <sys/mman.h>
 #include <memory>
+#include "switchback/base/large_vector.h"
 #include "switchback/base/memory.h"
 
 namespace switchback {

@@ -10,7 +10,7 @@
 #include "switchback/trails/network.h"
 #include "terrain/segments.h"
 #include "text/strings.h"
-#include "trails/clipping.h"
+#include "trails/builder/clipping.h"
 
 namespace switchback {
 namespace {

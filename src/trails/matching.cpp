@@ -158,7 +158,7 @@ class Matcher {
     const GridPoint point = point_at(position);
     const bool is_end = std::min(position, along_.back() - position) <= tolerance;
     for (const int station : {link, link + 1}) {
-      const TrailNetwork::Node& node = network_->node(network_->station(station).node);
+      const TrailNetwork::Node node = network_->node(network_->station(station).node);
       const bool ends_way =
           station == 0 || network_->station(station - 1).way != network_->station(station).way;
       if (grid_length(node.place - point) <= 4 * tolerance &&

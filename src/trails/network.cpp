@@ -3,8 +3,8 @@
 namespace switchback {
 
 NumberRange TrailNetwork::nodes_in(TileIndex tile) const {
-  const auto found = tiles_.find(tile);
-  return found == tiles_.end() ? NumberRange{} : found->second;
+  const auto found = groups_.find(group_of(tile));
+  return found == groups_.end() ? NumberRange{} : found->second[index_in_group(tile)];
 }
 
 NumberRange TrailNetwork::structure_of(int link) const {

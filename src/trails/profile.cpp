@@ -1,5 +1,7 @@
 #include "trails/profile.h"
 
+#include <utility>
+
 namespace switchback {
 
 double TrailProfile::find_height(int station, int depth) {
@@ -20,32 +22,27 @@ double TrailProfile::find_height(int station, int depth) {
   return bent_to_junctions(station);
 }
 
-double TrailProfile::radius_m(int station) {
-  constexpr double radius_cells = 3;
-  return radius_cells *
-         ground_->metric().at(network_->node(network_->station(station).node).place).cell_size();
-}
-
 // If each trail kept its own height at a junction, a detour could skip a climb.
 double TrailProfile::bent_to_junctions(int station) {
   const TrailNetwork::Station& own = network_->station(station);
-  if (is_junction(own.node)) return junction_height(own.node);
-  const NumberRange stroke = network_->stroke(own.stroke);
-  const double radius = radius_m(station);
+  if (own.is_junction) return junction_height(own.node);
+  const Estimate estimate = smoothed(station);
+  const double radius = estimate.radius_m;
   // The metres to the next junction each way, and how far the line must bend there.
   std::array<std::pair<double, double>, 2> bends{{{radius, 0}, {radius, 0}}};
   for (const int step : {-1, 1}) {
-    for (int at = station + step; stroke.contains(at) && !is_within_structure(at); at += step) {
+    for (int at = station + step;
+         network_->is_link(std::min(at, at - step)) && !is_within_structure(at); at += step) {
       const double metres = std::abs(network_->station(at).along_m - own.along_m);
       if (metres >= radius) break;
-      if (!is_junction(network_->station(at).node)) continue;
+      if (!network_->station(at).is_junction) continue;
       const double bend = junction_height(network_->station(at).node) - smoothed(at).height;
       bends.at(step > 0 ? 1 : 0) = {metres, std::isnan(bend) ? 0 : bend};
       break;
     }
   }
   const double reach = std::min(radius, bends[0].first + bends[1].first);
-  double height = smoothed(station).height;
+  double height = estimate.height;
   for (const auto& [metres, bend] : bends) height += bend * (1 - metres / reach);
   return height;
 }
@@ -57,9 +54,11 @@ double TrailProfile::junction_height(int node) {
     double sum = 0;
     double weights = 0;
     network_->for_each_node(window_of(cell_at(place)).grown(1), [&](int other) {
+      const auto stations = network_->stations_at(other);
+      if (stations.size() == 1 || !network_->station(stations[0]).is_junction) return;
       const double nearness = 1 - grid_length(network_->node(other).place - place);
-      if (nearness <= 0 || !is_junction(other)) return;
-      for (const int station : network_->stations_at(other)) {
+      if (nearness <= 0) return;
+      for (const int station : stations) {
         const Estimate estimate = smoothed(station);
         if (is_within_structure(station) || std::isnan(estimate.height)) continue;
         sum += nearness * estimate.trust * estimate.height;
@@ -73,21 +72,25 @@ double TrailProfile::junction_height(int node) {
 // A least-squares line through the stations on the ground nearby, the nearer weighing more.
 TrailProfile::Estimate TrailProfile::fit_line(int station) {
   const TrailNetwork::Station& own = network_->station(station);
-  const NumberRange stroke = network_->stroke(own.stroke);
-  const double radius = radius_m(station);
-  const double whole = network_->station(stroke.end - 1).along_m;
+  const auto along_m = [&](int at) { return network_->station(at).along_m; };
+  constexpr double radius_cells = 3;
+  const double radius =
+      radius_cells * ground_->metric().at(network_->place_of(station)).cell_size();
+  int last = station;
+  while (network_->is_link(last) && along_m(last) < own.along_m + 2 * radius) ++last;
   // Near an end the window moves inward, or it would hold too little to smooth.
-  const double inset = std::min(radius * 2 / 3, whole / 2);
-  const double middle = std::clamp(own.along_m, inset, whole - inset);
+  const double inset = std::min(radius * 2 / 3, along_m(last) / 2);
+  const double middle = std::clamp(own.along_m, inset, along_m(last) - inset);
   int at = station;
-  while (at > stroke.first && network_->station(at - 1).along_m > middle - radius) --at;
+  while (network_->is_link(at - 1) && along_m(at - 1) > middle - radius) --at;
   const auto on_ground = [&](int link) {
     return network_->is_link(link) && !is_structure(link) ? network_->length_m(link) : 0;
   };
   double weights = 0, offsets = 0, squares = 0, heights = 0, products = 0;
-  for (; at < stroke.end && network_->station(at).along_m < middle + radius; ++at) {
-    const double along = network_->station(at).along_m;
-    const double metres = on_ground(at - 1) + on_ground(at) + (at == station ? 1e-6 : 0);
+  for (double before = on_ground(at - 1); at <= last && along_m(at) < middle + radius; ++at) {
+    const double along = along_m(at);
+    const double after = on_ground(at);
+    const double metres = std::exchange(before, after) + after + (at == station ? 1e-6 : 0);
     const double height = metres > 0 ? ground_height(at) : 0;
     if (std::isnan(height)) continue;
     const double weight = metres * (radius - std::abs(along - middle));
@@ -98,11 +101,13 @@ TrailProfile::Estimate TrailProfile::fit_line(int station) {
     heights += weight * height;
     products += weight * offset * height;
   }
-  const double mean = offsets / weights;
+  const double per_weight = 1 / weights;
+  const double mean = offsets * per_weight;
   const double spread = squares - mean * offsets;
-  if (!(spread > 1e-9 * weights)) return {heights / weights, weights};
-  return {heights / weights - (products - mean * heights) / spread * mean,
-          1 / (1 / weights + mean * mean / spread)};
+  if (!(spread > 1e-9 * weights)) return {heights * per_weight, weights, radius};
+  const double lever = mean / spread;
+  return {heights * per_weight - (products - mean * heights) * lever,
+          1 / (per_weight + mean * lever), radius};
 }
 
 }  // namespace switchback

@@ -21,9 +21,8 @@ class TrailProfile {
     return remembered(heights_, station, [&] { return find_height(station, 0); });
   }
   [[nodiscard]] double ground_height(int station) {
-    return remembered(ground_heights_, station, [&] {
-      return ground_->height(network_->node(network_->station(station).node).place);
-    });
+    return remembered(ground_heights_, station,
+                      [&] { return ground_->height(network_->place_of(station)); });
   }
   /// Rise over run, from its first station to its second.
   [[nodiscard]] double grade(int link) {
@@ -33,10 +32,11 @@ class TrailProfile {
  private:
   struct Estimate {
     double height;
-    double trust;  ///< One over its variance.
+    double trust;     ///< One over its variance.
+    double radius_m;  ///< Of the stations that went into it.
   };
   template <class Value>
-  using Memory = std::array<std::pair<int, Value>, 64>;
+  using Memory = std::array<std::pair<int, Value>, 256>;
 
   /// Keys are kept plus one, so that a new memory holds none.
   template <class Value>
@@ -48,11 +48,8 @@ class TrailProfile {
   [[nodiscard]] bool is_within_structure(int station) const {
     return is_structure(station - 1) && is_structure(station);
   }
-  [[nodiscard]] bool is_junction(int node) const {
-    return network_->stations_at(node).size() > 1 && network_->node(node).passage == Passage::trail;
-  }
   [[nodiscard]] bool is_structure(int link) const {
-    return network_->is_link(link) && network_->way(link).is_structure();
+    return link >= 0 && network_->station(link).starts_structure;
   }
   double find_height(int station, int depth);
   double bent_to_junctions(int station);
@@ -61,7 +58,6 @@ class TrailProfile {
     return remembered(estimates_, station, [&] { return fit_line(station); });
   }
   Estimate fit_line(int station);
-  double radius_m(int station);
 
   Ground* ground_;
   const TrailNetwork* network_;

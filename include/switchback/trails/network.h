@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "switchback/base/large_vector.h"
 #include "switchback/terrain/terrain.h"
 
 namespace switchback {
@@ -56,24 +57,30 @@ class TrailNetwork {
     double along_m = 0;  ///< From the start of its stroke.
     int node = 0;
     int vertex = 0;
-    int stroke = 0;
     int way = -1;  ///< Of its link; -1 at the end of a stroke.
+    unsigned stroke : 30 = 0;
+    bool starts_structure : 1 = false;  ///< Its link is a bridge or a tunnel.
+    bool is_junction : 1 = false;       ///< Strokes meet at its node, on the ground.
   };
 
-  [[nodiscard]] int node_count() const { return static_cast<int>(nodes_.size()); }
-  [[nodiscard]] const Node& node(int number) const { return nodes_[number]; }
+  [[nodiscard]] int node_count() const { return static_cast<int>(places_.size()); }
+  [[nodiscard]] Node node(int number) const { return {places_[number], passages_[number]}; }
   [[nodiscard]] NumberRange nodes_in(TileIndex tile) const;
   [[nodiscard]] const Station& station(int number) const { return stations_[number]; }
+  [[nodiscard]] GridPoint place_of(int station) const {
+    return vertices_[stations_[station].vertex];
+  }
   [[nodiscard]] std::span<const int> stations_at(int node) const {
     return {&by_node_[first_by_node_[node]], by_node_.data() + first_by_node_[node + 1]};
   }
-  /// Its stations.
-  [[nodiscard]] NumberRange stroke(int number) const { return strokes_[number]; }
+
   /// The links of the unbroken bridges and tunnels that this link is one of.
   [[nodiscard]] NumberRange structure_of(int link) const;
 
   /// False also for the numbers just outside a stroke's.
   [[nodiscard]] bool is_link(int number) const { return number >= 0 && stations_[number].way >= 0; }
+  /// True if some way has a `kind` or a speed.
+  [[nodiscard]] bool has_classes() const { return has_classes_; }
   /// Without its points.
   [[nodiscard]] const Way& way(int link) const { return ways_[stations_[link].way]; }
   [[nodiscard]] double length_m(int link) const {
@@ -109,16 +116,22 @@ class TrailNetwork {
  private:
   class Builder;
 
+  static TileIndex group_of(TileIndex tile) { return {tile.col >> 3, tile.row >> 3}; }
+  static int index_in_group(TileIndex tile) { return (tile.row & 7) * 8 + (tile.col & 7); }
+
   std::vector<Way> ways_;
-  std::vector<GridPoint> vertices_;
-  std::vector<Station> stations_;
-  std::vector<NumberRange> strokes_;
+  bool has_classes_;
+  LargeVector<GridPoint> vertices_;
+  LargeVector<Station> stations_;
   std::vector<NumberRange> structures_;
-  std::vector<Node> nodes_;
-  std::vector<std::uint16_t> in_tile_;  ///< The index of each node's cell.
-  std::vector<int> first_by_node_;
-  std::vector<int> by_node_;
-  std::unordered_map<TileIndex, NumberRange, GridHash> tiles_;
+  // Of each node.
+  LargeVector<GridPoint> places_;
+  std::vector<Passage> passages_;
+  LargeVector<std::uint16_t> in_tile_;  ///< The index of its cell.
+  LargeVector<int> first_by_node_;
+  LargeVector<int> by_node_;
+  /// The nodes of each tile, by groups of 8 x 8 tiles.
+  std::unordered_map<TileIndex, std::array<NumberRange, 64>, GridHash> groups_;
   MemoryCharge charge_;
 };
 

@@ -1,9 +1,12 @@
-#include "trails/clipping.h"
+#include "trails/builder/clipping.h"
 
+#include <ranges>
 #include <utility>
+
+#include "base/parallel.h"
 #include "switchback/base/error.h"
 #include "terrain/segments.h"
-#include "trails/meetings.h"
+#include "trails/builder/meetings.h"
 
 namespace switchback {
 namespace {
@@ -29,13 +32,13 @@ bool leaves(GridSize size, const Polyline& line) {
 
 std::vector<Way> clipped_to(GridSize size, std::vector<Way> ways) {
   const Box box = Box{{}, {size.cols - 1.0, size.rows - 1.0}}.grown(0.5 - 2 * same_place);
+  std::vector<std::uint8_t> is_fine(ways.size());
+  share_ranges(ways.size(), [&](int way, int end) {
+    for (; way < end; ++way) is_fine[way] = needs_no_change(ways[way].points, box) ? 1 : 0;
+  });
   std::vector<Way> kept;
-  kept.reserve(ways.size());
-  for (Way& way : ways) {
-    if (needs_no_change(way.points, box)) {
-      kept.push_back(std::move(way));
-      continue;
-    }
+  for (auto&& [way, stays] : std::views::zip(ways, is_fine)) {
+    if (stays != 0) continue;
     const Polyline line = std::exchange(way.points, {});
     if (std::ranges::any_of(line, [](GridPoint p) { return !std::isfinite(p.col + p.row); }))
       throw InputError("a trail has coordinates that are not numbers");
@@ -53,7 +56,9 @@ std::vector<Way> clipped_to(GridSize size, std::vector<Way> ways) {
       kept.back().points.push_back(part->to);
     }
   }
-  return kept;
+  std::erase_if(ways, [](const Way& way) { return way.points.empty(); });
+  ways.append_range(kept | std::views::as_rvalue);
+  return ways;
 }
 
 }  // namespace switchback
