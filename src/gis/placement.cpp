@@ -36,6 +36,13 @@ Placement::Placement(std::shared_ptr<const Georeference> dem, Crs declared, cons
       extent.min_x, extent.max_x, extent.min_y, extent.max_y, dem_->describe_extent()));
 }
 
+Placement::Placement(const Placement& other)
+    : dem_(other.dem_),
+      crs_(other.crs_),
+      to_dem_(other.to_dem_ ? other.to_dem_->Clone() : nullptr),
+      from_dem_(other.from_dem_ ? other.from_dem_->Clone() : nullptr),
+      middle_longitude_(other.middle_longitude_) {}
+
 void Placement::use(Crs crs) {
   to_dem_ = crs ? transformation_between(crs, dem_->crs()) : nullptr;
   from_dem_ = to_dem_ ? transformation_between(dem_->crs(), crs) : nullptr;

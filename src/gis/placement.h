@@ -37,6 +37,10 @@ class Placement {
   Placement(std::shared_ptr<const Georeference> dem, Crs declared, const Bounds& extent,
             const std::string& path);
 
+  /// For another thread.
+  Placement(const Placement& other);
+  Placement& operator=(const Placement&) = delete;
+
   /// Null if the coordinates are the DEM's own.
   [[nodiscard]] const Crs& crs() const { return crs_; }
   /// Not finite if the place cannot be expressed.

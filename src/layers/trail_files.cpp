@@ -80,8 +80,9 @@ Trails read_trails(const LayerFiles& files, const std::shared_ptr<const Georefer
                            .joins_rows = true,
                            .tags = wanted,
                            .osm_layer = "lines"});
-    notes.append_range(file.notes());
+
     const std::size_t known = ways.size();
+    ways.reserve(known + std::min<std::size_t>(file.most_features() * 9 / 8, 1 << 20));
     const bool is_osm = file.is_osm();
     std::size_t bytes = 0;
     int cut_off = 0;
@@ -97,6 +98,7 @@ Trails read_trails(const LayerFiles& files, const std::shared_ptr<const Georefer
       if (kind) trails.least_friction = std::min(trails.least_friction, kind->least_friction());
       cut_off += way.is_structure() && leaves(dem->size(), way.points) ? 1 : 0;
     });
+    notes.append_range(file.notes());
     classes.require_all_listed();
     trails.has_speeds = trails.has_speeds || has_speeds;
     if (ways.size() == known) {

@@ -9,8 +9,11 @@
 #include <set>
 #include <unordered_map>
 
+#include <atomic>
+#include "base/parallel.h"
 #include "gis/data_source.h"
 #include "gis/datum_shift.h"
+#include "gis/vector/line_batch.h"
 #include "gis/vector/table_layer.h"
 #include "gis/vector/vector_formats.h"
 #include "switchback/base/error.h"
@@ -174,18 +177,27 @@ VectorFile::VectorFile(const std::string& path, std::shared_ptr<const Georeferen
                      path);
   index_->dem_bounds = placement_->bounds_of(dem_->size().window().grown(margin));
   note_datum_shift(placement_->crs(), *dem_, path, notes_);
-  if (has_index && lacks_a_shape(*dataset_, first)) {
-    shapeless_ = scan(nullptr, [](OGRFeature& /*feature*/, int /*number*/) {});
-    feature_count_ -= std::ssize(shapeless_);
-  }
-  if (!shapeless_.empty()) {
-    notes_.push_back(fmt::format(
-        "{}: feature {}{} has no geometry, and is left out", path, shapeless_.front(),
-        shapeless_.size() > 1 ? fmt::format(" (like {} more)", shapeless_.size() - 1) : ""));
-  }
 }
 
 VectorFile::~VectorFile() = default;
+
+std::vector<std::string> VectorFile::notes() const {
+  std::vector<std::string> notes = notes_;
+  if (const std::vector<int> left_out = shapeless(); !left_out.empty()) {
+    notes.push_back(fmt::format(
+        "{}: feature {}{} has no geometry, and is left out", path_, left_out.front(),
+        left_out.size() > 1 ? fmt::format(" (like {} more)", left_out.size() - 1) : ""));
+  }
+  return notes;
+}
+
+std::vector<int> VectorFile::shapeless() const {
+  const std::lock_guard lock(mutex_);
+  const GdalErrors ignored;
+  if (!shapeless_ && lacks_a_shape(*dataset_, *layers_.front()))
+    scan(nullptr, [](OGRFeature& /*feature*/, int /*number*/) {});
+  return shapeless_ ? *shapeless_ : shapeless_.emplace();
+}
 
 void VectorFile::choose_layers(const std::string& name) {
   const std::string driver = dataset_->GetDriverName();
@@ -234,7 +246,7 @@ Bounds VectorFile::read_into_index() {
   std::optional<bool> origin_is_far;
   LostFixes lost;
   Bounds bounds;
-  shapeless_ = scan(nullptr, [&](OGRFeature& feature, int number) {
+  scan(nullptr, [&](OGRFeature& feature, int number) {
     const std::shared_ptr<Feature> taken = take(feature);
     taken->number = number;
     if (may_lose_fixes && envelope_of(*taken->geometry).overlaps({0, 0, 0, 0})) {
@@ -261,35 +273,70 @@ Bounds VectorFile::read_into_index() {
   return bounds;
 }
 
-std::vector<int> VectorFile::scan(const Bounds* within,
-                                  const std::function<void(OGRFeature&, int)>& visit) const {
-  std::vector<int> shapeless;
-  FeatureMender mender(*dataset_, options_.keeps_readings);
-  int number = 0;
-  for (OGRLayer* layer : layers_) {
+/// Reads the features that have a geometry, in order. Threads may take turns with it.
+class VectorFile::Cursor {
+ public:
+  Cursor(const VectorFile& file, const Bounds* within)
+      : file_(&file),
+        is_whole_(within == nullptr),
+        mender_(*file.dataset_, file.options_.keeps_readings) {
     const GdalErrors errors;
-    if (within == nullptr) {
-      layer->SetSpatialFilter(nullptr);
-    } else {
-      layer->SetSpatialFilterRect(within->min_x, within->min_y, within->max_x, within->max_y);
-    }
-    for (const auto& feature : *layer) {
-      const std::string place = fmt::format("{}, feature {}", path_, ++number);
-      mender.mend(*feature, place);
-      errors.check_read(place);
-      const OGRGeometry* geometry = feature->GetGeometryRef();
-      if (geometry == nullptr || geometry->IsEmpty() != 0) {
-        shapeless.push_back(number);
-      } else if (const Bounds own = envelope_of(*geometry);
-                 !std::isfinite(own.min_x + own.min_y + own.max_x + own.max_y)) {
-        throw InputError(fmt::format("{}: has coordinates that are not numbers", place));
+    for (OGRLayer* layer : file.layers_) {
+      if (is_whole_) {
+        layer->SetSpatialFilter(nullptr);
       } else {
-        visit(*feature, within == nullptr ? number : 0);
+        layer->SetSpatialFilterRect(within->min_x, within->min_y, within->max_x, within->max_y);
       }
     }
-    errors.check_read(path_);
+    errors.check_read(file.path_);
   }
-  return shapeless;
+
+  /// Null after the last. `errors` is the calling thread's.
+  OGRFeatureUniquePtr next(const GdalErrors& errors) {
+    const FeatureMender::Place place = [&] {
+      return fmt::format("{}, feature {}", file_->path_, number_);
+    };
+    for (; layer_ < file_->layers_.size(); ++layer_, is_begun_ = false) {
+      OGRLayer& layer = *file_->layers_[layer_];
+      if (!std::exchange(is_begun_, true)) layer.ResetReading();
+      while (OGRFeatureUniquePtr feature{layer.GetNextFeature()}) {
+        ++number_;
+        mender_.mend(*feature, place);
+        if (errors.failed()) errors.check_read(place());
+        const OGRGeometry* geometry = feature->GetGeometryRef();
+        if (geometry == nullptr || geometry->IsEmpty() != 0) {
+          shapeless_.push_back(number_);
+          continue;
+        }
+        if (const Bounds own = envelope_of(*geometry);
+            !std::isfinite(own.min_x + own.min_y + own.max_x + own.max_y))
+          throw InputError(fmt::format("{}: has coordinates that are not numbers", place()));
+        return feature;
+      }
+      errors.check_read(file_->path_);
+    }
+    if (is_whole_) file_->shapeless_ = shapeless_;
+    return nullptr;
+  }
+
+  /// Of the last feature, as Feature::number.
+  [[nodiscard]] int number() const { return is_whole_ ? number_ : 0; }
+
+ private:
+  const VectorFile* file_;
+  bool is_whole_;
+  FeatureMender mender_;
+  std::size_t layer_ = 0;
+  bool is_begun_ = false;
+  int number_ = 0;
+  std::vector<int> shapeless_;
+};
+
+void VectorFile::scan(const Bounds* within,
+                      const std::function<void(OGRFeature&, int)>& visit) const {
+  Cursor cursor(*this, within);
+  const GdalErrors errors;
+  while (const OGRFeatureUniquePtr feature = cursor.next(errors)) visit(*feature, cursor.number());
 }
 
 std::shared_ptr<Feature> VectorFile::take(OGRFeature& feature) const {
@@ -346,8 +393,12 @@ std::shared_ptr<const Feature> VectorFile::placed(const Feature& stored, bool as
   return std::make_shared<const Feature>(std::move(feature));
 }
 
-std::size_t VectorFile::size() const {
+std::size_t VectorFile::most_features() const {
   return index_->tree ? index_->entries.size() : static_cast<std::size_t>(feature_count_);
+}
+
+std::size_t VectorFile::size() const {
+  return most_features() - (index_->tree ? 0 : shapeless().size());
 }
 
 Features VectorFile::read_all() const {
@@ -439,43 +490,55 @@ bool VectorFile::meets(Window window, std::optional<int> dimension) const {
 }
 
 std::size_t VectorFile::for_each_line(const VisitLine& visit) const {
+  constexpr std::size_t batch_size = 256;
   const std::lock_guard lock(mutex_);
-  std::size_t others = 0;
   const Bounds dem = placement_.value().bounds_of(dem_->size().window());
-  const auto take_lines = [&](const OGRGeometry& geometry, const std::vector<std::string>& tags) {
-    for_each_part(geometry, [&](const OGRGeometry& part) {
-      if (wkbFlatten(part.getGeometryType()) != wkbLineString) return void(++others);
-      std::vector<double> x(part.toLineString()->getNumPoints());
-      std::vector<double> y(x.size());
-      part.toLineString()->getPoints(x.data(), sizeof(double), y.data(), sizeof(double));
-      Polyline line = placement_.value().to_grid(std::move(x), std::move(y));
-      // A place that the DEM's system cannot express lies far outside it.
-      const auto is_lost = [](GridPoint point) {
-        return !(std::abs(point.col) + std::abs(point.row) < 1e12);
-      };
-      for (auto lost = line.begin(); (lost = std::ranges::find_if(line, is_lost)) != line.end();) {
-        visit({line.begin(), lost}, tags);
-        line.erase(line.begin(), std::find_if_not(lost, line.end(), is_lost));
-      }
-      visit(std::move(line), tags);
-    });
-  };
+  std::vector<Entry*> entries;
+  std::optional<Cursor> cursor;
   if (index_->tree) {
-    for (const Entry* entry : entries_in(dem))
-      take_lines(*entry->stored->geometry, entry->stored->tags);
-    return others;
+    entries = entries_in(dem);
+  } else {
+    // Reading in order is faster than by the index, unless that leaves much out.
+    OGREnvelope all;
+    const bool is_mostly_here = layers_.front()->GetExtent(&all) == OGRERR_NONE &&
+                                (all.MaxX - all.MinX) * (all.MaxY - all.MinY) <
+                                    2 * (dem.max_x - dem.min_x) * (dem.max_y - dem.min_y);
+    cursor.emplace(*this, is_mostly_here ? nullptr : &dem);
   }
-  // Reading in order is faster than by the index, unless that leaves much out.
-  OGREnvelope all;
-  const bool is_mostly_here = layers_.front()->GetExtent(&all) == OGRERR_NONE &&
-                              (all.MaxX - all.MinX) * (all.MaxY - all.MinY) <
-                                  2 * (dem.max_x - dem.min_x) * (dem.max_y - dem.min_y);
-  scan(is_mostly_here ? nullptr : &dem, [&](OGRFeature& feature, int /*number*/) {
-    const OGRGeometry& geometry = *feature.GetGeometryRef();
-    const std::unique_ptr<OGRGeometry> linear(
-        geometry.hasCurveGeometry() != 0 ? geometry.getLinearGeometry() : nullptr);
-    take_lines(linear ? *linear : geometry, tags_.read(feature));
-  });
+
+  struct Worker {
+    LineBatch batch;
+    TagReader tags;
+    std::span<Entry* const> entries{};
+    std::vector<OGRFeatureUniquePtr> features{};
+  };
+  std::deque<Worker> workers;
+  while (workers.size() < std::min(thread_count(), most_features() / batch_size + 1))
+    workers.emplace_back(LineBatch(placement_.value()), tags_);
+  std::span<Entry* const> left = entries;
+  const auto take_some = [&](std::size_t i) {
+    Worker& own = workers[i];
+    own.entries = left.first(std::min(batch_size, left.size()));
+    left = left.subspan(own.entries.size());
+    const GdalErrors errors;
+    for (OGRFeatureUniquePtr feature;
+         cursor && own.features.size() < batch_size && (feature = cursor->next(errors));)
+      own.features.push_back(std::move(feature));
+    return !own.entries.empty() || !own.features.empty();
+  };
+  std::atomic<std::size_t> others = 0;
+  const auto place = [&](std::size_t i) {
+    Worker& own = workers[i];
+    const GdalErrors ignored;
+    for (const Entry* entry : own.entries)
+      others += own.batch.add(*entry->stored->geometry, entry->stored->tags);
+    for (const auto& feature : own.features)
+      others += own.batch.add(*feature->GetGeometryRef(), own.tags.read(*feature));
+    own.features.clear();
+    own.batch.place();
+  };
+  share_stream(workers.size(),
+               {take_some, place, [&](std::size_t i) { workers[i].batch.deliver(visit); }});
   return others;
 }
 

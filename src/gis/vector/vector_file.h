@@ -62,11 +62,13 @@ class VectorFile {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   /// What the user should know about how it was read.
-  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
-  /// The numbers of the features that have no geometry.
-  [[nodiscard]] const std::vector<int>& shapeless() const { return shapeless_; }
+  [[nodiscard]] std::vector<std::string> notes() const;
+  /// The numbers of the features that have no geometry. It takes no time once all have been read.
+  [[nodiscard]] std::vector<int> shapeless() const;
   /// How many features have one.
   [[nodiscard]] std::size_t size() const;
+  /// As size(), but at once: it may count those too.
+  [[nodiscard]] std::size_t most_features() const;
   /// Every feature in order, vertex for vertex.
   [[nodiscard]] Features read_all() const;
   /// The features near a window, in order. Long edges keep the course that they have in the file's
@@ -75,8 +77,8 @@ class VectorFile {
   /// True if any feature, or any of that dimension (1 for lines, 2 for polygons) is near the
   /// window.
   [[nodiscard]] bool meets(Window window, std::optional<int> dimension = {}) const;
-  /// Visits each line near the DEM, vertex for vertex, and keeps none. Returns how many other
-  /// shapes there are.
+  /// Visits each line near the DEM, vertex for vertex, in order but on any thread, and keeps none.
+  /// Returns how many other shapes there are.
   using VisitLine = std::function<void(Polyline&& line, const std::vector<std::string>& tags)>;
   std::size_t for_each_line(const VisitLine& visit) const;
   [[nodiscard]] bool is_osm() const;
@@ -86,6 +88,7 @@ class VectorFile {
   [[nodiscard]] std::vector<std::string> attribute_values() const;
 
  private:
+  class Cursor;
   struct Entry;
   struct Index;
 
@@ -93,9 +96,8 @@ class VectorFile {
   void filter_layers(const std::string& where);
   /// Reads a file that has no index, or is small, and returns its bounds.
   Bounds read_into_index();
-  /// Returns the numbers of the features that have no geometry.
-  std::vector<int> scan(const Bounds* within,
-                        const std::function<void(OGRFeature&, int number)>& visit) const;
+  /// Visits the features that have a geometry.
+  void scan(const Bounds* within, const std::function<void(OGRFeature&, int number)>& visit) const;
   /// The features whose bounds meet these, in order and in the file's own coordinates.
   [[nodiscard]] std::vector<Entry*> entries_in(const Bounds& bounds) const;
   [[nodiscard]] std::shared_ptr<Feature> take(OGRFeature& feature) const;
@@ -109,7 +111,7 @@ class VectorFile {
   std::vector<OGRLayer*> layers_;
   std::optional<Placement> placement_;
   std::vector<std::string> notes_;
-  std::vector<int> shapeless_;
+  mutable std::optional<std::vector<int>> shapeless_;
   GIntBig feature_count_ = 0;
   mutable std::mutex mutex_;
   std::unique_ptr<Index> index_;

@@ -170,9 +170,9 @@ void FeatureMender::add_readings(OGRFeature& feature) {
   });
 }
 
-void FeatureMender::mend(OGRFeature& feature, const std::string& place) {
+void FeatureMender::mend(OGRFeature& feature, const Place& place) {
   const std::string_view driver = dataset_->GetDriverName();
-  if (driver == "GeoJSON" && feature.GetNativeData() != nullptr) restore_geojson(feature, place);
+  if (driver == "GeoJSON" && feature.GetNativeData() != nullptr) restore_geojson(feature, place());
   if (driver == "GPX" && std::string_view(feature.GetDefnRef()->GetName()) == "routes") {
     if (routes_.empty()) routes_ = read_gpx_routes(dataset_->GetDescription());
     if (feature.GetFID() < std::ssize(routes_)) feature.SetGeometry(&routes_[feature.GetFID()]);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "gis/vector/track_formats.h"
 
 class OGRFeature;
@@ -26,8 +27,9 @@ class FeatureMender {
   /// With `readings`, that includes the heights of a recording, as z, and its seconds, as m.
   FeatureMender(GDALDataset& dataset, bool readings) : dataset_(&dataset), readings_(readings) {}
 
-  /// Throws InputError, naming `place`, if part of it is unreadable.
-  void mend(OGRFeature& feature, const std::string& place);
+  using Place = std::function<std::string()>;
+  /// Throws InputError, naming `place()`, if part of it is unreadable.
+  void mend(OGRFeature& feature, const Place& place);
 
  private:
   void add_readings(OGRFeature& feature);
