@@ -113,7 +113,8 @@ double Front::front_key() {
   for (const TileState* tile : open_) keys_.push_back(tile->news.key);
   const double least = std::ranges::min(keys_);
   const double allowed = std::min(std::max(least, least * widest_key_ratio), last_key_);
-  const auto last = keys_.begin() + std::ssize(keys_) / (request_->until.targets.empty() ? 4 : 2);
+  const bool is_wide = request_->until.targets.empty() || heuristic_.span() > 0;
+  const auto last = keys_.begin() + std::ssize(keys_) / (is_wide ? 4 : 2);
   std::nth_element(keys_.begin(), last, keys_.end());
   return std::min(*last, allowed);
 }
