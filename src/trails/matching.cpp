@@ -98,13 +98,30 @@ class Matcher {
       }
     }
     drop_grazes(known, start, end);
-    // Where a trail is too steep and the ground under it is not, a route may take the ground.
-    const auto is_forbidden = [&](const Match& match) {
-      return rank(match) == infinity && match.to - match.from > tolerance;
-    };
-    if (std::ranges::any_of(std::span(matches_).subspan(known), is_forbidden) &&
-        pricer_->leg_costs(own.from, own.to)[0] < infinity)
-      matches_.resize(known);
+    take_ground_where_too_steep(known, start, end);
+  }
+
+  /// Where a trail is too steep and the ground under it is not, a route may take the ground: for
+  /// that part of a leg, or else for all of it.
+  void take_ground_where_too_steep(std::size_t first, double start, double end) {
+    const std::span<Match> own = std::span(matches_).subspan(first);
+    Match steep{infinity, -infinity};
+    for (const Match& match : own) {
+      if (rank(match) == infinity && match.to - match.from > tolerance)
+        steep = {std::min(steep.from, match.from), std::max(steep.to, match.to)};
+    }
+    if (steep.from == infinity) return;
+    Match between{start, end};
+    for (const Match& match : own) {
+      if (match.to <= steep.from + tolerance) between.from = std::max(between.from, match.to);
+      if (match.from >= steep.to - tolerance) between.to = std::min(between.to, match.from);
+    }
+    for (const Match& part : {between, Match{start, end}}) {
+      if (pricer_->leg_costs(point_at(part.from), point_at(part.to))[0] == infinity) continue;
+      const auto dropped = std::ranges::remove_if(
+          own, [&](const Match& match) { return match.to > part.from && match.from < part.to; });
+      return matches_.resize(matches_.size() - dropped.size());
+    }
   }
 
   /// A leg that leaves a trail at a slant is close to it for a while, but is not on it. So unless
