@@ -1,112 +1,236 @@
 #include "trails/trail_graph.h"
 
+#include <ranges>
+
 #include "terrain/segments.h"
 #include "trails/matching.h"
-#include "trails/trail_pricer.h"
 
 namespace switchback {
-namespace {
 
-TwoWayCost narrowed(double leaving, double arriving) {
-  return {{static_cast<float>(leaving), static_cast<float>(arriving)}};
-}
+/// Prices the trails of a tile. Use one per thread.
+class TileMaker {
+ public:
+  TileMaker(const Terrain& terrain, const Traveller& traveller, const Traveller& on_ground)
+      : pricer_(terrain, traveller, on_ground),
+        squares_(pricer_.new_square_pricer()),
+        network_(pricer_.network()),
+        stays_on_(terrain.trails().stay_on) {}
 
-void add_arcs(TrailPricer& pricer, int node, TrailTile& tile, std::pair<int, TwoWayCost>& last) {
-  const TrailNetwork& network = pricer.network();
-  for (const int station : network.stations_at(node)) {
-    for (const int link : {station - 1, station}) {
-      if (!network.is_link(link)) continue;
-      if (last.first != link) {  // Nodes mostly come in the order of their stroke.
-        const auto [along, against] = pricer.link_costs(link);
-        last = {link, narrowed(along, against)};
-      }
-      const auto [along, against] = last.second.costs;
-      if (std::min(along, against) == infinity) continue;
-      tile.arcs.push_back({link == station ? last.second : narrowed(against, along),
-                           network.station(link == station ? link + 1 : link).node, link});
-    }
-  }
-}
-
-/// The costs there and back, if the leg from a node to a point runs along one of its open links.
-/// `measure` then takes it for the trail.
-std::optional<std::array<double, 2>> costs_along_trail(TrailPricer& pricer, int node,
-                                                       GridPoint point) {
-  const TrailNetwork& network = pricer.network();
-  for (const int station : network.stations_at(node)) {
-    for (const int link : {station - 1, station}) {
-      if (!network.is_link(link)) continue;
-      const std::span<const GridPoint> shape = network.shape(link);
-      const Segment first =
-          link == station ? Segment{shape[0], shape[1]} : Segment{shape.back(), shape.end()[-2]};
-      const double aside = cross(first.to - first.from, point - first.from);
-      if (std::abs(aside) > 2 * matching_tolerance || first.distance(point) > matching_tolerance)
-        continue;
-      std::array<double, 2> costs = pricer.link_costs(link);
-      if (std::max(costs[0], costs[1]) == infinity) continue;
-      const double share =
-          pricer.ground().metric().run(first.from, point) / std::max(network.length_m(link), 1e-9);
-      if (link != station) std::ranges::reverse(costs);
-      return std::array{share * costs[0], share * costs[1]};
-    }
-  }
-  return std::nullopt;
-}
-
-/// To the cells in `within`.
-void add_joins(TrailPricer& pricer, int node, Window within, TrailTile& tile) {
-  const GridPoint place = pricer.network().node(node).place;
-  Ground& ground = pricer.ground();
-  if (pricer.network().node(node).passage != Passage::trail || ground.terrain().trails().stay_on)
-    return;
-  const auto add = [&](Cell cell, std::array<double, 2> costs) {
-    if (!within.contains(cell) || std::min(costs[0], costs[1]) == infinity) return;
-    costs = costs_along_trail(pricer, node, centre_of(cell)).value_or(costs);
-    tile.joins.push_back({narrowed(costs[0], costs[1]), node, cell});
-  };
-  const Window square{floor_to_int(place.col), floor_to_int(place.row), 2, 2};
-  if (square.clipped_to(within).empty() && !ground.blocked(cell_at(place))) return;
-  if (const auto open = pricer.open_square_costs(place)) {
-    for (const auto& [cell, costs] : *open) add(cell, costs);
-    return;
-  }
-  const Obstacle own = ground.obstacle(cell_at(place));
-  const bool is_by_barrier = own >= Obstacle::barrier && own <= Obstacle::uncovered;
-  if (own != Obstacle::none && !is_by_barrier) return;
-  for_each_cell(square.grown(is_by_barrier ? 1 : 0).clipped_to(within), [&](Cell cell) {
-    if (!ground.blocked(cell)) add(cell, pricer.leg_costs(place, centre_of(cell)));
-  });
-}
-
-}  // namespace
-
-std::shared_ptr<const TrailTile> TrailGraph::tile(TileIndex index) const {
-  return tiles_.get(index, [&] {
-    auto tile = std::make_shared<TrailTile>();
-    const NumberRange nodes = tile->nodes = network().nodes_in(index);
-    TrailPricer pricer(terrain_, traveller_, on_ground_);
-    tile->arcs.reserve(std::size_t{2} * nodes.size() + nodes.size() / 4);
-    tile->joins.reserve(std::size_t{4} * nodes.size() + nodes.size() / 2);
-    tile->starts.reserve(nodes.size() + 1);
-    tile->starts.emplace_back();
-    std::pair<int, TwoWayCost> last{-1, {}};
+  TrailTile make(TileIndex index) {
+    constexpr auto never = std::numeric_limits<float>::infinity();
+    constexpr std::array no_corners{never, never, never, never};
+    const NumberRange nodes = network_.nodes_in(index);
+    window_ = index.window();
+    TrailTile tile{.origin = index.origin(), .nodes = nodes};
+    fetch(nodes, pricer_.ground().tile(index));
+    tile.squares.assign(nodes.size(), {{no_corners, no_corners}, 0});
+    tile.starts.reserve(nodes.size() + 1);
+    tile.starts.emplace_back();
+    arcs_.clear();
+    odd_joins_.clear();
+    squared_.clear();
+    squares_.price();  // Drops what an error may have left.
     for (int node = nodes.first; node < nodes.end; ++node) {
-      add_arcs(pricer, node, *tile, last);
-      add_joins(pricer, node, index.window().grown(reach), *tile);
-      tile->starts.emplace_back(tile->arcs.size(), tile->joins.size());
+      find_arms(node);
+      add_arcs();
+      if (is_joined(node) && !add_square(node, tile.squares[node - nodes.first]))
+        add_odd_joins(node, window_.grown(TrailGraph::reach));
+      tile.starts.emplace_back(arcs_.size(), odd_joins_.size());
     }
-    network().for_each_node(index.window().grown(reach), [&](int node) {
-      if (!nodes.contains(node)) add_joins(pricer, node, index.window(), *tile);
+    for (const auto& [square, costs] : std::views::zip(squared_, squares_.price()))
+      square->costs = costs;
+    network_.for_each_node(window_.grown(TrailGraph::reach), [&](int node) {
+      if (nodes.contains(node) || !is_joined(node) || !may_join_from_outside(node)) return;
+      find_arms(node);
+      add_odd_joins(node, window_);
     });
-    for (const TrailTile::Join& join : tile->joins) {
-      if (tile_of(join.cell) == index)
-        tile->joined[row_in_tile(join.cell)] |= 1U << col_in_tile(join.cell);
-    }
-    tile->charge.add(sizeof(TrailTile) + tile->arcs.capacity() * sizeof(TrailTile::Arc) +
-                     tile->joins.capacity() * sizeof(TrailTile::Join) +
-                     nodes.size() * 2 * sizeof(int));
+    tile.arcs = arcs_;
+    tile.odd_joins = odd_joins_;
+    mark_joined_cells(tile);
+    tile.charge.add(sizeof(TrailTile) + arcs_.size() * sizeof(TrailTile::Arc) +
+                    odd_joins_.size() * sizeof(TrailTile::Join) +
+                    nodes.size() * (sizeof(TrailTile::Square) + 2 * sizeof(int)));
     return tile;
+  }
+
+ private:
+  /// The first segment of a link at a node.
+  struct Arm {
+    Segment segment;
+    int link = 0;
+    bool is_ahead = false;
+
+    [[nodiscard]] bool passes(GridPoint point) const {
+      return Box::around(segment).grown(matching_tolerance).meets({point, point}) &&
+             segment.distance(point) <= matching_tolerance;
+    }
+  };
+
+  static TwoWayCost narrowed(double leaving, double arriving) {
+    return {{static_cast<float>(leaving), static_cast<float>(arriving)}};
+  }
+  static Cell first_corner(GridPoint place) {
+    return {floor_to_int(place.col), floor_to_int(place.row)};
+  }
+
+  /// Lines lie all over memory, so they are asked for together.
+  void fetch(NumberRange nodes, const Tile& ground) const {
+    for (int node = nodes.first; node < nodes.end; ++node) {
+      const Cell cell = cell_at(network_.node(node).place);
+      __builtin_prefetch(&network_.station(network_.stations_at(node)[0]));
+      __builtin_prefetch(ground.heights + row_in_tile(cell) * ground.stride + col_in_tile(cell));
+    }
+    for (int node = nodes.first; node < nodes.end; ++node) {
+      const int station = network_.stations_at(node)[0];
+      if (network_.is_link(station)) __builtin_prefetch(network_.shape(station).data() + 1);
+    }
+  }
+
+  void find_arms(int node) {
+    arms_.clear();
+    for (const int station : network_.stations_at(node)) {
+      if (network_.is_link(station - 1)) {
+        const std::span<const GridPoint> shape = network_.shape(station - 1);
+        arms_.emplace_back(Segment{shape.back(), shape.end()[-2]}, station - 1, false);
+      }
+      if (network_.is_link(station)) {
+        const std::span<const GridPoint> shape = network_.shape(station);
+        arms_.emplace_back(Segment{shape[0], shape[1]}, station, true);
+      }
+    }
+  }
+
+  /// Away from the node, and then toward it.
+  std::array<double, 2> costs_of(const Arm& arm) {
+    // Nodes mostly come in the order of their stroke.
+    if (arm.link != priced_.first) priced_ = {arm.link, pricer_.link_costs(arm.link)};
+    return arm.is_ahead ? priced_.second : std::array{priced_.second[1], priced_.second[0]};
+  }
+
+  void add_arcs() {
+    for (const Arm& arm : arms_) {
+      const auto [away, toward] = costs_of(arm);
+      if (std::min(away, toward) < infinity)
+        arcs_.push_back({narrowed(away, toward),
+                         network_.station(arm.link + (arm.is_ahead ? 1 : 0)).node, arm.link});
+    }
+  }
+
+  [[nodiscard]] bool is_joined(int node) const {
+    return !stays_on_ && network_.node(node).passage == Passage::trail;
+  }
+  bool may_join_from_outside(int node) {
+    const GridPoint place = network_.node(node).place;
+    const Cell first = first_corner(place);
+    return !Window{first.col, first.row, 2, 2}.clipped_to(window_).empty() ||
+           pricer_.ground().blocked(cell_at(place));
+  }
+
+  bool add_square(int node, TrailTile::Square& square) {
+    const GridPoint place = network_.node(node).place;
+    const Cell first = first_corner(place);
+    if (!window_.contains(first) || !window_.contains(first + Cell{1, 1})) return false;
+    const Tile& ground = pricer_.ground().tile(tile_of(first));
+    const std::uint32_t blocked =
+        ground.blocked[row_in_tile(first)] | ground.blocked[row_in_tile(first) + 1];
+    if ((blocked >> col_in_tile(first) & 3U) != 0) return false;
+    for (const Arm& arm : arms_) {
+      const Box box = Box::around(arm.segment).grown(matching_tolerance);
+      const bool spans_a_centre =
+          floor_to_int(box.high.col) >= box.low.col && floor_to_int(box.high.row) >= box.low.row;
+      if (spans_a_centre && std::ranges::any_of(square_corners, [&](Cell corner) {
+            return arm.passes(centre_of(first + corner));
+          }))
+        return false;
+    }
+    if (squares_.add(ground, place)) {
+      squared_.push_back(&square);
+    } else {
+      const auto costs = pricer_.open_square_costs(place).value();
+      for (std::size_t i = 0; i < costs.size(); ++i)
+        std::tie(square.costs[0][i], square.costs[1][i]) =
+            std::tuple_cat(narrowed(costs[i][0], costs[i][1]).costs);
+    }
+    square.first = index_in_tile(first);
+    return true;
+  }
+
+  /// `measure` takes a leg along an open trail for that trail, so it costs the same here.
+  TrailTile::Join join_of(int node, Cell cell, const std::array<double, 2>& on_ground) {
+    for (const Arm& arm : arms_) {
+      if (!arm.passes(centre_of(cell)) || network_.station(arm.link).starts_structure) continue;
+      const auto [away, toward] = costs_of(arm);
+      if (std::max(away, toward) == infinity) continue;
+      const double share = pricer_.ground().metric().run(arm.segment.from, centre_of(cell)) /
+                           std::max(network_.length_m(arm.link), 1e-9);
+      return {narrowed(share * away, share * toward), node, cell, true};
+    }
+    return {narrowed(on_ground[0], on_ground[1]), node, cell};
+  }
+
+  /// To the cells in `within`.
+  void add_odd_joins(int node, Window within) {
+    const GridPoint place = network_.node(node).place;
+    const Cell first = first_corner(place);
+    const auto add = [&](Cell cell, const std::array<double, 2>& costs) {
+      if (within.contains(cell) && std::ranges::min(costs) < infinity)
+        odd_joins_.push_back(join_of(node, cell, costs));
+    };
+    if (const auto open = pricer_.open_square_costs(place)) {
+      for (const auto& [corner, costs] : std::views::zip(square_corners, *open))
+        add(first + corner, costs);
+      return;
+    }
+    Ground& ground = pricer_.ground();
+    const Obstacle own = ground.obstacle(cell_at(place));
+    const bool is_by_barrier = own >= Obstacle::barrier && own <= Obstacle::uncovered;
+    if (own != Obstacle::none && !is_by_barrier) return;
+    for_each_cell(
+        Window{first.col, first.row, 2, 2}.grown(is_by_barrier ? 1 : 0).clipped_to(within),
+        [&](Cell cell) {
+          if (!ground.blocked(cell)) add(cell, pricer_.leg_costs(place, centre_of(cell)));
+        });
+  }
+
+  void mark_joined_cells(TrailTile& tile) const {
+    for (const TrailTile::Square& square : tile.squares) {
+      for (const int row : {0, 1})
+        tile.joined[square.first / tile_side + row] |= 3U << square.first % tile_side;
+    }
+    for (const TrailTile::Join& join : tile.odd_joins) {
+      if (window_.contains(join.cell))
+        tile.joined[row_in_tile(join.cell)] |= 1U << col_in_tile(join.cell);
+    }
+  }
+
+  TrailPricer pricer_;
+  SquarePricer squares_;
+  const TrailNetwork& network_;
+  bool stays_on_;
+  std::pair<int, std::array<double, 2>> priced_{-1, {}};
+  // Of the tile in hand.
+  Window window_;
+
+  std::vector<TrailTile::Arc> arcs_;
+  std::vector<TrailTile::Join> odd_joins_;
+  /// Those that `squares_` has taken.
+  std::vector<TrailTile::Square*> squared_;
+  /// Of the node in hand.
+  std::vector<Arm> arms_;
+};
+
+TrailReader::TrailReader(const TrailGraph& graph) : graph_(&graph) {}
+TrailReader::~TrailReader() = default;
+
+const TrailTile& TrailReader::tile(TileIndex index) {
+  if (last_ && last_->origin == index.origin()) return *last_;
+  last_ = graph_->tiles_.get(index, [&] {
+    if (!maker_)
+      maker_ =
+          std::make_unique<TileMaker>(graph_->terrain_, graph_->traveller_, graph_->on_ground_);
+    return std::make_shared<TrailTile>(maker_->make(index));
   });
+  return *last_;
 }
 
 }  // namespace switchback

@@ -12,9 +12,11 @@ TrailPricer::TrailPricer(const Terrain& terrain, const Traveller& traveller,
       stand_in_(terrain, on_ground),
       profile_(pricer_.ground()),
       grades_(allowed_grades(traveller, {.max_slope = infinity})),
-      is_covered_(terrain.has_penalties() || terrain.adds_costs()) {}
+      is_covered_(terrain.has_penalties() || terrain.adds_costs()),
+      is_plain_(!is_covered_ && network_ != nullptr && !network_->has_classes()) {}
 
 double TrailPricer::pace(int link, double grade) {
+  if (is_plain_) return pricer_.traveller().model.pace(grade);
   const Way& way = network_->way(link);
   Going going = way.kind ? way.kind->going : Going{};
   if (way.has_speed) going.friction *= speed_scale(pricer_.traveller().model);
@@ -59,9 +61,8 @@ void TrailPricer::collect_blocked(const Piece& piece, double clearance) {
 
 Obstacle TrailPricer::obstacle_on(int link) {
   const std::span<const GridPoint> line = network_->shape(link);
-  const Way& way = network_->way(link);
   const Terrain& terrain = ground().terrain();
-  if (way.is_structure()) {
+  if (network_->station(link).starts_structure) {
     const double height = profile_.height(link) + profile_.height(link + 1);
     if (std::isnan(height)) return Obstacle::hole;
     if (height < 2 * terrain.rules().min_elevation || height > 2 * terrain.rules().max_elevation)
@@ -77,6 +78,7 @@ Obstacle TrailPricer::obstacle_on(int link) {
                 [&](Cell cell) { is_near_blocked = is_near_blocked || ground().blocked(cell); });
   if (!is_near_blocked) return Obstacle::none;
 
+  const Way& way = network_->way(link);
   cells_.clear();
   Obstacle natural = Obstacle::none;
   for (std::size_t i = 1; i < line.size(); ++i) {
@@ -121,17 +123,18 @@ std::array<double, 2> TrailPricer::leg_costs(GridPoint from, GridPoint to) {
   return {pricer_.unblocked_leg_cost(from, to), pricer_.unblocked_leg_cost(to, from)};
 }
 
-std::optional<TrailPricer::SquareCosts> TrailPricer::open_square_costs(GridPoint point) {
+std::optional<TrailPricer::CornerCosts> TrailPricer::open_square_costs(GridPoint point) {
   const Cell first{floor_to_int(point.col), floor_to_int(point.row)};
-  SquareCosts costs{
-      {{first, {}}, {first + Cell{1, 0}, {}}, {first + Cell{0, 1}, {}}, {first + Cell{1, 1}, {}}}};
-  for (const auto& corner : costs) {
-    if (ground().blocked(corner.first)) return std::nullopt;
+  for (const Cell corner : square_corners) {
+    if (ground().blocked(first + corner)) return std::nullopt;
   }
   point = snapped(point);
   const double height = ground().height(point);
-  for (auto& [cell, cost] : costs)
-    cost = stand_in_.two_way_cost({point, centre_of(cell)}, ground().height(cell) - height);
+  CornerCosts costs;
+  std::ranges::transform(square_corners, costs.begin(), [&](Cell corner) {
+    return stand_in_.two_way_cost({point, centre_of(first + corner)},
+                                  ground().height(first + corner) - height);
+  });
   return costs;
 }
 

@@ -4,6 +4,7 @@
 
 #include "switchback/cost/pricer.h"
 #include "trails/profile.h"
+#include "trails/square_pricer.h"
 
 namespace switchback {
 
@@ -47,8 +48,10 @@ class TrailPricer {
   [[nodiscard]] std::array<double, 2> leg_costs(GridPoint from, GridPoint to);
 
   /// The same to each centre of the square around a point, if none of those is blocked.
-  using SquareCosts = std::array<std::pair<Cell, std::array<double, 2>>, 4>;
-  [[nodiscard]] std::optional<SquareCosts> open_square_costs(GridPoint point);
+  using CornerCosts = std::array<std::array<double, 2>, square_corners.size()>;
+  [[nodiscard]] std::optional<CornerCosts> open_square_costs(GridPoint point);
+  /// For the same, many at a time.
+  [[nodiscard]] SquarePricer new_square_pricer() { return SquarePricer(stand_in_); }
 
   [[nodiscard]] Foothold foot_on(int link, GridPoint point);
   /// The nearest point of each link within so many metres, the nearest first.
@@ -72,6 +75,8 @@ class TrailPricer {
   GradeRange grades_;
   /// Some layer may change what a trail costs.
   bool is_covered_;
+  /// Every trail costs what the model says.
+  bool is_plain_;
   std::vector<Cell> cells_;
 };
 

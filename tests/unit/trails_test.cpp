@@ -102,7 +102,7 @@ class JoinedGraph {
     for (const int station : network.stations_at(node)) {
       for (const int back : {1, 0}) {
         const int link = station - back;
-        if (!network.is_link(link)) continue;
+        if (!network.is_link(link) || network.way(link).is_structure()) continue;
         const auto shape = network.shape(link);
         const auto costs = links.link_costs(link);
         const double share = metres / network.length_m(link);
@@ -247,6 +247,33 @@ TEST(Trails, ALegThatLiesOnATrailCostsWhatTheTrailDoes) {
   // The trail runs through centres, with its nodes between them.
   expect_metres(5, false, {2, 3}, {15, 7}, 100 * 20 + 130 + 100 * 20);
   expect_metres(5.007, true, {2, 5}, {15, 5}, 130);
+}
+
+TEST(Trails, AJoinAlongATrailIsKeptAndOneUnderABridgeIsNoTrail) {
+  const Terrain level = terrain_of({24, 12}, 10, [](int, int) { return 0; });
+  const auto cost = [&](const std::vector<Way>& ways, std::optional<int> neighbors, GridPoint goal) {
+    const RouteOptions options{{CostModel::named("distance")}, neighbors};
+    const Terrain terrain = with_ways(level, ways, 100);
+    const Route route = Planner(terrain, options).plan({{{1, 5}}, {goal}}).route.value();
+    if (neighbors) {
+      EXPECT_NEAR(cost_matrix(analysis_space(terrain, options), {{{1, 5}}}, {{goal}}).at(0, 0),
+                  route.total.cost, 0.01);
+    }
+    return route.total.cost;
+  };
+  EXPECT_NEAR(cost({{{{0.5, 5}, {20.5, 5}}}}, std::nullopt, {15, 9}), 140 + 100 * 40, 0.5);
+  EXPECT_NEAR(cost({{{{0.5, 5}, {14.5, 5}}}, {{{14.5, 5}, {20.5, 5}}, "", Passage::bridge}}, 4, {15, 5}), 135 + 100 * 5, 0.01);
+}
+
+TEST(Trails, AStraightLineTakesTheGroundOnlyWhereItsTrailIsTooSteep) {
+  // The trail's smoothed heights start to climb before the cliff does.
+  const Terrain step = terrain_of({60, 12}, 10, [](int col, int) { return col < 40 ? 0 : 8; });
+  const Terrain terrain = with_ways(step, {{{{0.5, 5.3}, {58.5, 5.3}}}}, 3);
+  const Route route =
+      measure(terrain, {CostModel::named("distance"), 0.05}, {{{10.5, 5.3}, {38.9, 5.3}}});
+  EXPECT_TRUE(route.violations.empty());
+  EXPECT_GT(route.total.off_trail_m, 0);
+  EXPECT_LT(route.total.off_trail_m, 30);
 }
 
 RC_GTEST_PROP(Trails, AllHaveOneHeightWhereTheyMeet, ()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "cost/tiles/kernel_move.h"
 
 // The vector routines under TileCosts. A plane holds a float for each cell of a tile, row by row.
@@ -23,6 +25,12 @@ struct Rows {
 /// Writes the move's price from each cell of these rows, as if no cell were blocked.
 void price_rows(const TileGround& ground, const KernelMove& move, const CostModel& model,
                 GradeRange grades, Rows rows, float* plane);
+
+/// Multiplies each of `costs` by the formula's pace at its grade, or by infinity where that is not
+/// `allowed`. Their number is a multiple of `piece_batch`.
+void price_pieces(const CostModel& model, GradeRange allowed, std::span<const float> grades,
+                  float* costs);
+inline constexpr std::size_t piece_batch = 64;
 
 /// Sets infinity wherever the move would touch a blocked cell.
 void forbid_blocked(const TileGround& ground, const KernelMove& move, Rows rows, float* plane);

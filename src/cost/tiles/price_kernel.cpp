@@ -201,6 +201,27 @@ HWY_NOINLINE HWY_FLATTEN void price_level_parts(const TileGround& ground, const 
   }
 }
 
+template <class Chosen>
+HWY_NOINLINE HWY_FLATTEN void price_loose_pieces(const ModelParameters& parameters,
+                                                 GradeRange allowed, std::span<const float> grades,
+                                                 float* HWY_RESTRICT costs) {
+  static_assert(piece_batch % real_cells == 0);
+  for (std::size_t first = 0; first < grades.size(); first += real_cells) {
+    const Real grade = SWITCHBACK_EACH(hn::LoadU(floats, &grades[first] + i * lane_count));
+    const Real run = SWITCHBACK_EACH(hn::LoadU(floats, costs + first + i * lane_count));
+    const Real cost = select(both(allowed.lowest <= grade, grade <= allowed.highest),
+                             Chosen::pace(grade, parameters) * run, infinity);
+    for (int i = 0; i < chains; ++i) hn::StoreU(cost[i], floats, costs + first + i * lane_count);
+  }
+}
+
+void price_loose(const CostModel& model, GradeRange allowed, std::span<const float> grades,
+                 float* costs) {
+  visit_formula(model.formula(), [&]<class Chosen>(Chosen /*formula*/) {
+    price_loose_pieces<Chosen>(model.parameters(), allowed, grades, costs);
+  });
+}
+
 void price_some(const TileGround& ground, const KernelMove& move, const CostModel& model,
                 GradeRange grades, Rows rows, float* plane) {
   static_assert(Rows::band % stride.row == 0);
@@ -230,6 +251,12 @@ HWY_AFTER_NAMESPACE();
 namespace switchback {
 
 HWY_EXPORT(price_some);
+HWY_EXPORT(price_loose);
+
+void price_pieces(const CostModel& model, GradeRange allowed, std::span<const float> grades,
+                  float* costs) {
+  HWY_DYNAMIC_DISPATCH(price_loose)(model, allowed, grades, costs);
+}
 
 void price_rows(const TileGround& ground, const KernelMove& move, const CostModel& model,
                 GradeRange grades, Rows rows, float* plane) {

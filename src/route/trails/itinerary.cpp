@@ -17,14 +17,25 @@ const Approach* cheapest_at(const std::vector<Approach>& approaches, Place place
   return best;
 }
 
-Polyline link_between(const TrailGraph& graph, Place from, Place to) {
-  const auto tile = graph.tile(tile_of(from.cell));
-  const int link = std::ranges::min(tile->arcs_of(from.node), {}, [&](const TrailTile::Arc& arc) {
-                     return arc.to == to.node ? arc.leaving(Direction::from_seeds) : infinity;
-                   }).link;
-  const std::span<const GridPoint> shape = graph.network().shape(link);
-  return graph.network().station(link).node == from.node ? Polyline(shape.begin(), shape.end())
-                                                         : reversed(shape);
+Polyline link_between(const TrailNetwork& network, TrailReader& trails, Place from, Place to) {
+  const int link =
+      std::ranges::min(trails.tile(tile_of(from.cell)).arcs_of(from.node), {},
+                       [&](const TrailTile::Arc& arc) {
+                         return arc.to == to.node ? arc.leaving(Direction::from_seeds) : infinity;
+                       })
+          .link;
+  const std::span<const GridPoint> shape = network.shape(link);
+  return network.station(link).node == from.node ? Polyline(shape.begin(), shape.end())
+                                                 : reversed(shape);
+}
+
+bool is_join_on_trail(TrailReader& trails, Place node, Place centre) {
+  if (!node.is_node()) std::swap(node, centre);
+  return node.is_node() &&
+         std::ranges::any_of(trails.tile(tile_of(node.cell)).odd_joins_of(node.node),
+                             [&](const TrailTile::Join& join) {
+                               return join.cell == centre.cell && join.is_on_trail;
+                             });
 }
 
 }  // namespace
@@ -88,11 +99,16 @@ Itinerary itinerary_of(const SearchSpace& space, CellPath path, Direction direct
     made.add(start->on_ground, true);
     made.add(start->on_trail, false);
   }
+  std::optional<TrailReader> trails;
+  if (space.trails()) trails.emplace(*space.trails());
   for (std::size_t i = 0; i < path.cells.size(); ++i) {
-    if (i > 0 && path.place(i - 1).is_node() && path.place(i).is_node()) {
-      made.add(link_between(*space.trails(), path.place(i - 1), path.place(i)), false);
+    const Place here = path.place(i);
+    if (!trails || i == 0) {
+      made.add({{space.point_of(here)}}, true);
+    } else if (const Place before = path.place(i - 1); before.is_node() && here.is_node()) {
+      made.add(link_between(space.trails()->network(), *trails, before, here), false);
     } else {
-      made.add({{space.point_of(path.place(i))}}, true);
+      made.add({{space.point_of(here)}}, !is_join_on_trail(*trails, before, here));
     }
   }
   if (const Approach* goal = cheapest_at(to, path.place(path.cells.size() - 1))) {

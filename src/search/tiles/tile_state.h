@@ -106,6 +106,7 @@ class Lowering {
     passed_on_[side] |= {changes, cost + (*heuristic_)(point, height), cost};
   }
 
+  void note_own(Changes lowered) { own_ |= lowered; }
   /// The tile's own cells that were lowered since the last call.
   Changes take_own() { return std::exchange(own_, {}); }
   [[nodiscard]] const News& passed_on(int side) const { return passed_on_[side]; }

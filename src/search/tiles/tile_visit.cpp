@@ -21,7 +21,7 @@ void TileVisitor::run(Visit& visit) {
   assert(tile.linked);
   Lowering lowering(tile, *heuristic_);
   Changes news = visit.news.changes;
-  if (trails_) trails_->begin(lowering, news);
+  if (trails_) trails_->begin(lowering);
   if (rails_) rails_->begin(lowering, news);
   if (rails_ && news.rows == 0) rails_->spread();
   news |= lowering.take_own();

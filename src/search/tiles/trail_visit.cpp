@@ -1,31 +1,66 @@
 #include "search/tiles/trail_visit.h"
 
+#include <bit>
 #include <utility>
 
 namespace switchback {
 
-void TrailVisitor::begin(Lowering& lowering, Changes cells) {
+void TrailVisitor::begin(Lowering& lowering) {
   lowering_ = &lowering;
   tile_ = &lowering.tile();
-  trails_ = graph_->tile(tile_->index);
-  spread(cells);
+  trails_ = &reader_.tile(tile_->index);
+  spread({});
 }
 
 void TrailVisitor::spread(Changes cells) {
-  const CostPage& page = tile_->page;
-  for (std::size_t i = 0; i < trails_->joins.size() && cells.rows != 0; ++i) {
-    const TrailTile::Join& join = trails_->joins[i];
-    if (tile_of(join.cell) == tile_->index)
-      lower_node(join.node, page.at(join.cell) + join.arriving(direction_));
-  }
+  if (cells.rows != 0) step_on(cells);
   const int count = trails_->nodes.size();
   while (sweep(0, count, 1) && sweep(count - 1, -1, -1)) {
   }
-  for (int i = 0; i < count; ++i) {
+  step_off();
+}
+
+void TrailVisitor::step_on(Changes cells) {
+  const CostPage page = tile_->page;
+  std::uint8_t* const lowered = tile_->lowered_nodes.data();
+  const auto way = static_cast<std::size_t>(opposite(direction_));
+  for (std::size_t i = 0; const TrailTile::Square& square : trails_->squares) {
+    const float* const first = page.costs + square.first;
+    const auto by = [&](std::size_t corner) {
+      return first[TrailTile::Square::steps[corner]] + square.costs[way][corner];
+    };
+    const double offered = page.base + std::min(std::min(by(0), by(1)), std::min(by(2), by(3)));
+    lowered[i] |= offered < page.nodes[i] ? TileState::lowered : 0;
+    page.nodes[i] = std::min(page.nodes[i], offered);
+    ++i;
+  }
+  for (const TrailTile::Join& join : trails_->odd_joins) {
+    if ((cells.rows >> row_in_tile(join.cell) & 1U) != 0 && tile_of(join.cell) == tile_->index)
+      lower_node(join.node, page.at(join.cell) + join.arriving(direction_));
+  }
+}
+
+void TrailVisitor::step_off() {
+  const CostPage page = tile_->page;
+  const auto way = static_cast<std::size_t>(direction_);
+  Changes changes;
+  for (int i = 0; i < trails_->nodes.size(); ++i) {
     if (std::exchange(tile_->lowered_nodes[i], 0) != spread_off) continue;
-    for (const TrailTile::Join& join : trails_->joins_of(page.first_node + i))
+    const TrailTile::Square& square = trails_->squares[i];
+    const auto own = static_cast<float>(page.nodes[i] - page.base);
+    std::uint32_t gains = 0;
+    for (std::size_t corner = 0; corner < square_corners.size(); ++corner) {
+      float& held = page.costs[square.first + TrailTile::Square::steps[corner]];
+      const float least = std::min(held, own + square.costs[way][corner]);
+      gains |= std::bit_cast<std::uint32_t>(least) ^ std::bit_cast<std::uint32_t>(held);
+      held = least;
+    }
+    const std::uint32_t two = gains != 0 ? 3 : 0;
+    changes |= {two << square.first / tile_side, two << square.first % tile_side};
+    for (const TrailTile::Join& join : trails_->odd_joins_of(page.first_node + i))
       lowering_->lower(join.cell, page.nodes[i] + join.leaving(direction_));
   }
+  lowering_->note_own(changes);
 }
 
 bool TrailVisitor::sweep(int first, int end, int step) {

@@ -13,10 +13,10 @@ static_assert(TrailGraph::reach <= MoveSet::max_reach,
 class TrailVisitor {
  public:
   TrailVisitor(const TrailGraph& graph, Direction direction)
-      : graph_(&graph), direction_(direction) {}
+      : graph_(&graph), reader_(graph), direction_(direction) {}
 
-  /// Starts a visit, and spreads from the nodes that other tiles lowered too.
-  void begin(Lowering& lowering, Changes cells);
+  /// Starts a visit, and spreads from the nodes that other tiles lowered.
+  void begin(Lowering& lowering);
   /// Spreads from these cells onto the trails, along them, and off again.
   void spread(Changes cells);
 
@@ -25,6 +25,8 @@ class TrailVisitor {
   static constexpr std::uint8_t spread_along = 1;
   static constexpr std::uint8_t spread_off = 2;
 
+  void step_on(Changes cells);
+  void step_off();
   /// Along the arcs. Returns false if no node was waiting for that.
   bool sweep(int first, int end, int step);
   void lower_node(int node, double cost) {
@@ -36,10 +38,11 @@ class TrailVisitor {
   }
   void lower_node_beyond(int node, double cost);
   const TrailGraph* graph_;
+  TrailReader reader_;
   Direction direction_;
   Lowering* lowering_ = nullptr;
   TileState* tile_ = nullptr;
-  std::shared_ptr<const TrailTile> trails_;
+  const TrailTile* trails_ = nullptr;
 };
 
 }  // namespace switchback
