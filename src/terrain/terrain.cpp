@@ -90,6 +90,7 @@ class Terrain::TileBlock {
     Tile tile;
     std::mutex building;
     std::shared_ptr<const HeightBlock> heights;
+    std::vector<std::shared_ptr<const CoverBlock>> covers;
     MemoryCharge charge;
   };
 
@@ -289,15 +290,16 @@ const Tile& Terrain::tile(TileBlock& block, TileIndex index) const {
   Tile tile;
   tile.heights = slot.heights->at(index.origin());
   tile.stride = slot.heights->window.cols;
+  slot.covers.clear();
   for (const auto& layer : state_->layers) {
-    const auto covered = layer->block_at(index.origin());
+    const auto& covered = slot.covers.emplace_back(layer->block_at(index.origin()));
     apply_cover(covered->cover, covered->window, index, tile);
   }
   apply_rules(elevation(), rules(), index, tile);
   if (std::ranges::contains(tile.obstacles, Obstacle::below_sea)) state_->met_below_sea = true;
-  slot.charge.add(tile.obstacles.size() + tile.natural.size() +
-                  (tile.friction.size() + tile.added[0].size() + 2 * tile.added[1].size()) *
-                      sizeof(float));
+  std::size_t bytes = tile.obstacles.size() + tile.natural.size();
+  for (const std::vector<float>& plane : tile.own_planes) bytes += plane.size() * sizeof(float);
+  slot.charge.add(bytes);
   slot.tile = std::move(tile);
   slot.ready.store(true, std::memory_order_release);
   return slot.tile;

@@ -103,15 +103,57 @@ void block_water(const Elevation& elevation, const TerrainRules& rules, TileInde
   });
 }
 
-float common_speed(const std::vector<float>& metres, const std::vector<float>& seconds) {
-  const auto first = std::ranges::find_if(seconds, [](float time) { return time > 0; });
-  if (first == seconds.end() || metres.empty()) return 0;
-  const float speed = metres[first - seconds.begin()] / *first;
+std::span<const float, tile_side> row_of(TilePlane plane, int row) {
+  return std::span<const float, tile_side>(plane.at({0, row}), tile_side);
+}
+
+bool is_all_zero(TilePlane plane) {
+  for (int row = 0; row < tile_side; ++row) {
+    if (std::ranges::count(row_of(plane, row), 0.0F) < tile_side) return false;
+  }
+  return true;
+}
+
+float common_speed(TilePlane metres, TilePlane seconds) {
+  if (metres.empty() || seconds.empty()) return 0;
+  float speed = 0;
   int others = 0;
-  for (std::size_t i = 0; i < metres.size(); ++i)
-    others += static_cast<int>(std::abs(metres[i] - speed * seconds[i]) > 1e-6F * metres[i]);
+  for (int row = 0; row < tile_side; ++row) {
+    const auto far = row_of(metres, row);
+    const auto time = row_of(seconds, row);
+    for (int i = 0; i < tile_side && speed == 0; ++i) speed = time[i] > 0 ? far[i] / time[i] : 0;
+    for (int i = 0; i < tile_side; ++i)
+      others += static_cast<int>(std::abs(far[i] - speed * time[i]) > 1e-6F * far[i]);
+  }
   return others == 0 ? speed : 0;
 }
+
+/// Lays one of a cover's planes over one of a tile's, in which no plane means `usual` everywhere.
+class PlaneMixer {
+ public:
+  PlaneMixer(Window window, TileIndex index)
+      : window_(window), part_(index.window().clipped_to(window)) {}
+
+  void lay(const std::vector<float>& given, auto operation, float usual, TilePlane& held,
+           std::vector<float>& own) const {
+    if (given.empty()) return;
+    const TilePlane laid{&given[window_.index_of({part_.col, part_.row})], window_.cols};
+    if (held.empty() && part_.cells() == tile_cells) return void(held = laid);
+    if (own.empty()) {
+      own.assign(tile_cells, usual);
+      for (int row = 0; row < tile_side && !held.empty(); ++row)
+        std::ranges::copy(row_of(held, row), &own[index_in_tile({0, row})]);
+      held = {own.data(), tile_side};
+    }
+    for (int row = 0; row < part_.rows; ++row) {
+      float* to = &own[index_in_tile({0, row})];
+      std::transform(to, to + part_.cols, laid.at({0, row}), to, operation);
+    }
+  }
+
+ private:
+  Window window_, part_;
+};
 
 void swap_land_and_water(Tile& tile) {
   tile.obstacles.resize(tile_cells);
@@ -130,22 +172,16 @@ void swap_land_and_water(Tile& tile) {
 
 void apply_cover(const Cover& cover, Window window, TileIndex index, Tile& tile) {
   const Window part = index.window().clipped_to(window);
-  const auto combine = [&](const std::vector<float>& given, std::vector<float>& held,
-                           auto operation) {
-    for (int row = 0; row < part.rows && !given.empty() && !held.empty(); ++row) {
-      const float* from = &given[window.index_of({part.col, part.row + row})];
-      float* to = &held[std::size_t{tile_side} * row];
-      std::transform(from, from + part.cols, to, to, operation);
-    }
-  };
-  if (!cover.friction.empty()) tile.friction.resize(tile_cells, 1);
-  combine(cover.friction, tile.friction, std::multiplies{});
+  const PlaneMixer mixer(window, index);
+  mixer.lay(cover.friction, std::multiplies{}, 1, tile.friction, tile.own_planes[0]);
   for (std::size_t i = 0; i < tile.added.size(); ++i) {
-    std::vector<float>& held = tile.added.at(i);
-    combine(cover.friction, held, std::multiplies{});
-    if (!cover.added.at(i).empty()) held.resize(tile_cells);
-    combine(cover.added.at(i), held, std::plus{});
-    if (std::ranges::count(held, 0.0F) == tile_cells) held = {};
+    TilePlane& held = tile.added.at(i);
+    std::vector<float>& own = tile.own_planes.at(i + 1);
+    if (!held.empty()) mixer.lay(cover.friction, std::multiplies{}, 0, held, own);
+    mixer.lay(cover.added.at(i), std::plus{}, 0, held, own);
+    if (held.empty() || !is_all_zero(held)) continue;
+    held = {};
+    own = std::vector<float>();
   }
   tile.cycling_speed = common_speed(tile.added[1], tile.added[2]);
   for (int row = 0; row < part.rows && !cover.obstacles.empty(); ++row) {

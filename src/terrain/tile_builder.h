@@ -4,7 +4,8 @@
 
 namespace switchback {
 
-/// Adds what a layer says about `window` to the tile at `index`, which the window overlaps.
+/// Adds what a layer says about `window` to the tile at `index`, which the window overlaps. The
+/// tile may then point into the cover.
 void apply_cover(const Cover& cover, Window window, TileIndex index, Tile& tile);
 
 /// Blocks the holes, and the cells that the rules forbid. Comes after every apply_cover.

@@ -31,13 +31,13 @@ class Ground {
   /// Of the layers, without the factor for being off the trails.
   [[nodiscard]] float friction(Cell cell) {
     const Tile& held = tile(tile_of(cell));
-    return held.friction.empty() ? 1 : held.friction[index_in_tile(cell)];
+    return held.friction.empty() ? 1 : *held.friction.at(cell);
   }
   [[nodiscard]] Going going(Cell cell) {
     Going sum{friction(cell)};
     const Tile& held = tile(tile_of(cell));
     for (std::size_t i = 0; i < held.added.size(); ++i)
-      sum.*Going::parts[i + 1] = held.added[i].empty() ? 0 : held.added[i][index_in_tile(cell)];
+      sum.*Going::parts[i + 1] = held.added[i].empty() ? 0 : *held.added[i].at(cell);
     return sum;
   }
   [[nodiscard]] Obstacle obstacle(Cell cell) {

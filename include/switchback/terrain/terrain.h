@@ -28,6 +28,17 @@ struct TerrainRules {
   friend bool operator==(const TerrainRules&, const TerrainRules&) = default;
 };
 
+/// A float for each cell of a tile, or none.
+struct TilePlane {
+  const float* first = nullptr;
+  std::ptrdiff_t stride = 0;  ///< Floats between rows.
+
+  [[nodiscard]] bool empty() const { return first == nullptr; }
+  [[nodiscard]] const float* at(Cell cell) const {
+    return first + row_in_tile(cell) * stride + col_in_tile(cell);
+  }
+};
+
 /// Everything about one tile of cells. Cells beyond the raster are holes.
 struct Tile {
   using RowBits = std::array<std::uint32_t, tile_side>;
@@ -35,15 +46,17 @@ struct Tile {
   const float* heights = nullptr;
   std::ptrdiff_t stride = 0;  ///< Floats between rows of `heights`.
   bool any_blocked = false;
-  std::vector<float> friction;  ///< Empty if 1 everywhere.
+  TilePlane friction;  ///< Empty if 1 everywhere.
   /// As in a Cover.
-  std::array<std::vector<float>, 3> added;
+  std::array<TilePlane, 3> added;
   /// On the level, in m/s, if all who cycle here have the same; else 0.
   float cycling_speed = 0;
   std::vector<Obstacle> obstacles;  ///< Empty if nothing is blocked.
   /// The same without the layers'. Empty unless they block a cell.
   std::vector<Obstacle> natural;
   RowBits blocked{};  ///< Bit `col` of word `row`.
+  /// The friction and the added parts, unless they lie in a layer's own block.
+  std::array<std::vector<float>, 4> own_planes{};
 };
 
 /// Heights, rules and layers, turned into tiles when a search first reaches them. Immutable, cheap

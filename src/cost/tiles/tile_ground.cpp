@@ -66,7 +66,7 @@ void TileGround::gather(Ground& ground, TileIndex index, int reach) {
       const float* first =
           !ignores_heights || tile.friction.empty()
               ? tile.heights + row_in_tile({0, row}) * tile.stride + col_in_tile({part.col, 0})
-              : &tile.friction[index_in_tile({part.col, row})];
+              : tile.friction.at({part.col, row});
       __builtin_prefetch(first, 0, 2);
       __builtin_prefetch(first + part.cols - 1, 0, 2);
     }
@@ -91,11 +91,10 @@ void TileGround::gather(Ground& ground, TileIndex index, int reach) {
 void TileGround::gather_from(const Tile& tile, Window part) {
   if (!ignores_heights) copy_part(tile.heights, tile.stride, part, heights.data());
   // A tile that lacks a plane which another has gives one row of the plane's usual value.
-  const auto copy = [&](const std::vector<float>& given, float usual, float* padded) {
+  const auto copy = [&](TilePlane given, float usual, float* padded) {
     std::array<float, tile_side> row;  // NOLINT(*-member-init): filled below if it is used.
     if (given.empty()) row.fill(usual);
-    copy_part(given.empty() ? row.data() : given.data(), given.empty() ? 0 : tile_side, part,
-              padded);
+    copy_part(given.empty() ? row.data() : given.first, given.stride, part, padded);
   };
   if (any_friction) copy(tile.friction, 1, friction.data());
   for (std::size_t i = 0; i < tile.added.size(); ++i) {
