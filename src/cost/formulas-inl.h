@@ -148,7 +148,7 @@ struct Pandolf : Formula {
 };
 
 /// A cyclist who keeps the power that gives some speed on the level, up to twice that speed.
-struct Bicycle : Formula {
+struct Bicycle : Formula, Cyclist {
   static constexpr std::string_view name = "bicycle", unit = "s";
   static constexpr GradeRange grades{-15, 15};
   static Real pace(Real s, const ModelParameters& parameters) {
@@ -159,9 +159,6 @@ struct Bicycle : Formula {
   /// The pace over that on the level, where the speed is `metres` in `seconds`. Power balances when
   /// x = rolling + air / x^2. Halley's method starts from the best of three lower bounds.
   [[gnu::always_inline]] static Real slowing(Real s, Real metres, Real seconds) {
-    constexpr double drag = 0.249;  // kg/m
-    constexpr double weight = 95 * 9.81;
-    constexpr double resistance = 0.012;
     const Real on_air = metres * metres * drag;
     const Real per_grade = seconds * seconds * weight;
     const Real share = 1.0 / (per_grade * resistance + on_air + 1e-30);

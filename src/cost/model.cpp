@@ -6,6 +6,7 @@
 #include <numbers>
 #include <tuple>
 
+#include "cost/cycling.h"
 #include "switchback/base/error.h"
 
 namespace switchback {

@@ -1,5 +1,7 @@
 #include "cost/tiles/kernel_move.h"
 
+#include <ranges>
+
 namespace switchback {
 namespace {
 
@@ -70,6 +72,15 @@ void KernelMove::fit(const TileMetric& metric, Pricer& pricer, Direction directi
     part.run = static_cast<float>(metres * model.scale() * friction_scale);
     part.added_run = static_cast<float>(metres * off_trail);
     part.grade_per_rise = static_cast<float>(rise_sign(direction) / metres);
+  }
+  if (!model.is_level()) return;
+  crossed.clear();
+  for (const Part& part : parts) {
+    for (const auto [offset, share] : std::views::zip(part.friction_cells, part.friction_shares)) {
+      if (share == 0) continue;
+      const auto known = std::ranges::find(crossed, offset, &Crossed::offset);
+      (known == crossed.end() ? crossed.emplace_back(offset) : *known).run += share * part.run;
+    }
   }
 }
 

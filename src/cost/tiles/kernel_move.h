@@ -39,6 +39,12 @@ struct KernelMove {
     BendPiece bend;  ///< For a model with zigzags.
   };
 
+  /// A cell that the move runs through, with the sum of the parts' `run` within it.
+  struct Crossed {
+    int offset = 0;
+    float run = 0;
+  };
+
   KernelMove(const Move& move, Layout layout);
   /// Sets what depends on the tile.
   void fit(const TileMetric& metric, Pricer& pricer, Direction direction);
@@ -46,6 +52,8 @@ struct KernelMove {
   const Move* move;
   Layout layout;
   std::vector<Part> parts;
+  /// For a level model.
+  std::vector<Crossed> crossed;
   /// As TileMetric::stretch_of() gives them.
   float stretch_by_col = 0;
   float stretch_by_row = 0;

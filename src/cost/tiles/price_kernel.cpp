@@ -42,21 +42,38 @@ HWY_INLINE Real friction_of(const KernelMove::Part& part, const float* friction)
          load(friction + part.friction_cells[2]) * part.friction_shares[2];
 }
 
-/// The parts of a piece's pace that do not go with the model's. `grade()` is asked for only where
-/// someone cycles.
+HWY_INLINE bool is_any_above_zero(Real x) {
+  return !hn::AllFalse(floats, hn::Gt(hn::Max(hn::Max(x[0], x[1]), hn::Max(x[2], x[3])), all(0)));
+}
+
+/// Bicycle::slowing() for one speed, within 1e-5 and three times as fast. In units of the root of
+/// `air`, what the air adds is the same function at any speed; this is a minimax fit to it.
+HWY_INLINE Real slowing_at(Real grade, const PowerBalance& power) {
+  const Real rolling = min(grade, Bicycle::grades.highest) * power.per_grade + power.on_level;
+  const Real u = min(max(rolling * power.per_root_of_air, -3.5), 64.0);
+  const Real by_air = polynomial(u, 1.0000027, -0.540503569, 0.277162711, -0.0470568879,
+                                 0.00856244338, -0.000265650284, 2.03718041e-05) /
+                      polynomial(u, 1.0, 0.126172653, 0.250209575, 0.0810128926, 0.0315532385,
+                                 0.00833875783, 0.00157194964, 0.000181523421, 9.52716011e-06);
+  return max(by_air * power.root_of_air + rolling, 0.5);
+}
+
+HWY_NOINLINE HWY_FLATTEN void slow_at_mixed_speeds(Real& grade, const Real& metres,
+                                                   const Real& seconds) {
+  grade = Bicycle::slowing(grade, metres, seconds);
+}
+
+/// The parts of a piece's pace that do not go with the model's.
 HWY_INLINE Real added_pace_of(const KernelMove::Part& part, const TileGround& ground, int offset,
-                              const auto& grade) {
+                              Real grade) {
   const Real level = ground.any_added[0] ? friction_of(part, &ground.added[0][offset]) : 0.0;
   if (!ground.any_added[2]) return level;
   const Real seconds = friction_of(part, &ground.added[2][offset]);
-  if (hn::AllFalse(floats,
-                   hn::Gt(hn::Max(hn::Max(seconds[0], seconds[1]), hn::Max(seconds[2], seconds[3])),
-                          all(0))))
-    return level;
-  if (ground.cycling_speed > 0)
-    return level + seconds * Bicycle::slowing(grade(), ground.cycling_speed, 1.0);
-  return level +
-         seconds * Bicycle::slowing(grade(), friction_of(part, &ground.added[1][offset]), seconds);
+  if (!is_any_above_zero(seconds)) return level;
+  if (ground.cycling_speed > 0) return level + seconds * slowing_at(grade, ground.cycling);
+  Real slowing = grade;
+  slow_at_mixed_speeds(slowing, friction_of(part, &ground.added[1][offset]), Real(seconds.vectors));
+  return level + seconds * slowing;
 }
 
 /// How much longer the move is, as a share, from the cells of the tile's first Real.
@@ -70,10 +87,14 @@ HWY_INLINE Real first_stretch_of(const KernelMove& move) {
 /// From one Real of a tile to the next.
 constexpr Cell stride{std::min(real_cells, tile_side), std::max(real_cells / tile_side, 1)};
 
-template <class Chosen, bool has_friction, bool one_piece>
+/// From the least work to the most. Each can price what those before it do.
+enum class Kind : std::uint8_t { one_piece, bare, with_friction, with_added_parts };
+
+template <class Chosen, Kind kind>
 HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelMove& move,
                                          const ModelParameters& parameters, GradeRange grades,
                                          Rows rows, float* HWY_RESTRICT plane) {
+  constexpr bool one_piece = kind == Kind::one_piece;
   const Real lowest = grades.lowest;
   const Real highest = grades.highest;
   const KernelMove::Part last = move.parts.back();
@@ -106,7 +127,13 @@ HWY_NOINLINE HWY_FLATTEN void price_move(const TileGround& ground, const KernelM
             const Real grade = (one_piece ? rise : rise * part.grade_per_rise) * shrink;
             legal = both(legal, both(lowest <= grade, grade <= highest));
             Real run = one_piece ? 1 : part.run;
-            if constexpr (has_friction) run = run * friction_of(part, &ground.friction[offset]);
+            if constexpr (kind == Kind::with_added_parts) {
+              cost = cost + added_pace_of(part, ground, offset, grade) * part.added_run;
+              if (ground.any_friction) run = run * friction_of(part, &ground.friction[offset]);
+              if (!is_any_above_zero(run)) return;
+            } else if constexpr (kind == Kind::with_friction) {
+              run = run * friction_of(part, &ground.friction[offset]);
+            }
             const Real piece_cost = Chosen::pace(grade, parameters) * run;
             cost = one_piece ? piece_cost : cost + piece_cost;
           };
@@ -152,9 +179,8 @@ HWY_NOINLINE HWY_FLATTEN void price_bent_move(const TileGround& ground, const Ke
                (ground.any_friction ? piece * friction_of(part, &ground.friction[offset]) : piece) *
                    move.friction_scale;
         if (ground.any_added[0] || ground.any_added[2]) {
-          const auto walked_grade = [&]() HWY_ATTR { return bend.walked_grade(); };
-          cost = cost +
-                 bend.walked() * added_pace_of(part, ground, offset, walked_grade) * move.off_trail;
+          cost = cost + bend.walked() * added_pace_of(part, ground, offset, bend.walked_grade()) *
+                            move.off_trail;
         }
         risen = at_cut;
       }
@@ -165,38 +191,27 @@ HWY_NOINLINE HWY_FLATTEN void price_bent_move(const TileGround& ground, const Ke
   }
 }
 
-/// Adds the parts that do not go with the model's pace; or sets the whole cost, if that is the
-/// friction's alone.
-template <bool is_whole>
-HWY_NOINLINE HWY_FLATTEN void price_level_parts(const TileGround& ground, const KernelMove& move,
+/// Where the friction is the whole cost. `count` is that of the move's cells, or 0 for any.
+template <std::size_t count>
+HWY_NOINLINE HWY_FLATTEN void price_by_friction(const TileGround& ground, const KernelMove& move,
                                                 Rows rows, float* HWY_RESTRICT plane) {
-  const Real first_stretch = first_stretch_of(move);
+  const std::span<const KernelMove::Crossed> cells(move.crossed.data(),
+                                                   count == 0 ? move.crossed.size() : count);
+  const std::array ends{cells.front(), cells.back()};
+  const Real growth_step = move.stretch_by_row * stride.row;
   for (int col = 0; col < tile_side; col += stride.col) {
-    for (int row = rows.first; row < rows.end; row += stride.row) {
-      const int offset = Padded::origin + Padded::offset_of({col, row});
-      const float* heights = &ground.heights[offset];
-      const Real stretch =
-          first_stretch + (1 + move.stretch_by_col * col + move.stretch_by_row * row);
-      const auto risen_at = [&](const KernelMove::Part& part) HWY_ATTR {
-        const Real low = load(heights + part.low);
-        return (load(heights + part.high) - low) * part.weight + (low - load(heights));
-      };
-      Real cost = 0.0;
-      for (const KernelMove::Part& part : move.parts) {
-        const auto grade = [&]() HWY_ATTR {
-          const Real rise =
-              &part == move.parts.data() ? risen_at(part) : risen_at(part) - risen_at(*(&part - 1));
-          return select(rise <= rise, rise, 0.0) * part.grade_per_rise *
-                 (2.0 - stretch);  // Not NaN.
-        };
-        cost = cost + (is_whole ? friction_of(part, &ground.friction[offset]) * part.run
-                                : added_pace_of(part, ground, offset, grade) * part.added_run);
-      }
-      cost = cost * stretch;
-      for (int i = 0; i < chains; ++i) {
-        float* held = plane + row * tile_side + col + i * lane_count;
-        hn::Store(is_whole ? cost[i] : hn::Add(cost[i], hn::Load(floats, held)), floats, held);
-      }
+    Real growth =
+        first_stretch_of(move) + (1 + move.stretch_by_col * col + move.stretch_by_row * rows.first);
+    for (int row = rows.first; row < rows.end; row += stride.row, growth = growth + growth_step) {
+      const float* friction = &ground.friction[Padded::origin + Padded::offset_of({col, row})];
+      Real cost = load(friction + ends[0].offset) * ends[0].run +
+                  load(friction + ends[1].offset) * ends[1].run;
+      for (const auto [offset, run] : cells.subspan(1, cells.size() - 2))
+        cost = cost + load(friction + offset) * run;
+      cost = cost * growth;
+#pragma GCC unroll 4
+      for (int i = 0; i < chains; ++i)
+        hn::Store(cost[i], floats, plane + row * tile_side + col + i * lane_count);
     }
   }
 }
@@ -227,20 +242,20 @@ void price_some(const TileGround& ground, const KernelMove& move, const CostMode
   static_assert(Rows::band % stride.row == 0);
   const bool adds = ground.any_added[0] || ground.any_added[2];
   const bool is_one_piece = move.parts.size() == 1;
-  const bool is_bent = model.zigzags() && (adds || !is_one_piece);
-  if (ground.ignores_heights && ground.any_friction) {
-    price_level_parts<true>(ground, move, rows, plane);
-  } else if (is_bent) {
+  if (ground.ignores_heights && ground.any_friction && !adds) {
+    (move.crossed.size() == 2 ? price_by_friction<2> : price_by_friction<0>)(ground, move, rows,
+                                                                             plane);
+  } else if (model.zigzags() && (adds || !is_one_piece)) {
     price_bent_move(ground, move, model.parameters(), grades, rows, plane);
   } else {
     visit_formula(model.formula(), [&]<class Chosen>(Chosen /*formula*/) {
-      const auto price = ground.any_friction ? price_move<Chosen, true, false>
-                         : is_one_piece      ? price_move<Chosen, false, true>
-                                             : price_move<Chosen, false, false>;
+      const auto price = adds                  ? price_move<Chosen, Kind::with_added_parts>
+                         : ground.any_friction ? price_move<Chosen, Kind::with_friction>
+                         : is_one_piece        ? price_move<Chosen, Kind::one_piece>
+                                               : price_move<Chosen, Kind::bare>;
       price(ground, move, model.parameters(), grades, rows, plane);
     });
   }
-  if (adds && !is_bent) price_level_parts<false>(ground, move, rows, plane);
 }
 
 }  // namespace

@@ -84,7 +84,10 @@ void TileGround::gather(Ground& ground, TileIndex index, int reach) {
     cycling_speed = 0;
     break;
   }
-  if (cycling_speed > 0) any_added[1] = false;
+  if (cycling_speed > 0) {
+    any_added[1] = false;
+    cycling = PowerBalance(cycling_speed);
+  }
   for (const auto& [tile, part] : parts) gather_from(*tile, part);
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "cost/cycling.h"
 #include "switchback/cost/moves.h"
 #include "switchback/terrain/ground.h"
 
@@ -37,6 +38,8 @@ struct GroundFeatures {
   std::array<bool, 3> any_added{};
   /// As for a Tile. Where it is set, `added[1]` is not.
   float cycling_speed = 0;
+  /// At that speed.
+  PowerBalance cycling;
   /// No price or limit depends on `heights`, which are left at 0.
   bool ignores_heights = false;
 };
