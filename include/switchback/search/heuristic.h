@@ -54,6 +54,7 @@ class CostBound {
         0.0,
         least_cost_(distance_(point), sign_ == 0 ? 0 : sign_ * (aim_height_ - height)) - slack_);
   }
+  [[nodiscard]] bool is_aimed() const { return aimed_; }
 
  private:
   LeastCost least_cost_;
@@ -77,6 +78,7 @@ class Heuristic {
     return behind_ ? std::clamp((ahead - (*behind_)(point, height) + span_) / 2, 0.0, span_)
                    : ahead;
   }
+  [[nodiscard]] bool is_zero() const { return !ahead_.is_aimed() && !behind_; }
   [[nodiscard]] double span() const { return span_; }
 
  private:

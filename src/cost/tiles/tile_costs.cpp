@@ -38,6 +38,21 @@ void TileCosts::open(TileIndex index) {
   if (moves_->reach() > 1 && is_linear_) find_least_prices();
 }
 
+void TileCosts::expect(TileIndex index, FetchAhead& ahead) {
+  const Tile& tile = pricer_.ground().tile(index);
+  const auto add = [&](TilePlane plane) {
+    ahead.add_whole(plane);
+    // In a block, the tiles to the left and right lie in the same rows.
+    if (plane.stride <= tile_side) return;
+    if (index.origin().col % plane.stride > 0) ahead.add({plane.first - 1, plane.stride});
+    ahead.add({plane.first + tile_side, plane.stride});
+  };
+  if (!grounds_[upright]->ignores_heights) add({tile.heights, tile.stride});
+  add(tile.friction);
+  add(tile.added[0]);
+  add(tile.added[2]);
+}
+
 void TileCosts::find_least_prices() {
   constexpr double shortest_share = 0.98;  // Of a run at the tile's centre; see is_linear_for().
   const TileGround& ground = *grounds_[upright];

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "cost/tiles/fetch_ahead.h"
 #include "cost/tiles/kernels.h"
 #include "switchback/cost/least_cost.h"
 
@@ -30,6 +31,8 @@ class TileCosts {
 
   /// Turns to a tile, of whose prices only `least` is then known.
   void open(TileIndex index);
+  /// Lists the ground that opening a tile will read.
+  void expect(TileIndex index, FetchAhead& ahead);
   /// Stays valid from tile to tile.
   [[nodiscard]] Prices& prices(int move, Layout layout) { return prices_[2 * move + layout]; }
 

@@ -1,6 +1,7 @@
 #include "search/tiles/front.h"
 
 #include <cassert>
+#include <ranges>
 #include <utility>
 
 #include "base/parallel.h"
@@ -15,9 +16,10 @@ bool goes_before(const TileState& a, const TileState& b) {
 }
 
 bool is_local_best(const TileState& tile) {
-  return std::ranges::none_of(tile.around, [&](const TileState* other) {
-    return other != nullptr && goes_before(*other, tile);
-  });
+  int before = 0;
+  for (const TileState* other : tile.around)
+    before += other != nullptr && goes_before(*other, tile) ? 1 : 0;
+  return before == 0;
 }
 
 /// What makes a round free of races: a visit writes to the tiles around its own.
@@ -109,13 +111,18 @@ News Front::first() const {
 // may yet lower it, and with a target it may never be needed.
 double Front::front_key() {
   constexpr double widest_key_ratio = 2;
-  keys_.clear();
-  for (const TileState* tile : open_) keys_.push_back(tile->news.key);
-  const double least = std::ranges::min(keys_);
+  constexpr std::size_t most_sampled = 48;
+  keys_.resize(open_.size());
+  double least = infinity;
+  for (std::size_t i = 0; i < open_.size(); ++i)
+    least = std::min(least, keys_[i] = open_[i]->news.key);
   const double allowed = std::min(std::max(least, least * widest_key_ratio), last_key_);
+  std::array<double, most_sampled> sample{};
+  const std::size_t count = std::min(keys_.size(), most_sampled);
+  for (std::size_t i = 0; i < count; ++i) sample[i] = keys_[i * keys_.size() / count];
   const bool is_wide = request_->until.targets.empty() || heuristic_.span() > 0;
-  const auto last = keys_.begin() + std::ssize(keys_) / (is_wide ? 4 : 2);
-  std::nth_element(keys_.begin(), last, keys_.end());
+  auto* const last = sample.data() + count / (is_wide ? 4 : 2);
+  std::nth_element(sample.data(), last, sample.data() + count);
   return std::min(*last, allowed);
 }
 
@@ -123,13 +130,21 @@ void Front::choose_visits(double last_key) {
   last_key_ = last_key;
   chosen_.clear();
   const double key = open_.empty() ? 0 : front_key();
-  std::erase_if(open_, [&](TileState* tile) {
-    if (tile->news.key > key) return false;
+  // Listed without a branch, which could not be predicted.
+  early_.resize(open_.size());
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < open_.size(); ++i) {
+    early_[count] = i;
+    count += keys_[i] <= key ? 1 : 0;
+  }
+  for (const std::size_t i : std::span(early_).first(count) | std::views::reverse) {
+    TileState* const tile = open_[i];
     if (!tile->linked) link(*tile);
-    if (!is_local_best(*tile)) return false;
+    if (!is_local_best(*tile)) continue;
     chosen_.push_back(tile);
-    return true;
-  });
+    open_[i] = open_.back();
+    open_.pop_back();
+  }
   assert(are_apart(chosen_));
   // The first of the open set is a local best, so only the last key ends the search.
   assert(!chosen_.empty() || open_.empty() || first().key > last_key);
@@ -196,7 +211,7 @@ void Front::work(std::size_t job, std::size_t worker) {
   if (job == 0) return field_.reserve_pages(2 * visits_.size());
   std::unique_ptr<TileVisitor>& visitor = visitors_[worker];
   if (!visitor) visitor = std::make_unique<TileVisitor>(*space_, request_->direction, heuristic_);
-  visitor->run(visits_[job - 1]);
+  visitor->run(visits_[job - 1], job < visits_.size() ? visits_[job].tile : nullptr);
 }
 
 void Front::conclude() {

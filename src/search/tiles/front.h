@@ -51,7 +51,8 @@ class Front {
   std::array<TileState*, 64>* last_group_ = nullptr;
   std::vector<TileState*> open_;
   double last_key_ = infinity;
-  std::vector<double> keys_;
+  std::vector<double> keys_;  ///< Of `open_`, when the round began.
+  std::vector<std::size_t> early_;
   std::vector<TileState*> chosen_;
   std::vector<Visit> visits_;
   std::vector<std::unique_ptr<TileVisitor>> visitors_;

@@ -197,14 +197,15 @@ Settled settle(SweepPlan& plan, float* costs, Changes news) {
 /// Relaxes the moves into a tile around, which is at `side` in this layout. It takes so many
 /// columns of each row in reach.
 template <Layout layout, int cols>
-HWY_NOINLINE void spill_rows(SweepPlan& plan, const std::vector<LaidMove>& exits,
-                             std::uint32_t settled_rows, Cell side, float shift, float* costs,
-                             Tile::RowBits& lowered) {
+HWY_NOINLINE Spilled spill_rows(SweepPlan& plan, const std::vector<LaidMove>& exits,
+                                std::uint32_t settled_rows, Cell side, float shift, float* costs,
+                                Tile::RowBits& lowered) {
   // Smaller gains are rounding. Passing them on would wake tiles for nothing, perhaps for ever.
   constexpr double least_gain = 1e-6;
   const Vector margin = all(std::abs(shift) * least_gain);
   const int first_col = side.col < 0 ? -cols : side.col * tile_side;
   const int first_row = side.row < 0 ? -plan.reach : tile_side;
+  Spilled spilled;
   for (int row = first_row; row < first_row + plan.reach; ++row) {
     const auto cell_at = [&](int col) { return laid_out({first_col + col, row}, layout); };
     float* const held = costs + index_in_tile(cell_at(0));
@@ -228,27 +229,25 @@ HWY_NOINLINE void spill_rows(SweepPlan& plan, const std::vector<LaidMove>& exits
     for (; bits != 0; bits &= bits - 1) {
       const int col = std::countr_zero(bits);
       held[col * spacing] = line[col];
-      lowered[row_in_tile(cell_at(col))] |= 1U << col_in_tile(cell_at(col));
+      const Changes cell{1U << row_in_tile(cell_at(col)), 1U << col_in_tile(cell_at(col))};
+      lowered[row_in_tile(cell_at(col))] |= cell.cols;
+      spilled.changes |= cell;
+      spilled.least = std::min(spilled.least, line[col]);
     }
   }
+  return spilled;
 }
 
-Changes spill(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,
+Spilled spill(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,
               Tile::RowBits& lowered) {
   const std::vector<LaidMove>& exits = plan.exits[(step.row + 1) * 3 + step.col + 1];
   const Cell side{step.col, step.row};
-  if (step.row == 0) {
-    spill_rows<transposed, tile_side>(plan, exits, settled.cols, laid_out(side, transposed), shift,
-                                      costs, lowered);
-  } else if (step.col == 0) {
-    spill_rows<upright, tile_side>(plan, exits, settled.rows, side, shift, costs, lowered);
-  } else {
-    spill_rows<upright, Padded::halo>(plan, exits, settled.rows, side, shift, costs, lowered);
-  }
-  Changes changes;
-  for (int row = 0; row < tile_side; ++row)
-    changes |= {static_cast<std::uint32_t>(lowered[row] != 0) << row, lowered[row]};
-  return changes;
+  if (step.row == 0)
+    return spill_rows<transposed, tile_side>(plan, exits, settled.cols, laid_out(side, transposed),
+                                             shift, costs, lowered);
+  if (step.col == 0)
+    return spill_rows<upright, tile_side>(plan, exits, settled.rows, side, shift, costs, lowered);
+  return spill_rows<upright, Padded::halo>(plan, exits, settled.rows, side, shift, costs, lowered);
 }
 
 }  // namespace
@@ -265,7 +264,7 @@ Settled settle_tile(SweepPlan& plan, float* costs, Changes news) {
   return HWY_DYNAMIC_DISPATCH(settle)(plan, costs, news);
 }
 
-Changes spill_into(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,
+Spilled spill_into(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,
                    Tile::RowBits& lowered) {
   return HWY_DYNAMIC_DISPATCH(spill)(plan, settled, step, shift, costs, lowered);
 }

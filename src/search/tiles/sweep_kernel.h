@@ -50,7 +50,7 @@ struct SweepPlan {
   SweepPlan(const MoveSet& moves, TileCosts& costs);
 
   /// Prices the steps of the tile that is open, which nearly every row needs.
-  void price_steps();
+  void price_steps(FetchAhead& ahead);
 
   TileCosts* costs;
   int reach;
@@ -73,10 +73,16 @@ struct Settled {
 /// time.
 Settled settle_tile(SweepPlan& plan, float* costs, Changes news);
 
+struct Spilled {
+  Changes changes;
+  /// The least of the floats that were lowered.
+  float least = std::numeric_limits<float>::infinity();
+};
+
 /// Relaxes the moves from the tile just settled into the one at `step` from it, whose floats are
 /// `shift` higher for the same cost. Sets a bit in `lowered`, which starts clear, for each cell
 /// that it lowers.
-Changes spill_into(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,
+Spilled spill_into(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,
                    Tile::RowBits& lowered);
 
 }  // namespace switchback

@@ -48,9 +48,12 @@ SweepPlan::SweepPlan(const MoveSet& moves, TileCosts& costs) : costs(&costs), re
   }
 }
 
-void SweepPlan::price_steps() {
+void SweepPlan::price_steps(FetchAhead& ahead) {
+  const int rows = tile_side / (2 * static_cast<int>(steps.size()));
   for (const auto& [first, turned] : steps) {
+    ahead.fetch_rows(rows);
     costs->price(*first, {});
+    ahead.fetch_rows(rows);
     if (turned == nullptr) continue;
     transpose_plane(first->plane, turned->plane);
     turned->priced = first->priced;

@@ -16,7 +16,7 @@ TileVisitor::TileVisitor(const SearchSpace& space, Direction direction, const He
 
 TileVisitor::~TileVisitor() = default;
 
-void TileVisitor::run(Visit& visit) {
+void TileVisitor::run(Visit& visit, const TileState* next) {
   TileState& tile = *visit.tile;
   assert(tile.linked);
   Lowering lowering(tile, *heuristic_);
@@ -29,7 +29,7 @@ void TileVisitor::run(Visit& visit) {
   Changes changed;
   visit.sweeps = 0;
   while (news.rows != 0) {
-    if (changed.rows == 0) price(tile);
+    if (changed.rows == 0) price(tile, next);
     const Settled settled = settle_tile(*plan_, tile.page.costs, news);
     visit.sweeps += settled.sweeps;
     changed |= settled.changes;
@@ -54,40 +54,36 @@ void TileVisitor::run(Visit& visit) {
   }
 }
 
-void TileVisitor::price(const TileState& tile) {
+void TileVisitor::price(const TileState& tile, const TileState* next) {
   costs_.open(tile.index);
-  // Pricing is all arithmetic, so the costs so far can come from memory meanwhile.
-  for (int row = 0; row < tile_side; ++row) {
-    const auto fetch = [row](const TileState* of, int col) {
-      if (of != nullptr) __builtin_prefetch(of->page.costs + index_in_tile({col, row}), 0, 2);
-    };
-    fetch(&tile, 0);
-    fetch(&tile, tile_side - 1);
-    fetch(tile.around[3], tile_side - 1);
-    fetch(tile.around[5], 0);
-  }
-  plan_->price_steps();
+  // Pricing is all arithmetic, so what is needed after it can come from memory meanwhile.
+  FetchAhead ahead;
+  ahead.add_whole({tile.page.costs, tile_side});
+  if (const TileState* left = tile.around[3])
+    ahead.add({left->page.costs + tile_side - 1, tile_side});
+  if (const TileState* right = tile.around[5]) ahead.add({right->page.costs, tile_side});
+  if (next != nullptr) costs_.expect(next->index, ahead);
+  plan_->price_steps(ahead);
 }
 
 News TileVisitor::pass_on(const TileState& from, Changes settled, TileIndex step,
                           const TileState& to) {
   Tile::RowBits lowered{};
-  News news;
-  news.changes =
+  const auto [changes, least] =
       spill_into(*plan_, settled, step, static_cast<float>(from.page.base - to.page.base),
                  to.page.costs, lowered);
-  for (std::uint32_t rows = news.changes.rows; rows != 0; rows &= rows - 1) {
+  if (heuristic_->is_zero()) return {changes, to.page.base + least, to.page.base + least};
+  double key = infinity;
+  for (std::uint32_t rows = changes.rows; rows != 0; rows &= rows - 1) {
     const int row = std::countr_zero(rows);
     for (std::uint32_t cols = lowered[row]; cols != 0; cols &= cols - 1) {
       const Cell within{std::countr_zero(cols), row};
-      const double g = to.page.at(within);
       const double h = (*heuristic_)(centre_of(to.index.origin() + within),
                                      costs_.height(step.origin() + within));
-      news.key = std::min(news.key, g + h);
-      news.least = std::min(news.least, g);
+      key = std::min(key, to.page.at(within) + h);
     }
   }
-  return news;
+  return {changes, key, to.page.base + least};
 }
 
 }  // namespace switchback

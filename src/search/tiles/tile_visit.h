@@ -26,10 +26,11 @@ class alignas(64) TileVisitor {
   TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic);
   ~TileVisitor();
 
-  void run(Visit& visit);
+  /// `next` is the tile that this thread is likely to visit then, or null.
+  void run(Visit& visit, const TileState* next);
 
  private:
-  void price(const TileState& tile);
+  void price(const TileState& tile, const TileState* next);
   News pass_on(const TileState& from, Changes settled, TileIndex step, const TileState& to);
 
   TileCosts costs_;
