@@ -55,18 +55,21 @@ class CostField {
   [[nodiscard]] const std::vector<Terminal>& seeds() const { return seeds_; }
   [[nodiscard]] Direction direction() const { return direction_; }
 
-  /// Adds a tile in which nothing is reached yet.
+  /// For a tile in which nothing is reached yet. The field has it after the next tidy_pages().
   CostPage add_page(TileIndex tile, double base, int first_node = 0, int nodes = 0);
-
-  /// Makes ready the memory for this many more pages. It may run beside readers of the pages.
-  void reserve_pages(std::size_t count);
+  /// Lists the new pages, and makes ready the memory for so many more. It may run beside those who
+  /// hold a CostPage.
+  void tidy_pages(std::size_t spare = 0);
 
   SearchCounters counters;
 
  private:
+  void reserve_pages(std::size_t count);
+
   std::vector<Terminal> seeds_;
   Direction direction_;
   Pages pages_;
+  std::vector<std::pair<TileIndex, CostPage>> new_pages_;
   std::vector<FloatBuffer> slabs_;
   std::vector<std::vector<double>> node_costs_;
   MemoryCharge bookkeeping_;

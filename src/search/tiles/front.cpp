@@ -208,7 +208,7 @@ void Front::read_ground() {
 }
 
 void Front::work(std::size_t job, std::size_t worker) {
-  if (job == 0) return field_.reserve_pages(2 * visits_.size());
+  if (job == 0) return field_.tidy_pages(2 * visits_.size());
   std::unique_ptr<TileVisitor>& visitor = visitors_[worker];
   if (!visitor) visitor = std::make_unique<TileVisitor>(*space_, request_->direction, heuristic_);
   visitor->run(visits_[job - 1], job < visits_.size() ? visits_[job].tile : nullptr);

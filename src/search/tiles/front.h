@@ -15,7 +15,10 @@ class Front {
   Front(const Front&) = delete;
   Front& operator=(const Front&) = delete;
 
-  [[nodiscard]] CostField& field() { return field_; }
+  [[nodiscard]] CostField& field() {
+    field_.tidy_pages();
+    return field_;
+  }
   /// The least key and the least cost in the open set. Infinity once it is empty.
   [[nodiscard]] News first() const;
   /// Those of the last round.
@@ -35,7 +38,7 @@ class Front {
   void tell(TileState& tile, const News& news);
   double front_key();
   void read_ground();
-  /// Job 0 makes memory ready for the next round, and the others are the visits.
+  /// Job 0 tidies the pages, and the others are the visits.
   void work(std::size_t job, std::size_t worker);
   void conclude();
   void free_rails_behind_front();

@@ -42,26 +42,39 @@ HWY_INLINE void store_row(const Row& row, float* first) {
   for (int i = 0; i < vectors_per_row; ++i) hn::Store(row[i], floats, first + i * lane_count);
 }
 
-/// Lowers `best` by the steps from the row `previous` that go `side` columns to the right.
+/// The lanes of `own`, one to the right or left, with one from the vector `behind` it.
 template <int side>
-HWY_INLINE void relax_steps(const Row& previous, const float* costs, Row& best) {
+HWY_INLINE Vector shifted(Vector own, Vector behind) {
+#if HWY_TARGET == HWY_AVX2
+  // Two quick shuffles. One that crosses the halves freely takes longer on AMD's processors.
+  if constexpr (side > 0)
+    return hn::CombineShiftRightBytes<12>(floats, own, hn::ConcatLowerUpper(floats, own, behind));
+  return hn::CombineShiftRightBytes<4>(floats, hn::ConcatLowerUpper(floats, behind, own), own);
+#else
   const hn::RebindToSigned<Floats> ints;
   const auto lanes = hn::Iota(ints, 0);
   const auto rotation = hn::IndicesFromVec(
       floats, hn::And(hn::Sub(lanes, hn::Set(ints, side)), hn::Set(ints, lane_count - 1)));
   const Lanes wrapped =
       hn::RebindMask(floats, hn::Eq(lanes, hn::Set(ints, side > 0 ? 0 : lane_count - 1)));
+  return hn::IfThenElse(wrapped, hn::TableLookupLanes(behind, rotation),
+                        hn::TableLookupLanes(own, rotation));
+#endif
+}
+
+/// Lowers `best` by the steps from the row `previous` that go `side` columns to the right.
+template <int side>
+HWY_INLINE void relax_steps(const Row& previous, const float* costs, Row& best) {
   Row moved;
 #pragma GCC unroll 8
-  for (int i = 0; i < vectors_per_row; ++i) {
+  for (int i = 0; i < vectors_per_row; ++i)
     moved[i] = hn::Add(previous[i], hn::Load(floats, costs + i * lane_count));
-    if constexpr (side != 0) moved[i] = hn::TableLookupLanes(moved[i], rotation);
-  }
 #pragma GCC unroll 8
   for (int i = 0; i < vectors_per_row; ++i) {
     const bool at_edge = i - side < 0 || i - side >= vectors_per_row;
-    const Vector carried = at_edge ? all(infinity) : moved[i - side];
-    best[i] = hn::Min(best[i], side == 0 ? moved[i] : hn::IfThenElse(wrapped, carried, moved[i]));
+    best[i] = hn::Min(
+        best[i],
+        side == 0 ? moved[i] : shifted<side>(moved[i], at_edge ? all(infinity) : moved[i - side]));
   }
 }
 

@@ -62,6 +62,13 @@ void TileVisitor::price(const TileState& tile, const TileState* next) {
   if (const TileState* left = tile.around[3])
     ahead.add({left->page.costs + tile_side - 1, tile_side});
   if (const TileState* right = tile.around[5]) ahead.add({right->page.costs, tile_side});
+  for (const int side : {0, 1, 2, 6, 7, 8}) {
+    if (tile.around[side] == nullptr) continue;
+    const float* row =
+        tile.around[side]->page.costs + index_in_tile({0, side < 3 ? tile_side - 1 : 0});
+    if (side % 3 != 0) __builtin_prefetch(row, 0, 2);
+    if (side % 3 != 2) __builtin_prefetch(row + tile_side - 1, 0, 2);
+  }
   if (next != nullptr) costs_.expect(next->index, ahead);
   plan_->price_steps(ahead);
 }
