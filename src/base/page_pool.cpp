@@ -8,6 +8,7 @@
 #include <new>
 
 #include "base/platform.h"
+#include "switchback/base/large_vector.h"
 
 namespace switchback {
 namespace {
@@ -102,6 +103,10 @@ void* take_pages(std::size_t bytes) {
   bytes = whole_pages(bytes);
   if (void* used = pool().take_used(bytes)) return used;
   void* fresh = pool().take_fresh(bytes);
+  if (bytes >= region / 2) {
+    expect_writes(fresh, bytes);
+    return fresh;
+  }
 #ifdef MADV_POPULATE_WRITE
   madvise(fresh, bytes, MADV_POPULATE_WRITE);  // One call in place of a fault for each page.
 #endif

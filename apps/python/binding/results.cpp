@@ -78,6 +78,14 @@ auto bind_held(py::module_& module, const char* name) {
 }
 
 void bind_values(py::module_& module) {
+  // The library's own memory, which the next result uses again with no page faults.
+  struct Floats {
+    FloatBuffer buffer;
+    py::ssize_t count;
+  };
+  py::class_<Floats>(module, "Floats", py::buffer_protocol())
+      .def(py::init([](py::ssize_t count) { return Floats{FloatBuffer(count), count}; }))
+      .def_buffer([](Floats& self) { return py::buffer_info(self.buffer.data(), self.count); });
   py::class_<Values>(module, "Values")
       .def_property_readonly("extent",
                              [](const Values& self) {

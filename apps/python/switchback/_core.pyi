@@ -54,6 +54,9 @@ def mount_raster(
     offset: float,
 ) -> Mounted: ...
 
+class Floats:
+    def __init__(self, count: int) -> None: ...
+
 class Values:
     extent: list[int]
     def read(self, row: int, col: int, into: Any) -> None: ...

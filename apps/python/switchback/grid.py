@@ -10,6 +10,14 @@ from .result import Origin
 from .shapes import Cell
 
 
+def new_cells(rows: int, cols: int) -> npt.NDArray[np.float32]:
+    """With no values yet. A large array takes memory that the library has used before."""
+    if rows * cols < 1 << 22:
+        return np.empty((rows, cols), np.float32)
+    floats: Any = _core.Floats(rows * cols)
+    return np.frombuffer(floats, np.float32).reshape(rows, cols)
+
+
 class Grid:
     """A number for each cell of the study's grid. `numpy.asarray` gives them all, as float32."""
 
@@ -37,7 +45,7 @@ class Grid:
         )
         if (down, across) != (1, 1):
             raise ValueError("a window has no steps")
-        cells = np.empty((max(bottom - top, 0), max(right - left, 0)), np.float32)
+        cells = new_cells(max(bottom - top, 0), max(right - left, 0))
         if cells.size:
             self._values.read(top, left, cells)
         return cells

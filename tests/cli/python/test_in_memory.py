@@ -257,3 +257,12 @@ def test_trails_open_takes_a_layer_in_memory():
     study = Study(raster("d.tif", np.ones((40, 40))), model="distance", **layers)
     for one in (study, pickle.loads(pickle.dumps(study))):
         assert one.route((20, -200), (370, -200)).cost == near(350)
+
+
+def test_a_large_array_is_the_users_own():
+    study = Study(np.zeros((2100, 2100), np.float32), cell_size=1, model="distance", neighbors=4)
+    first = np.asarray(study.surface(Cell(row=0, col=0)))
+    first += 1
+    second = np.asarray(study.surface(Cell(row=2099, col=2099)))
+    del study
+    assert np.array_equal(first + second, np.full((2100, 2100), 2 * 2099 + 1))
