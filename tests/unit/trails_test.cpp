@@ -317,6 +317,24 @@ TEST(Trails, TheFieldIsTheSameToTheBitOnAnyNumberOfThreads) {
   EXPECT_EQ(costs_on(1), costs_on(4));
 }
 
+TEST(Trails, AMeshOfManyWaysHasEveryJunctionAndItsWholeLength) {
+  // Each side of each mesh is a way of its own, so that several threads share them.
+  constexpr int side = 100;
+  const Terrain level = terrain_of({260, 260}, 10, [](int, int) { return 0; });
+  const auto knot = [](Cell cell) { return centre_of(cell) * 2.5 + GridPoint{3.3, 4.1}; };
+  std::vector<Way> ways;
+  for_each_cell({0, 0, side, side - 1}, [&](Cell at) {
+    ways.push_back({{knot(at), knot(at + Cell{0, 1})}});
+    ways.push_back({{knot({at.row + 1, at.col}), knot({at.row, at.col})}});
+  });
+  with_threads(4, [&] {
+    const Terrain terrain = with_ways(level, ways, 100);
+    EXPECT_EQ(terrain.trails().network->node_count(), side * side + 2 * std::ssize(ways));
+    const Route route = Planner(terrain, {{CostModel::named("distance")}}).plan({{knot({0, 0})}, {knot({side - 1, side - 1})}}).route.value();
+    EXPECT_NEAR(route.total.cost, 2 * 25 * (side - 1), 0.01);
+  });
+}
+
 TEST(Trails, EachCellGoesToTheSourceThatIsCheapestAlone) {
   const World world = World::random(11, {80, 70}, 0.02);
   for (const bool stay_on : {false, true}) {
