@@ -59,11 +59,11 @@ std::vector<std::array<double, 2>> locate(const Study& study,
 
 void bind_blocks(py::module_& module) {
   py::class_<SurfaceInBlocks>(module, "SurfaceInBlocks")
-      .def(py::init(
-          [](const Study& study, const Entries& entries, const std::string& path, int side) {
-            const py::gil_scoped_release released;
-            return SurfaceInBlocks(study, options_of(entries), path, side);
-          }))
+      .def(py::init([](const Study& study, const Entries& entries, const std::string& path,
+                       int side, bool exact) {
+        const py::gil_scoped_release released;
+        return SurfaceInBlocks(study, options_of(entries), path, side, exact);
+      }))
       .def("next_round",
            [](SurfaceInBlocks& self) {
              py::list tasks;

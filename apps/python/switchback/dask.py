@@ -202,18 +202,20 @@ def surface(
     output: FilePath,
     *,
     block: int = 2048,
+    exact: bool = True,
     progress: Progress | None = None,
     **options: Any,
 ) -> TiledSurface:
     """The costs of a surface of any size, as a .vrt of GeoTIFFs that the workers write beside it.
 
     It takes `start_cost`, `reverse` and `max_cost`. A task holds a `block` of so many cells a side,
-    in about 16 bytes a cell.
+    in about 16 bytes a cell. Free directions under a grade limit need `exact=False`, since the
+    borders of the blocks change that estimate a little.
     """
     path = os.path.abspath(destination(output))
     with translated(SOURCES):
         mounts = Mounts(study._translate("surface", {"from": sources, **options}))
-        blocks = _core.SurfaceInBlocks(study._core, mounts.entries, path, block)
+        blocks = _core.SurfaceInBlocks(study._core, mounts.entries, path, block, exact)
         with Cluster(client, study, []) as cluster:
             while tasks := blocks.next_round():
                 if progress:

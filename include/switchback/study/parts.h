@@ -26,8 +26,10 @@ NetworkResult join_network(const Study& study, std::span<const std::string> part
 /// folder beside `path`. That is a VRT of them all.
 class SurfaceInBlocks {
  public:
-  /// Takes `from`, `start_cost`, `reverse` and `max_cost` as Study::surface() does.
-  SurfaceInBlocks(Study study, const Options& options, const std::string& path, int side);
+  /// Takes `from`, `start_cost`, `reverse` and `max_cost` as Study::surface() does. If it must be
+  /// `exact`, it throws OptionError where blocks could differ from one process.
+  SurfaceInBlocks(Study study, const Options& options, const std::string& path, int side,
+                  bool exact = true);
 
   /// Tasks for solve_packed_block(), which may run at once. None when the surface is whole; the
   /// tiles of earlier runs are then removed.
@@ -39,7 +41,7 @@ class SurfaceInBlocks {
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  private:
-  [[nodiscard]] BlockRounds begin(const Options& options, int side);
+  [[nodiscard]] BlockRounds begin(const Options& options, int side, bool exact);
   [[nodiscard]] std::string tile_name(Window cells) const;
   void remove_unused_tiles() const;
 

@@ -23,11 +23,11 @@ fs::path tile_folder(fs::path mosaic) { return mosaic.replace_extension().concat
 }  // namespace
 
 SurfaceInBlocks::SurfaceInBlocks(Study study, const Options& options, const std::string& path,
-                                 int side)
+                                 int side, bool exact)
     : study_(std::move(study)),
       path_(fs::absolute(path)),
       inputs_(options.inputs(command_named("surface").options)),
-      rounds_(study_.resources().run([&] { return begin(options, side); })),
+      rounds_(study_.resources().run([&] { return begin(options, side, exact); })),
       run_(std::random_device()()) {
   std::error_code error;
   fs::create_directory(tile_folder(path_), error);
@@ -49,7 +49,7 @@ void SurfaceInBlocks::remove_unused_tiles() const {
   }
 }
 
-BlockRounds SurfaceInBlocks::begin(const Options& options, int side) {
+BlockRounds SurfaceInBlocks::begin(const Options& options, int side, bool exact) {
   OptionTable table = command_named("surface").options;
   std::erase_if(table, [](const OptionInfo& row) {
     return !std::ranges::contains(std::array{"from", "start_cost", "reverse", "max_cost"},
@@ -62,6 +62,13 @@ BlockRounds SurfaceInBlocks::begin(const Options& options, int side) {
   reserve_outputs(study_, {path_}, inputs_);
   std::vector<Source> sources = study_.all_sources(options, notes_);
   const SearchSpace space = study_.space_for_sources(sources, notes_);
+  if (exact && space.has_fans()) {
+    throw OptionError(
+        "`neighbors` must be a number, such as 80, for an exact surface in blocks under a grade "
+        "limit; "
+        "in free directions it is an estimate that the borders change a little, so turn `exact` "
+        "off to accept that");
+  }
   return {space, sources, study_.surface_options(options), side};
 }
 

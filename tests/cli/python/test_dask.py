@@ -127,9 +127,12 @@ def test_a_surface_in_blocks_equals_the_whole(client, study, sources, options):
     assert progress is None or progress.calls > 3
 
 
-def test_in_free_directions_under_a_limit_blocks_are_close_to_the_whole(client):
+def test_in_free_directions_under_a_limit_blocks_are_an_estimate_that_must_be_asked_for(client):
     study = Study(SAMPLE, max_grade=0.05)
-    tiled = spread.surface(client, study, START, "s.vrt", block=96)
+    with pytest.raises(switchback.InputError, match="neighbors.*must be a number.*exact"):
+        spread.surface(client, study, START, "s.vrt", block=96)
+    assert not list(Path().glob("s[._]*"))
+    tiled = spread.surface(client, study, START, "s.vrt", block=96, exact=False)
     np.testing.assert_allclose(read_raster(tiled.path), study.surface(START), 0.03)
     assert tiled.visits < 6 * tiled.blocks
 
@@ -139,7 +142,7 @@ def test_an_earlier_surface_stays_whole_until_a_later_one_replaces_it(client):
     corners = Cell(row=0, col=0), Cell(row=63, col=127)
     spread.surface(client, study, corners[0], "s.vrt", block=64)
     blocks = switchback._core.SurfaceInBlocks(
-        study._core, [("from", "row=63,col=127")], "s.vrt", 64
+        study._core, [("from", "row=63,col=127")], "s.vrt", 64, True
     )
     (late,) = blocks.next_round()
     study._core.solve_block(late)
