@@ -16,8 +16,9 @@ void stream_squares(int bad, std::vector<int>& delivered) {
     held.at(worker) *= held.at(worker);
   };
   with_threads(4, [&] {
-    share_stream(held.size(), {[&](std::size_t worker) { return (held.at(worker) = next++) < 500; }, square,
-        [&](std::size_t worker) { delivered.push_back(held.at(worker)); }});
+    share_stream(held.size(),
+                 {[&](std::size_t worker) { return (held.at(worker) = next++) < 500; }, square,
+                  [&](std::size_t worker) { delivered.push_back(held.at(worker)); }});
   });
 }
 

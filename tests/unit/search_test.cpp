@@ -115,7 +115,8 @@ RC_GTEST_PROP(Search, BothMatchDijkstraWithExtremeFriction, ()) {
 
 RC_GTEST_PROP(Search, BothMatchDijkstraWithMixedModesAndAddedCosts, ()) {
   Problem problem = any_problem(0.5, 2);
-  problem.world.mix_modes(any_of(0, 1 << 30), std::array{0.1, 1.0, 2.5, 4.0, 10.0, 30.0}.at(any_of(0, 5)));
+  problem.world.mix_modes(any_of(0, 1 << 30),
+                          std::array{0.1, 1.0, 2.5, 4.0, 10.0, 30.0}.at(any_of(0, 5)));
   if (any_of(0, 3) == 0) problem.traveller = {CostModel::level("s")};
   if (problem.traveller.model.is_level()) problem.world.others.clear();
   check_against_dijkstra(problem);

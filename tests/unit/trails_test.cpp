@@ -251,7 +251,8 @@ TEST(Trails, ALegThatLiesOnATrailCostsWhatTheTrailDoes) {
 
 TEST(Trails, AJoinAlongATrailIsKeptAndOneUnderABridgeIsNoTrail) {
   const Terrain level = terrain_of({24, 12}, 10, [](int, int) { return 0; });
-  const auto cost = [&](const std::vector<Way>& ways, std::optional<int> neighbors, GridPoint goal) {
+  const auto cost = [&](const std::vector<Way>& ways, std::optional<int> neighbors,
+                        GridPoint goal) {
     const RouteOptions options{{CostModel::named("distance")}, neighbors};
     const Terrain terrain = with_ways(level, ways, 100);
     const Route route = Planner(terrain, options).plan({{{1, 5}}, {goal}}).route.value();
@@ -262,7 +263,9 @@ TEST(Trails, AJoinAlongATrailIsKeptAndOneUnderABridgeIsNoTrail) {
     return route.total.cost;
   };
   EXPECT_NEAR(cost({{{{0.5, 5}, {20.5, 5}}}}, std::nullopt, {15, 9}), 140 + 100 * 40, 0.5);
-  EXPECT_NEAR(cost({{{{0.5, 5}, {14.5, 5}}}, {{{14.5, 5}, {20.5, 5}}, "", Passage::bridge}}, 4, {15, 5}), 135 + 100 * 5, 0.01);
+  EXPECT_NEAR(
+      cost({{{{0.5, 5}, {14.5, 5}}}, {{{14.5, 5}, {20.5, 5}}, "", Passage::bridge}}, 4, {15, 5}),
+      135 + 100 * 5, 0.01);
 }
 
 TEST(Trails, AStraightLineTakesTheGroundOnlyWhereItsTrailIsTooSteep) {
@@ -330,7 +333,9 @@ TEST(Trails, AMeshOfManyWaysHasEveryJunctionAndItsWholeLength) {
   with_threads(4, [&] {
     const Terrain terrain = with_ways(level, ways, 100);
     EXPECT_EQ(terrain.trails().network->node_count(), side * side + 2 * std::ssize(ways));
-    const Route route = Planner(terrain, {{CostModel::named("distance")}}).plan({{knot({0, 0})}, {knot({side - 1, side - 1})}}).route.value();
+    const Route route = Planner(terrain, {{CostModel::named("distance")}})
+                            .plan({{knot({0, 0})}, {knot({side - 1, side - 1})}})
+                            .route.value();
     EXPECT_NEAR(route.total.cost, 2 * 25 * (side - 1), 0.01);
   });
 }
