@@ -20,7 +20,7 @@ import growth
 import hard_cases
 import pictures
 from harness import BUILD, Grass, Grid, Run, agree, at_most, failures, faster, heading, row
-from harness import switchback, targets, timed, write_trails
+from harness import in_turns, switchback, targets, timed, write_trails
 
 ROOT = BUILD.parent
 NAISMITH = ["--model", "naismith"]
@@ -192,14 +192,15 @@ class Benchmark:
         faster("`surface`, read and written", whole, "`r.cost`", r_cost, None)
 
         self.grid.like("cover.tif", 1 + (self.heights // 150) % 3)
-        times = []
+        surfaces: list[list[object]] = []
         for modes in (["walking"] * 3, ["walking", "bicycling", "motorized"]):
             rows = [f"{i + 1},{4 + 2 * i},{mode}" for i, mode in enumerate(modes)]
-            Path("modes.csv").write_text("\n".join(["class,speed,mode", *rows]))
-            layer = ["--friction", "cover.tif", "--classes", "modes.csv"]
-            words = ["surface", self.grid.path, *layer, *start[:2], "-o", "s.tif"]
-            times.append([switchback(*words, "--neighbors", n).seconds for n in (8, 32)])
-        for count, one, three in zip((8, 32), *times):
+            table = Path(f"{modes[-1]}.csv")
+            table.write_text("\n".join(["class,speed,mode", *rows]))
+            layer = ["--friction", "cover.tif", "--classes", table]
+            surfaces.append(["surface", self.grid.path, *layer, *start[:2], "-o", "s.tif"])
+        for count in (8, 32):
+            one, three = in_turns(*([*words, "--neighbors", count] for words in surfaces))
             at_most(f"`surface`, three modes, {count} neighbours", three, "one mode", one, 1.5)
 
     def routes(self) -> None:
@@ -355,9 +356,8 @@ class Benchmark:
         targets("100,000 trail lines of 20 vertices")
         write_trails(self.grid, "trails.gpkg", 100_000)
         gdal.VectorTranslate("trails-degrees.gpkg", "trails.gpkg", dstSRS="EPSG:4326")
-        bare = switchback(*self.grid.route(), runs=9).seconds
         for work, path in (("", "trails.gpkg"), (", lines in degrees", "trails-degrees.gpkg")):
-            ours = switchback(*self.grid.route(), "--trails", path, runs=9).seconds
+            bare, ours = in_turns([*self.grid.route()], [*self.grid.route(), "--trails", path])
             at_most(f"The long route{work}", ours, "no trails", bare, 3)
 
     def batches(self) -> None:

@@ -49,6 +49,12 @@ def switchback(*words: object, runs: int = 5) -> Run:
     return timed(BUILD / "bin" / "switchback", *words, runs=runs)
 
 
+def in_turns(*commands: list[object], runs: int = 9) -> list[float]:
+    """The median seconds of each. They take turns, so that a busy spell slows all alike."""
+    turns = [[switchback(*words, runs=1).seconds for words in commands] for _ in range(runs)]
+    return [statistics.median(seconds) for seconds in zip(*turns)]
+
+
 def heading(title: str, *columns: str) -> None:
     print(f"\n### {title}\n")
     row(*columns)
