@@ -41,7 +41,10 @@ Placement::Placement(const Placement& other)
       crs_(other.crs_),
       to_dem_(other.to_dem_ ? other.to_dem_->Clone() : nullptr),
       from_dem_(other.from_dem_ ? other.from_dem_->Clone() : nullptr),
-      middle_longitude_(other.middle_longitude_) {}
+      middle_longitude_(other.middle_longitude_) {
+  if (other.to_dem_ && !(to_dem_ && from_dem_))
+    throw ResourceError("a coordinate transformation could not be copied");
+}
 
 void Placement::use(Crs crs) {
   to_dem_ = crs ? transformation_between(crs, dem_->crs()) : nullptr;
