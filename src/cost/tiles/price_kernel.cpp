@@ -46,8 +46,8 @@ HWY_INLINE bool is_any_above_zero(Real x) {
   return !hn::AllFalse(floats, hn::Gt(hn::Max(hn::Max(x[0], x[1]), hn::Max(x[2], x[3])), all(0)));
 }
 
-/// Bicycle::slowing() for one speed, within 1e-5 and three times as fast. In units of the root of
-/// `air`, what the air adds is the same function at any speed; this is a minimax fit to it.
+/// Bicycle::slowing() for one speed. In units of the root of `air`, what the air adds is the same
+/// function at any speed; this is a minimax fit to it, within 5e-6 of the pace before rounding.
 HWY_INLINE Real slowing_at(Real grade, const PowerBalance& power) {
   const Real rolling = min(grade, Bicycle::grades.highest) * power.per_grade + power.on_level;
   const Real u = min(max(rolling * power.per_root_of_air, -3.5), 64.0);
