@@ -152,7 +152,7 @@ void CheapestWays::find_parents(TileIndex tile, TileCosts& costs, TileCosts* add
     for (int row = 0; row < tile_side; row += Rows::band) {
       const Rows rows = Rows::band_of(row);
       if (!found.could_use(there, prices.least, rows)) continue;
-      costs.price(prices, rows);
+      costs.price(prices, {rows});
       found.try_move(move, there, prices.plane, rows);
     }
   }

@@ -27,8 +27,7 @@ struct Tobler : Formula {
   static constexpr GradeRange grades{-15, 15};
   static Real pace(Real s, const ModelParameters& /*parameters*/) {
     constexpr double k = 3.5 * std::numbers::log2e;
-    constexpr double log2_of_least_pace = -0.7369655941662062;  // 0.6 s/m
-    return exp2(abs(s * k + 0.05 * k) + log2_of_least_pace);
+    return exp2(abs(s * k + 0.05 * k), 0.6);
   }
 };
 
@@ -46,7 +45,7 @@ struct IrmischerClarke : Formula {
   static constexpr std::string_view name = "irmischer-clarke", unit = "s";
   static Real pace(Real s, const ModelParameters& /*parameters*/) {
     const Real percent = s * 100.0 + 5.0;
-    return 1.0 / (exp2(min(percent * percent, 1e5) * (-std::numbers::log2e / 1800)) + 0.11);
+    return 1.0 / (exp2(min(percent * percent, 1e5) * (-std::numbers::log2e / 1800), 1) + 0.11);
   }
 };
 
@@ -107,7 +106,7 @@ struct MarquezPerez : Formula {
   static constexpr std::string_view name = "marquez-perez", unit = "s";
   static constexpr GradeRange grades{-14, 14};
   static Real pace(Real s, const ModelParameters& /*parameters*/) {
-    return exp2(abs(s * 0.7 + 0.03) * (5.3 * std::numbers::log2e)) * (3.6 / 4.8);
+    return exp2(abs(s * 0.7 + 0.03) * (5.3 * std::numbers::log2e), 3.6 / 4.8);
   }
 };
 
@@ -115,7 +114,7 @@ struct IrmischerClarkeOffPath : Formula {
   static constexpr std::string_view name = "irmischer-clarke-offpath", unit = "s";
   static Real pace(Real s, const ModelParameters& /*parameters*/) {
     const Real percent = s * 100.0 + 2.0;
-    return 1.0 / (exp2(min(percent * percent, 1e5) * (-std::numbers::log2e / 1800)) * 0.67 + 0.11);
+    return 1.0 / (exp2(min(percent * percent, 1e5) * (-std::numbers::log2e / 1800), 0.67) + 0.11);
   }
 };
 

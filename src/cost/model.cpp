@@ -13,8 +13,9 @@ namespace switchback {
 namespace {
 
 using Real = double;
-using std::abs, std::atan, std::exp2, std::max, std::min, std::sqrt;
+using std::abs, std::atan, std::max, std::min, std::sqrt;
 double select(bool condition, double yes, double no) { return condition ? yes : no; }
+double exp2(double x, double times) { return times * std::exp2(x); }
 double rough_inverse(double x) { return 1 / x; }
 double item(const TableIndex::Column& column, double at) {
   return column.exact[static_cast<std::size_t>(at)];

@@ -24,7 +24,7 @@ class FetchAhead {
   }
 
  private:
-  std::array<TilePlane, 16> planes_;
+  std::array<TilePlane, 20> planes_;
   std::size_t count_ = 0;
   int row_ = 0;
 };

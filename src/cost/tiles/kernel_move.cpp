@@ -44,9 +44,10 @@ KernelMove::KernelMove(const Move& move, Layout layout) : move(&move), layout(la
     made.low = offset_of(part.end.low);
     made.high = offset_of(part.end.high);
     made.weight = static_cast<float>(part.end.weight);
+    made.cell_count = static_cast<int>(part.shares.size());
     for (std::size_t i = 0; i < part.shares.size(); ++i) {
-      made.friction_cells.at(i) = offset_of(part.shares[i].cell);
-      made.friction_shares.at(i) = static_cast<float>(part.shares[i].share);
+      made.cells.at(i) = offset_of(part.shares[i].cell);
+      made.shares.at(i) = static_cast<float>(part.shares[i].share);
     }
     made.middle = part.piece.middle();
     made.share_of_move =
@@ -63,6 +64,7 @@ void KernelMove::fit(const TileMetric& metric, Pricer& pricer, Direction directi
   stretch_by_row = static_cast<float>(layout == upright ? stretch.row : stretch.col);
   off_trail = static_cast<float>(pricer.ground().terrain().trails().off_trail);
   friction_scale = static_cast<float>(pricer.friction_scale());
+  added_per_run = static_cast<float>(off_trail / (model.scale() * friction_scale));
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Part& part = parts[i];
     if (model.zigzags())
@@ -70,16 +72,17 @@ void KernelMove::fit(const TileMetric& metric, Pricer& pricer, Direction directi
     const double metres = length * part.share_of_move *
                           (1 + stretch.col * part.middle.col + stretch.row * part.middle.row);
     part.run = static_cast<float>(metres * model.scale() * friction_scale);
-    part.added_run = static_cast<float>(metres * off_trail);
+    for (std::size_t cell = 0; cell < part.runs.size(); ++cell)
+      part.runs[cell] = part.shares[cell] * part.run;
     part.grade_per_rise = static_cast<float>(rise_sign(direction) / metres);
   }
   if (!model.is_level()) return;
   crossed.clear();
   for (const Part& part : parts) {
-    for (const auto [offset, share] : std::views::zip(part.friction_cells, part.friction_shares)) {
-      if (share == 0) continue;
+    for (const auto [offset, run] :
+         std::views::zip(part.cells, part.runs) | std::views::take(part.cell_count)) {
       const auto known = std::ranges::find(crossed, offset, &Crossed::offset);
-      (known == crossed.end() ? crossed.emplace_back(offset) : *known).run += share * part.run;
+      (known == crossed.end() ? crossed.emplace_back(offset) : *known).run += run;
     }
   }
 }

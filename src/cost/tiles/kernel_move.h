@@ -25,16 +25,21 @@ struct TileMetric {
 
 /// A move in the form that the vector kernels read.
 struct KernelMove {
+  /// For each cell that a piece runs through.
+  using ByCell = std::array<float, 3>;
+
   struct Part {
     int low = 0;  ///< Offsets of the two sides of the cut at its end.
     int high = 0;
     float weight = 0;
-    std::array<int, 3> friction_cells{};
-    std::array<float, 3> friction_shares{};
+    int cell_count = 0;  ///< Of those that it runs through.
+    std::array<int, 3> cells{};
+    ByCell shares{};
+    ByCell runs{};  ///< Those shares of `run`.
     GridPoint middle;
     double share_of_move = 1;
-    float run = 1;        ///< Metres, from the tile's centre, times its scale and `friction_scale`.
-    float added_run = 1;  ///< The same metres, times `off_trail`.
+    float run = 1;  ///< Metres, from the tile's centre, times its scale and `friction_scale`.
+
     float grade_per_rise = 1;
     BendPiece bend;  ///< For a model with zigzags.
   };
@@ -60,6 +65,8 @@ struct KernelMove {
   /// What multiplies the friction, and the added parts, of each cell.
   float friction_scale = 1;
   float off_trail = 1;
+  /// Turns a `run` into metres times `off_trail`.
+  float added_per_run = 1;
 };
 
 }  // namespace switchback

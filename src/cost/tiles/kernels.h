@@ -14,17 +14,22 @@ struct Rows {
   static constexpr int band = 4;
   static Rows band_of(int row) { return {row & -band, (row & -band) + band}; }
 
-  [[nodiscard]] std::uint32_t bits() const {
-    return static_cast<std::uint32_t>((std::uint64_t{1} << end) - (std::uint64_t{1} << first));
-  }
-
   int first = 0;
   int end = tile_side;
 };
 
-/// Writes the move's price from each cell of these rows, as if no cell were blocked.
-void price_rows(const TileGround& ground, const KernelMove& move, const CostModel& model,
-                GradeRange grades, Rows rows, float* plane);
+/// Some columns of those rows.
+struct Patch {
+  static constexpr std::uint32_t all_cols = ~0U;
+
+  Rows rows{};
+  std::uint32_t cols = all_cols;  ///< A bit each.
+};
+
+/// Writes the move's price from each cell of the patch, as if no cell were blocked. It may price
+/// more cells of the same rows.
+void price_patch(const TileGround& ground, const KernelMove& move, const CostModel& model,
+                 GradeRange allowed, const Patch& patch, float* plane);
 
 /// Multiplies each of `costs` by the formula's pace at its grade, or by infinity where that is not
 /// `allowed`. Their number is a multiple of `piece_batch`.

@@ -35,6 +35,9 @@ HWY_INLINE Condition operator<(Real a, Real b) { return SWITCHBACK_EACH(hn::Lt(a
 HWY_INLINE Condition operator>(Real a, Real b) { return b < a; }
 HWY_INLINE Condition operator<=(Real a, Real b) { return SWITCHBACK_EACH(hn::Le(a[i], b[i])); }
 HWY_INLINE Condition both(Condition a, Condition b) { return SWITCHBACK_EACH(hn::And(a[i], b[i])); }
+HWY_INLINE bool is_any(Condition x) {
+  return !hn::AllFalse(floats, hn::Or(hn::Or(x[0], x[1]), hn::Or(x[2], x[3])));
+}
 HWY_INLINE Real abs(Real x) { return SWITCHBACK_EACH(hn::Abs(x[i])); }
 HWY_INLINE Real sqrt(Real x) { return SWITCHBACK_EACH(hn::Sqrt(x[i])); }
 /// Within about a thousandth.
@@ -53,18 +56,16 @@ HWY_INLINE Real item(const TableIndex::Column& column, Real at) {
       hn::GatherIndex(floats, column.rounded.data(), hn::ConvertTo(ints, at[i])));
 }
 
-/// Within 3e-7, for x from -126 to 127. It takes half the instructions of Highway's Exp, which also
-/// handles overflow.
-HWY_INLINE Real exp2(Real x) {
+/// `times` x 2^x, within 3e-7, for a result that is a normal float. It takes half the instructions
+/// of Highway's Exp, which also handles overflow.
+HWY_INLINE Real exp2(Real x, double times) {
   // Adding this rounds to a whole number and leaves that number in the low bits.
   constexpr double rounder = 1.5 * (1 << 23);
   const Real rounded = x + rounder;
   const Real f = x - (rounded - rounder);
-  const Real two_to_f =
-      ((((f * 1.32647272e-3 + 9.67151264e-3) * f + 5.55073374e-2) * f + 2.40222421e-1) * f +
-       6.93146978e-1) *
-          f +
-      1.0;
+  Real two_to_f = f * (1.32647272e-3 * times) + 9.67151264e-3 * times;
+  two_to_f = (two_to_f * f + 5.55073374e-2 * times) * f + 2.40222421e-1 * times;
+  two_to_f = (two_to_f * f + 6.93146978e-1 * times) * f + times;
   const hn::RebindToUnsigned<Floats> bits;
   return SWITCHBACK_EACH(hn::BitCast(
       floats,

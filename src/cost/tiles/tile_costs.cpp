@@ -1,6 +1,15 @@
 #include "cost/tiles/tile_costs.h"
 
 namespace switchback {
+namespace {
+
+/// Fills each byte that has a bit set. Eight columns take no longer to price than one.
+std::uint32_t in_whole_bytes(std::uint32_t bits) {
+  constexpr std::uint32_t low = 0x7F7F7F7F;
+  return ((((bits & low) + low) | bits) >> 7U & 0x01010101U) * 0xFFU;
+}
+
+}  // namespace
 
 TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
                      const LeastCost& least_cost, Direction direction)
@@ -27,7 +36,10 @@ void TileCosts::open(TileIndex index) {
   index_ = index;
   grounds_[upright]->gather(pricer_.ground(), index, moves_->reach());
   is_transposed_ = false;
-  for (Prices& prices : prices_) prices = {prices.plane};
+  for (Prices& prices : prices_) {
+    prices.least = 0;
+    prices.priced = {};
+  }
   if (!metric_is_final_) {
     metric_ = TileMetric(pricer_.ground().metric(), index);
     is_linear_ = std::ranges::all_of(
@@ -57,7 +69,7 @@ void TileCosts::find_least_prices() {
   constexpr double shortest_share = 0.98;  // Of a run at the tile's centre; see is_linear_for().
   const TileGround& ground = *grounds_[upright];
   double per_metre = least_pace_ * pricer_.friction_scale();
-  if (ground.any_friction || ground.any_added[0] || ground.any_added[2])
+  if (ground.any_friction || ground.has_added_parts())
     per_metre = least_pace_in(ground, moves_->reach(), per_metre,
                               pricer_.ground().terrain().trails().off_trail);
   per_metre *= shortest_share;
@@ -83,32 +95,38 @@ const TileGround& TileCosts::ground_of(const KernelMove& move) {
   return *grounds_[move.layout];
 }
 
-void TileCosts::price(Prices& prices, Rows rows) {
+void TileCosts::price(Prices& prices, const Patch& patch) {
   const KernelMove& move = move_of(prices);
   if (is_linear_) {
     const TileGround& ground = ground_of(move);
-    price_rows(ground, move, pricer_.traveller().model, grades_, rows, prices.plane);
-    if (ground.any_blocked) forbid_blocked(ground, move, rows, prices.plane);
+    price_patch(ground, move, pricer_.traveller().model, grades_, patch, prices.plane);
+    if (ground.any_blocked) forbid_blocked(ground, move, patch.rows, prices.plane);
   } else {
-    price_cell_by_cell(move, rows, prices.plane);
+    price_cell_by_cell(move, patch, prices.plane);
   }
-  prices.priced |= rows.bits();
+  for (int row = patch.rows.first; row < patch.rows.end; row += Rows::band)
+    prices.priced[row / Rows::band] |= patch.cols;
 }
 
-bool TileCosts::price_if_open(Prices& prices, int row, std::uint32_t wanted) {
+void TileCosts::price_if_open(Prices& prices, int row, std::uint32_t cols, std::uint32_t wanted) {
   if (grounds_[upright]->any_blocked) {
     const KernelMove& move = move_of(prices);
-    if ((wanted & ~ground_of(move).blocked_starts(*move.move, move.layout, row)) == 0) return false;
+    if ((wanted & ~ground_of(move).blocked_starts(*move.move, move.layout, row)) == 0) return;
   }
-  price(prices, Rows::band_of(row));
-  return true;
+  const Patch patch{Rows::band_of(row), in_whole_bytes(cols)};
+  if (patch.cols != Patch::all_cols && prices.priced_in(row) == 0)
+    std::fill_n(prices.plane + index_in_tile({0, patch.rows.first}), Rows::band * tile_side,
+                infinity);
+  price(prices, patch);
 }
 
-void TileCosts::price_cell_by_cell(const KernelMove& move, Rows rows, float* plane) {
-  for_each_cell({0, rows.first, tile_side, rows.end - rows.first}, [&](Cell cell) {
-    plane[index_in_tile(cell)] = static_cast<float>(
-        pricer_.move_cost(index_.origin() + laid_out(cell, move.layout), *move.move, direction_));
-  });
+void TileCosts::price_cell_by_cell(const KernelMove& move, const Patch& patch, float* plane) {
+  for_each_cell({0, patch.rows.first, tile_side, patch.rows.end - patch.rows.first},
+                [&](Cell cell) {
+                  if ((patch.cols >> cell.col & 1U) == 0) return;
+                  plane[index_in_tile(cell)] = static_cast<float>(pricer_.move_cost(
+                      index_.origin() + laid_out(cell, move.layout), *move.move, direction_));
+                });
 }
 
 }  // namespace switchback

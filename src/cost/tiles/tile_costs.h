@@ -17,12 +17,17 @@ struct Prices {
   float* plane = nullptr;
   /// No price is lower.
   float least = 0;
-  /// A bit for each row of the plane that is filled.
-  std::uint32_t priced = 0;
+  /// For each band of rows, a bit for each column that is priced. In a band with any, the others
+  /// hold their price or infinity.
+  std::array<std::uint32_t, tile_side / Rows::band> priced{};
+
+  [[nodiscard]] std::uint32_t priced_in(int row) const {
+    return priced[static_cast<unsigned>(row) / Rows::band];
+  }
 };
 
-/// Prices the moves out of a tile's cells with vectors of floats, some rows at a time: in most
-/// rows, most long moves could not lower a cost even at their least price. Use one per thread.
+/// Prices the moves out of a tile's cells with vectors of floats, a patch at a time: in most
+/// places, most long moves could not lower a cost even at their least price. Use one per thread.
 class TileCosts {
  public:
   /// `moves` must outlive it.
@@ -36,13 +41,15 @@ class TileCosts {
   /// Stays valid from tile to tile.
   [[nodiscard]] Prices& prices(int move, Layout layout) { return prices_[2 * move + layout]; }
 
-  void price(Prices& prices, Rows rows);
-  /// Prices the band of a row, unless the move is blocked from all of the `wanted` cells in it.
-  bool price_if_open(Prices& prices, int row, std::uint32_t wanted);
+  void price(Prices& prices, const Patch& patch);
+  /// Prices these columns in the band of a row, unless the move is blocked from all of the `wanted`
+  /// cells of that row.
+  void price_if_open(Prices& prices, int row, std::uint32_t cols, std::uint32_t wanted);
   /// From one cell, by its index in the tile.
   [[nodiscard]] float price_from(int move, int index) {
     Prices& own = prices(move, upright);
-    if ((own.priced >> (index / tile_side) & 1U) == 0) price(own, Rows::band_of(index / tile_side));
+    if (own.priced_in(index / tile_side) != Patch::all_cols)
+      price(own, {Rows::band_of(index / tile_side)});
     return own.plane[index];
   }
 
@@ -56,7 +63,7 @@ class TileCosts {
   /// Both are made when first asked for.
   const KernelMove& move_of(const Prices& prices);
   const TileGround& ground_of(const KernelMove& move);
-  void price_cell_by_cell(const KernelMove& move, Rows rows, float* plane);
+  void price_cell_by_cell(const KernelMove& move, const Patch& patch, float* plane);
 
   Pricer pricer_;
   const MoveSet* moves_;

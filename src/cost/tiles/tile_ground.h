@@ -33,6 +33,8 @@ static_assert(Padded::halo <= tile_side, "a halo lies in the 3 x 3 tiles around"
 
 /// What the ground under a tile and its halo has, beside heights.
 struct GroundFeatures {
+  [[nodiscard]] bool has_added_parts() const { return any_added[0] || any_added[2]; }
+
   bool any_blocked = false;
   bool any_friction = false;
   std::array<bool, 3> any_added{};

@@ -78,14 +78,15 @@ HWY_INLINE void relax_steps(const Row& previous, const float* costs, Row& best) 
   }
 }
 
-/// Lowers `best`, which starts at `cell`, by one move. It has the move priced only if it could.
+/// Lowers `best`, which starts at `cell`, by one move. It has the move priced only if it could,
+/// and only from the `changed` columns, since it has been tried from the others.
 template <std::size_t count>
 HWY_INLINE void relax_move(TileCosts& costs, const LaidMove& move, const float* padded, Cell cell,
-                           std::array<Vector, count>& best) {
+                           std::uint32_t changed, std::array<Vector, count>& best) {
   const Cell from = cell - move.step;
   const float* const so_far = padded + Padded::offset_of(from);
   Prices& prices = *move.prices;
-  if ((prices.priced >> from.row & 1U) == 0) {
+  if (const std::uint32_t missing = changed & ~prices.priced_in(from.row); missing != 0) {
     std::array<Lanes, count> may_lower;
     Lanes any = hn::FirstN(floats, 0);
 #pragma GCC unroll 8
@@ -100,7 +101,8 @@ HWY_INLINE void relax_move(TileCosts& costs, const LaidMove& move, const float* 
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < count; ++i) ends |= bits_of(may_lower[i]) << (i * lane_count);
     const std::uint32_t starts = from.col < 0 ? ends >> -from.col : ends << from.col;
-    if (!costs.price_if_open(prices, from.row, starts)) return;
+    if ((starts & missing) != 0) costs.price_if_open(prices, from.row, missing, starts & missing);
+    if (prices.priced_in(from.row) == 0) return;
   }
   const float* const price = prices.plane + from.row * tile_side + from.col;
 #pragma GCC unroll 8
@@ -118,7 +120,8 @@ HWY_INLINE bool has_row(std::uint32_t rows, int row) {
 /// Relaxes each row from the rows before it. `way` is 1 for down and -1 for up. Only rows within
 /// reach of a `pending` one can change, so the others are skipped.
 template <int way>
-HWY_NOINLINE Changes sweep(SweepPlan& plan, Layout layout, std::uint32_t pending) {
+HWY_NOINLINE Changes sweep(SweepPlan& plan, Layout layout, std::uint32_t pending,
+                           std::uint32_t changed_cols) {
   const Sweep& moves = plan.sweeps[layout][way > 0 ? 0 : 1];
   float* const padded = plan.padded[layout].origin();
   const int reach = plan.reach;
@@ -144,7 +147,7 @@ HWY_NOINLINE Changes sweep(SweepPlan& plan, Layout layout, std::uint32_t pending
       relax_steps<1>(previous, steps[2] + (row - way) * tile_side, best);
       for (const LaidMove& leap : moves.leaps) {
         if (has_row(pending, row - leap.step.row))
-          relax_move(*plan.costs, leap, padded, {0, row}, best);
+          relax_move(*plan.costs, leap, padded, {0, row}, changed_cols | changes.cols, best);
       }
       store_row(best, padded + row * Padded::stride);
       std::uint32_t cols = 0;
@@ -164,14 +167,16 @@ HWY_NOINLINE Changes sweep(SweepPlan& plan, Layout layout, std::uint32_t pending
 /// Sweeps down and then up, where `pending` says that either has work. Each leaves work for the
 /// other.
 HWY_INLINE Settled sweep_both_ways(SweepPlan& plan, Layout layout,
-                                   std::array<std::uint32_t, 2>& pending) {
+                                   std::array<std::uint32_t, 2>& pending,
+                                   std::uint32_t changed_cols) {
   Settled done;
   if (pending[0] != 0) {
-    done = {sweep<1>(plan, layout, std::exchange(pending[0], 0)), 1};
+    done = {sweep<1>(plan, layout, std::exchange(pending[0], 0), changed_cols), 1};
     pending[1] |= done.changes.rows;
   }
   if (pending[1] != 0) {
-    const Changes changes = sweep<-1>(plan, layout, std::exchange(pending[1], 0));
+    const Changes changes =
+        sweep<-1>(plan, layout, std::exchange(pending[1], 0), changed_cols | done.changes.cols);
     pending[0] |= changes.rows;
     done.changes |= changes;
     ++done.sweeps;
@@ -194,11 +199,12 @@ Settled settle(SweepPlan& plan, float* costs, Changes news) {
   Settled all{news, 0};
   while ((pending[layout][0] | pending[layout][1] | pending[1 - layout][0]) != 0) {
     const auto other = static_cast<Layout>(1 - layout);
-    const auto [changes, sweeps] = sweep_both_ways(plan, layout, pending[layout]);
+    const auto [changes, sweeps] =
+        sweep_both_ways(plan, layout, pending[layout], all.changes.laid_out(layout).cols);
     if (std::exchange(other_is_stale, false) || changes.rows != 0)
       transpose<Padded::stride>(padded[layout], padded[other]);
     for (std::uint32_t& rows : pending[other]) rows |= changes.cols;
-    all.changes |= layout == upright ? changes : Changes{changes.cols, changes.rows};
+    all.changes |= changes.laid_out(layout);
     all.sweeps += sweeps;
     layout = other;
   }
@@ -211,7 +217,7 @@ Settled settle(SweepPlan& plan, float* costs, Changes news) {
 /// columns of each row in reach.
 template <Layout layout, int cols>
 HWY_NOINLINE Spilled spill_rows(SweepPlan& plan, const std::vector<LaidMove>& exits,
-                                std::uint32_t settled_rows, Cell side, float shift, float* costs,
+                                Changes settled, Cell side, float shift, float* costs,
                                 Tile::RowBits& lowered) {
   // Smaller gains are rounding. Passing them on would wake tiles for nothing, perhaps for ever.
   constexpr double least_gain = 1e-6;
@@ -229,8 +235,9 @@ HWY_NOINLINE Spilled spill_rows(SweepPlan& plan, const std::vector<LaidMove>& ex
     for (std::size_t i = 0; i < best.size(); ++i)
       best[i] = hn::Sub(hn::Load(floats, &line[i * lane_count]), all(shift));
     for (const LaidMove& move : exits) {
-      if (has_row(settled_rows, row - move.step.row))
-        relax_move(*plan.costs, move, plan.padded[layout].origin(), {first_col, row}, best);
+      if (has_row(settled.rows, row - move.step.row))
+        relax_move(*plan.costs, move, plan.padded[layout].origin(), {first_col, row}, settled.cols,
+                   best);
     }
     std::uint32_t bits = 0;
     for (std::size_t i = 0; i < best.size(); ++i) {
@@ -256,11 +263,11 @@ Spilled spill(SweepPlan& plan, Changes settled, TileIndex step, float shift, flo
   const std::vector<LaidMove>& exits = plan.exits[(step.row + 1) * 3 + step.col + 1];
   const Cell side{step.col, step.row};
   if (step.row == 0)
-    return spill_rows<transposed, tile_side>(plan, exits, settled.cols, laid_out(side, transposed),
-                                             shift, costs, lowered);
+    return spill_rows<transposed, tile_side>(plan, exits, settled.laid_out(transposed),
+                                             laid_out(side, transposed), shift, costs, lowered);
   if (step.col == 0)
-    return spill_rows<upright, tile_side>(plan, exits, settled.rows, side, shift, costs, lowered);
-  return spill_rows<upright, Padded::halo>(plan, exits, settled.rows, side, shift, costs, lowered);
+    return spill_rows<upright, tile_side>(plan, exits, settled, side, shift, costs, lowered);
+  return spill_rows<upright, Padded::halo>(plan, exits, settled, side, shift, costs, lowered);
 }
 
 }  // namespace

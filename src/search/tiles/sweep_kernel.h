@@ -14,6 +14,9 @@ struct Changes {
   std::uint32_t rows = 0;
   std::uint32_t cols = 0;
 
+  [[nodiscard]] Changes laid_out(Layout layout) const {
+    return layout == upright ? *this : Changes{cols, rows};
+  }
   Changes& operator|=(Changes other) {
     rows |= other.rows;
     cols |= other.cols;
