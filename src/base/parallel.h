@@ -19,7 +19,7 @@ void share_out(std::size_t count, const std::function<void(std::size_t)>& job);
 using WorkerJob = std::function<void(std::size_t job, std::size_t worker)>;
 void share_among(std::size_t workers, std::size_t count, const WorkerJob& job);
 
-inline constexpr std::size_t range_size = 8192;
+inline constexpr std::size_t range_size = 2048;
 /// For many small jobs: runs `job(first, end)` on ranges of that size, which cover the numbers
 /// below `count`.
 void share_ranges(std::size_t count, const std::function<void(int first, int end)>& job);

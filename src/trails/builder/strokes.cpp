@@ -16,114 +16,138 @@ bool is_one_place(const Polyline& line, double from, double to) {
   return true;
 }
 
+std::array<float, 2> heading_of(const Polyline& line, double from, double toward) {
+  const GridPoint step =
+      point_at(line, std::clamp(toward, from - 0.5, from + 0.5)) - point_at(line, from);
+  const GridPoint unit = step * (1 / std::max(grid_length(step), 1e-12));
+  return {static_cast<float>(unit.col), static_cast<float>(unit.row)};
+}
+
+/// The ends of all ways, and the points where they meet. Those that are one junction have one root.
+class Cuts {
+ public:
+  Cuts(const std::vector<Way>& ways, const std::vector<Meeting>& meetings) {
+    points_.reserve(2 * (ways.size() + meetings.size()));
+    parents_.reserve(points_.capacity());
+    for (int way = 0; way < std::ssize(ways); ++way) {
+      add({way, 0});
+      add({way, static_cast<double>(ways[way].points.size() - 1)});
+    }
+    const auto cut_at = [&](WayPoint point) {
+      const int end = 2 * point.way + (point.position == 0 ? 0 : 1);
+      return point.position == std::floor(point.position) && points_[end] == point ? end
+                                                                                   : add(point);
+    };
+    for (const auto& [one, other] : meetings) {
+      const int first = cut_at(one);
+      join(first, cut_at(other));
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const { return points_.size(); }
+  [[nodiscard]] WayPoint operator[](std::size_t cut) const { return points_[cut]; }
+  int root(int cut) {
+    while (parents_[cut] != cut) cut = parents_[cut] = parents_[parents_[cut]];
+    return cut;
+  }
+  void join(int kept, int other) { parents_[root(other)] = root(kept); }
+
+ private:
+  int add(WayPoint point) {
+    points_.push_back(point);
+    parents_.push_back(static_cast<int>(parents_.size()));
+    return parents_.back();
+  }
+
+  LargeVector<WayPoint> points_;
+  LargeVector<int> parents_;
+};
+
 }  // namespace
 
 Strokes::Strokes(const std::vector<Way>& ways, const std::vector<Meeting>& meetings)
     : ways_(&ways) {
-  cut_ways(meetings);
-  string_together(pair_arms());
+  string_together(pair_arms(cut_ways(meetings)));
 }
 
-int Strokes::root(int cut) {
-  while (parent_[cut] != cut) cut = parent_[cut] = parent_[parent_[cut]];
-  return cut;
-}
-
-GridPoint Strokes::place(int cut) const {
-  return point_at((*ways_)[cuts_[cut].way].points, cuts_[cut].position);
-}
-
-void Strokes::cut_ways(const std::vector<Meeting>& meetings) {
+// All that needs a way's points is done way by way, as they lie in memory.
+LargeVector<Strokes::Heading> Strokes::cut_ways(const std::vector<Meeting>& meetings) {
   const std::vector<Way>& ways = *ways_;
-  cuts_.reserve(2 * (ways.size() + meetings.size()));
-  for (int way = 0; way < std::ssize(ways); ++way) {
-    cuts_.push_back({way, 0});
-    cuts_.push_back({way, static_cast<double>(ways[way].points.size() - 1)});
-  }
-  const auto cut_at = [&](WayPoint point) {
-    const int end = 2 * point.way + (point.position == 0 ? 0 : 1);
-    if (cuts_[end] == point) return end;
-    cuts_.push_back(point);
-    return static_cast<int>(cuts_.size()) - 1;
-  };
-  parent_.resize(cuts_.capacity());
-  std::ranges::iota(parent_, 0);
-  for (const auto& [one, other] : meetings) {
-    const int first = root(cut_at(one));
-    parent_[root(cut_at(other))] = first;
-  }
-
+  Cuts cuts(ways, meetings);
   LargeVector<int> first;
   LargeVector<int> order;
-  group_by(
-      cuts_.size(), ways.size(), [&](std::size_t cut) { return cuts_[cut].way; }, first, order);
-  std::vector<std::uint8_t> ends_edge(order.size());
+  group_by(cuts.size(), ways.size(), [&](std::size_t cut) { return cuts[cut].way; }, first, order);
+  places_.resize(cuts.size());
+  // For each place in `order`, the stretch of the way that ends there. Its junctions are cuts for
+  // now.
+  enum : std::int8_t { no_stretch = -2, no_length = -1 };
+  edges_.resize(cuts.size());
+  LargeVector<Heading> headings(2 * cuts.size());
   share_ranges(ways.size(), [&](int way, int end) {
     for (; way < end; ++way) {
+      const Polyline& line = ways[way].points;
       std::ranges::sort(&order[first[way]], order.data() + first[way + 1], {},
-                        [&](int cut) { return std::pair(cuts_[cut].position, cut); });
-      for (int i = first[way] + 1; i < first[way + 1]; ++i) {
-        ends_edge[i] =
-            is_one_place(ways[way].points, cuts_[order[i - 1]].position, cuts_[order[i]].position)
-                ? 0
-                : 1;
+                        [&](int cut) { return std::pair(cuts[cut].position, cut); });
+      places_[order[first[way]]] = line.front();
+      edges_[first[way]].way = no_stretch;
+      for (std::size_t i = first[way] + 1; i < static_cast<std::size_t>(first[way + 1]); ++i) {
+        const double from = cuts[order[i - 1]].position;
+        const double to = cuts[order[i]].position;
+        places_[order[i]] = point_at(line, to);
+        edges_[i] = {is_one_place(line, from, to) ? no_length : way,
+                     {static_cast<int>(from + 1e-9) + 1, static_cast<int>(std::ceil(to - 1e-9))},
+                     {order[i - 1], order[i]}};
+        headings[2 * i] = heading_of(line, from, to);
+        headings[2 * i + 1] = heading_of(line, to, from);
       }
     }
   });
-  edges_.reserve(std::ranges::count(ends_edge, 1));
-  for (int way = 0; way < std::ssize(ways); ++way) {
-    for (int i = first[way] + 1; i < first[way + 1]; ++i) {
-      if (ends_edge[i] != 0) {
-        edges_.push_back({way, {order[i - 1], order[i]}});
-      } else {
-        parent_[root(order[i])] = root(order[i - 1]);
-      }
-    }
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < edges_.size(); ++i) {
+    if (edges_[i].way == no_length) cuts.join(edges_[i].junctions[0], edges_[i].junctions[1]);
+    if (edges_[i].way < 0) continue;
+    std::copy_n(&headings[2 * i], 2, &headings[2 * count]);
+    edges_[count++] = edges_[i];
   }
-  for (int cut = 0; cut < std::ssize(cuts_); ++cut) parent_[cut] = root(cut);
+  edges_.resize(count);
+  for (Edge& edge : edges_) {
+    for (int& junction : edge.junctions) junction = cuts.root(junction);
+  }
+  return headings;
 }
 
 void Strokes::trace(int arm, Polyline& line) const {
-  const Edge& edge = edges_[arm / 2];
-  const Polyline& points = (*ways_)[edge.way].points;
-  const auto first = static_cast<std::ptrdiff_t>(cuts_[edge.cuts[0]].position + 1e-9) + 1;
-  const auto end = static_cast<std::ptrdiff_t>(std::ceil(cuts_[edge.cuts[1]].position - 1e-9));
-  line.assign(1, place(parent_[edge.cuts[0]]));
-  if (first < end) line.insert(line.end(), points.begin() + first, points.begin() + end);
-  line.push_back(place(parent_[edge.cuts[1]]));
+  const auto& [way, vertices, junctions] = edges_[arm / 2];
+  const Polyline& points = (*ways_)[way].points;
+  line.assign(1, places_[junctions[0]]);
+  if (vertices.size() > 0)
+    line.insert(line.end(), points.begin() + vertices.first, points.begin() + vertices.end);
+  line.push_back(places_[junctions[1]]);
   if (arm % 2 == 1) std::ranges::reverse(line);
 }
 
-GridPoint Strokes::heading(int arm) const {
-  const Edge& edge = edges_[arm / 2];
-  const Polyline& points = (*ways_)[edge.way].points;
-  const double here = cuts_[edge.cuts[arm % 2]].position;
-  const double there = cuts_[edge.cuts[1 - arm % 2]].position;
-  const GridPoint step =
-      point_at(points, std::clamp(there, here - 0.5, here + 0.5)) - point_at(points, here);
-  return step * (1 / std::max(grid_length(step), 1e-12));
-}
-
-std::vector<int> Strokes::pair_arms() const {
+std::vector<int> Strokes::pair_arms(const LargeVector<Heading>& headings) const {
   constexpr std::size_t most_arms = 32;
   std::vector<int> partners(2 * edges_.size(), -1);
   LargeVector<int> first;
   LargeVector<int> arms;
   group_by(
-      partners.size(), cuts_.size(),
+      partners.size(), most_junctions(),
       [&](std::size_t arm) { return junction(static_cast<int>(arm)); }, first, arms);
-  share_ranges(cuts_.size(), [&](int cut, int end) {
+  share_ranges(most_junctions(), [&](int cut, int end) {
     std::vector<std::tuple<double, int, int>> bends;
-    std::vector<GridPoint> headings;
+
     for (; cut < end; ++cut) {
       const std::span<const int> own(arms.data() + first[cut],
                                      std::min<std::size_t>(first[cut + 1] - first[cut], most_arms));
       bends.clear();
-      headings.clear();
       for (std::size_t i = 0; i < own.size(); ++i) {
-        headings.push_back(own.size() > 2 ? heading(own[i]) : GridPoint{});
-        for (std::size_t j = 0; j < i; ++j)
-          bends.emplace_back(Metric{}.dot(headings[i], headings[j]), own[i], own[j]);
+        for (const int other : own.first(i)) {
+          const Heading a = headings[own[i]];
+          const Heading b = headings[other];
+          bends.emplace_back(own.size() > 2 ? double{a[0]} * b[0] + double{a[1]} * b[1] : 0, own[i],
+                             other);
+        }
       }
       std::ranges::sort(bends);
       for (const auto& [cosine, one, other] : bends) {

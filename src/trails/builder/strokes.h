@@ -17,8 +17,8 @@ class Strokes {
     return {arms_.data() + firsts_[stroke], arms_.data() + firsts_[stroke + 1]};
   }
   /// A number below most_junctions().
-  [[nodiscard]] int junction(int arm) const { return parent_[edges_[arm / 2].cuts[arm % 2]]; }
-  [[nodiscard]] std::size_t most_junctions() const { return cuts_.size(); }
+  [[nodiscard]] int junction(int arm) const { return edges_[arm / 2].junctions[arm % 2]; }
+  [[nodiscard]] std::size_t most_junctions() const { return places_.size(); }
   [[nodiscard]] int way(int arm) const { return edges_[arm / 2].way; }
   /// Fills `line` with the edge, from this arm to its other.
   void trace(int arm, Polyline& line) const;
@@ -26,22 +26,21 @@ class Strokes {
  private:
   struct Edge {
     int way = 0;
-    std::array<int, 2> cuts{};
+    /// The way's vertices that lie between its junctions.
+    NumberRange vertices;
+    std::array<int, 2> junctions{};
   };
-
-  int root(int cut);
-  [[nodiscard]] GridPoint place(int cut) const;
   /// Which way an arm leaves its junction, as a unit vector in cells.
-  [[nodiscard]] GridPoint heading(int arm) const;
-  void cut_ways(const std::vector<Meeting>& meetings);
+  using Heading = std::array<float, 2>;
+
+  /// Makes the edges, and returns the heading of each arm.
+  LargeVector<Heading> cut_ways(const std::vector<Meeting>& meetings);
   /// For each arm, the one that its stroke goes on by, or -1.
-  [[nodiscard]] std::vector<int> pair_arms() const;
+  [[nodiscard]] std::vector<int> pair_arms(const LargeVector<Heading>& headings) const;
   void string_together(const std::vector<int>& partners);
 
   const std::vector<Way>* ways_;
-  LargeVector<WayPoint> cuts_;
-  /// Cuts that are one junction have one root, which is the parent of each once all are made.
-  LargeVector<int> parent_;
+  LargeVector<GridPoint> places_;  ///< Of each junction.
   LargeVector<Edge> edges_;
   std::vector<int> arms_;
   std::vector<int> firsts_{0};
