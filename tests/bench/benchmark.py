@@ -20,7 +20,8 @@ import growth
 import hard_cases
 import pictures
 from harness import BUILD, Grass, Grid, Run, agree, at_most, failures, faster, heading, row
-from harness import in_turns, switchback, targets, timed, write_trails
+from harness import LIBRARY_BENCH, in_memory, one_run, switchback, targets, timed, write_trails
+from turns import Measure, in_turns
 
 ROOT = BUILD.parent
 NAISMITH = ["--model", "naismith"]
@@ -83,6 +84,10 @@ class Benchmark:
             *points,
         )
 
+    def peer_seconds(self, name: str, values: npt.NDArray[np.float32]) -> Measure:
+        cell, start = self.grid.transform[1], self.grid.start
+        return lambda: float(self.peer(name, values, cell, start).json()["seconds"])
+
     def whitebox(self, friction: Grid) -> tuple[float, float]:
         seeds = np.zeros_like(self.heights)
         seeds[self.grid.start[::-1]] = 1
@@ -125,30 +130,30 @@ class Benchmark:
             "s.tif",
             runs=1,
         )
+        steepness = friction.dataset.ReadAsArray()
         solves = {"WhiteboxTools": self.whitebox(friction)}
-        for title, name in [
-            ("scikit-image", "scikit-image"),
-            ("xarray-spatial", "xarray"),
-            ("SciPy", "scipy"),
+        measures = {"WhiteboxTools": lambda: self.whitebox(friction)[0]}
+        for title, name, values in [
+            ("scikit-image", "scikit-image", steepness),
+            ("xarray-spatial", "xarray", steepness),
+            ("SciPy", "scipy", self.heights),
         ]:
-            values = self.heights if name == "scipy" else friction.dataset.ReadAsArray()
             result = self.peer(name, values, cell, grid.start).json()
             solves[title] = (result["seconds"], result["centre"])
-        bench = [BUILD / "tests" / "library_bench", grid.path, "tobler", 8, *grid.start]
-        ours = timed(*bench).json()
-        fastest = min(solves, key=lambda title: solves[title])
-        for title, (seconds, _) in sorted(solves.items(), key=lambda item: item[1]):
-            faster("Tobler", ours["seconds"], title, seconds, 65 if title == fastest else None)
-        faster(
-            "AVX2 only", timed(*bench, "avx2").json()["seconds"], fastest, solves[fastest][0], 45
+            measures[title] = self.peer_seconds(name, values)
+        words = [grid.path, "tobler", 8, *grid.start]
+        ours = timed(LIBRARY_BENCH, *words).json()
+        fastest, *slower = sorted(solves, key=lambda title: solves[title])
+        theirs, whole, narrow, alone = in_turns(
+            measures[fastest],
+            *(in_memory(*words, *more) for more in ([], ["avx2"], ["one-thread"])),
+            runs=3,
         )
-        faster(
-            "One thread",
-            timed(*bench, "one-thread").json()["seconds"],
-            fastest,
-            solves[fastest][0],
-            None,
-        )
+        faster("Tobler", whole, fastest, theirs, 65)
+        for title in slower:
+            faster("Tobler", ours["seconds"], title, solves[title][0], None)
+        faster("AVX2 only", narrow, fastest, theirs, 45)
+        faster("One thread", alone, fastest, theirs, None)
         for title, (_, centre) in solves.items():
             same_work = ours["cost_at_centre"] if title == "SciPy" else self.centre_of("s.tif")
             agree(f"Cost at the centre, against {title}", same_work, centre, 1e-3)
@@ -177,18 +182,20 @@ class Benchmark:
         added = gdal.Open("s.tif").ReadAsArray()
         agree("Added to `naismith`, against `r.walk`", added + 1, grass.costs() + 1, 1e-4)
 
-        # This peer takes zero for a barrier.
-        xarray = self.peer("xarray", values + 0.01, cell, grid.start).json()["seconds"]
-        whitebox = self.whitebox(self.grid.like("placed.tif", values + 0.01, []))[0]
-        solves: dict[str, float] = {
-            "scikit-image": scikit,
-            "xarray-spatial": xarray,
-            "WhiteboxTools": whitebox,
+        # These peers take zero for a barrier.
+        placed = self.grid.like("placed.tif", values + 0.01, [])
+        peers: dict[str, Measure] = {
+            "scikit-image": self.peer_seconds("scikit-image", values),
+            "xarray-spatial": self.peer_seconds("xarray", values + 0.01),
+            "WhiteboxTools": lambda: self.whitebox(placed)[0],
         }
-        fastest = min(solves, key=lambda title: solves[title])
-        bench = BUILD / "tests" / "library_bench"
-        search = timed(bench, grid.path, "cost", 8, *grid.start).json()["seconds"]
-        faster("The whole field, in memory", search, fastest, solves[fastest], 50)
+        fastest = min(
+            peers, key=lambda title: scikit if title == "scikit-image" else peers[title]()
+        )
+        search, theirs = in_turns(
+            in_memory(grid.path, "cost", 8, *grid.start), peers[fastest], runs=5
+        )
+        faster("The whole field, in memory", search, fastest, theirs, 50)
         faster("`surface`, read and written", whole, "`r.cost`", r_cost, None)
 
         self.grid.like("cover.tif", 1 + (self.heights // 150) % 3)
@@ -200,7 +207,7 @@ class Benchmark:
             layer = ["--friction", "cover.tif", "--classes", table]
             surfaces.append(["surface", self.grid.path, *layer, *start[:2], "-o", "s.tif"])
         for count in (8, 32):
-            one, three = in_turns(*([*words, "--neighbors", count] for words in surfaces))
+            one, three = in_turns(*(one_run(*words, "--neighbors", count) for words in surfaces))
             at_most(f"`surface`, three modes, {count} neighbours", three, "one mode", one, 1.5)
 
     def routes(self) -> None:
@@ -345,19 +352,21 @@ class Benchmark:
             "--snap",
             "5km",
         ]
-        long_route = switchback(*grid.route(), *layers).seconds
-        at_most("The long route", long_route, "no layers", switchback(*grid.route()).seconds, 1.8)
-        short = switchback(*grid.route(100), *layers, runs=9).seconds
-        at_most(
-            "A 100-cell route", short, "no layers", switchback(*grid.route(100), runs=9).seconds, 3
-        )
+        for work, route, target in (
+            ("The long route", grid.route(), 1.8),
+            ("A 100-cell route", grid.route(100), 3),
+        ):
+            ours, bare = in_turns(one_run(*route, *layers), one_run(*route))
+            at_most(work, ours, "no layers", bare, target)
 
     def trails(self) -> None:
         targets("100,000 trail lines of 20 vertices")
         write_trails(self.grid, "trails.gpkg", 100_000)
         gdal.VectorTranslate("trails-degrees.gpkg", "trails.gpkg", dstSRS="EPSG:4326")
         for work, path in (("", "trails.gpkg"), (", lines in degrees", "trails-degrees.gpkg")):
-            bare, ours = in_turns([*self.grid.route()], [*self.grid.route(), "--trails", path])
+            bare, ours = in_turns(
+                one_run(*self.grid.route()), one_run(*self.grid.route(), "--trails", path)
+            )
             at_most(f"The long route{work}", ours, "no trails", bare, 3)
 
     def batches(self) -> None:

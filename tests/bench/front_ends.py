@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from osgeo import gdal
 
-from harness import BUILD, Grid, agree, at_most, faster, row, targets, timed
+from harness import LIBRARY_BENCH, Grid, agree, at_most, faster, row, targets, timed
 
 
 def python(grid: Grid, peers: Path) -> None:
@@ -18,18 +18,19 @@ def python(grid: Grid, peers: Path) -> None:
     heights = grid.dataset.ReadAsArray().astype(np.float32)
     np.save("heights.npy", heights)
     script = Path(__file__).with_name("in_python.py")
-    ours = timed(peers / "python", script, "heights.npy", grid.transform[1], *grid.start).json()
     plain = grid.like("plain.tif", heights, placed=False)
-    bench = [BUILD / "tests" / "library_bench", plain.path, "tobler", 8, *grid.start, "study"]
-    native = timed(*bench, "neighbors=8").json()
+    bench = [LIBRARY_BENCH, plain.path, "tobler", 8, *grid.start]
+    words = [script, "heights.npy", grid.transform[1], *grid.start, *bench]
+    seconds = timed(peers / "python", *words).json()
     for peer in ("scikit-image", "xarray-spatial"):
-        faster("A surface on an open study", ours["surface"], peer, ours[peer], 40)
-        faster("The same on a new study", ours["fresh"], peer, ours[peer], None)
-    at_most("A surface on an open study", ours["surface"], "from C++", native["surface"], 1.1)
-    for work, theirs in (("route", native), ("free route", timed(*bench).json())):
-        at_most(
-            f"A {work} of 50 cells", 1e6 * ours[work], "from C++", 1e6 * theirs["route"], 2, "µs"
-        )
+        theirs, opened, fresh = seconds[peer]
+        faster("A surface on an open study", opened, peer, theirs, 40)
+        faster("The same on a new study", fresh, peer, theirs, None)
+    ours, native = seconds["surface"]
+    at_most("A surface on an open study", ours, "from C++", native, 1.1)
+    for work in ("route", "free route"):
+        ours, native = seconds[work]
+        at_most(f"A {work} of 50 cells", 1e6 * ours, "from C++", 1e6 * native, 2, "µs")
 
 
 def side_by_side(grid: Grid, path: str, times: int) -> None:

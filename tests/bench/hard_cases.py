@@ -8,7 +8,8 @@ import numpy.typing as npt
 from osgeo import gdal
 from scipy import ndimage
 
-from harness import Grid, Run, at_most, switchback, targets, timed
+from harness import Grid, Run, at_most, one_run, switchback, targets, timed
+from turns import in_turns
 
 Heights = npt.NDArray[np.float32]
 
@@ -16,7 +17,7 @@ Heights = npt.NDArray[np.float32]
 def read_seconds(grid: Grid) -> float:
     """One thread decoding the whole file, without the start of the process."""
     words = ["gdal_translate", "-q", "-of", "MEM", grid.path, ""]
-    return timed(*words, runs=5).seconds - timed(*words, "-srcwin", 0, 0, 1, 1, runs=5).seconds
+    return timed(*words).seconds - timed(*words, "-srcwin", 0, 0, 1, 1).seconds
 
 
 def maze(grid: Grid) -> Run:
@@ -104,7 +105,18 @@ def fenced_in(grid: Grid, heights: Heights) -> list[Run]:
 
 def report(grid: Grid, heights: Heights, data: Path | None) -> None:
     targets("Hard cases, whole process")
-    read = read_seconds(grid)
+    surface = ["surface", grid.path, "--from", grid.point(grid.start), "-o", "s.tif"]
+    wide = {
+        "The long route at 10%": (one_run(*grid.route(), "--max-grade", "10%"), 1.6),
+        "The long route with `minetti`": (one_run(*grid.route(), "--model", "minetti"), 1.6),
+        "The long route with 80 neighbours": (one_run(*grid.route(), "--neighbors", 80), 1.4),
+        "The default `surface`, written": (one_run(*surface), 1.8),
+    }
+    read, *seconds = in_turns(
+        lambda: read_seconds(grid), *(run for run, _ in wide.values()), runs=5
+    )
+    for (work, (_, target)), ours in zip(wide.items(), seconds):
+        at_most(work, ours, "one read", read, target)
 
     def in_reads(work: str, run: Run, target: float) -> None:
         at_most(work, run.seconds, "one read", read, target)
@@ -126,10 +138,5 @@ def report(grid: Grid, heights: Heights, data: Path | None) -> None:
     unreachable, fenced, unfenced = fenced_in(grid, heights)
     in_reads("An unreachable goal at 3%", unreachable, 1)
     at_most("A matrix with a fenced-in point", fenced.seconds, "without it", unfenced.seconds, 2)
-    in_reads("The long route at 10%", switchback(*grid.route(), "--max-grade", "10%"), 1.6)
-    in_reads("The long route with `minetti`", switchback(*grid.route(), "--model", "minetti"), 1.6)
-    in_reads("The long route with 80 neighbours", switchback(*grid.route(), "--neighbors", 80), 1.4)
-    surface = ["surface", grid.path, "--from", grid.point(grid.start), "-o", "s.tif"]
-    in_reads("The default `surface`, written", switchback(*surface), 1.8)
     tenth, large = (across_lidar(grid, heights, side) for side in (3162, 10_000))
     at_most("8% across 100 million cells of lidar", large.seconds, "a tenth", tenth.seconds, 13)

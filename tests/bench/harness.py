@@ -12,9 +12,12 @@ from typing import Any
 import numpy as np
 from osgeo import gdal, ogr
 
+from turns import Measure
+
 gdal.UseExceptions()
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
+LIBRARY_BENCH = BUILD / "tests" / "library_bench"
 TILED = ["TILED=YES", "COMPRESS=DEFLATE", "PREDICTOR=3", "NUM_THREADS=ALL_CPUS"]
 failures: list[str] = []
 
@@ -49,10 +52,13 @@ def switchback(*words: object, runs: int = 5) -> Run:
     return timed(BUILD / "bin" / "switchback", *words, runs=runs)
 
 
-def in_turns(*commands: list[object], runs: int = 9) -> list[float]:
-    """The median seconds of each. They take turns, so that a busy spell slows all alike."""
-    turns = [[switchback(*words, runs=1).seconds for words in commands] for _ in range(runs)]
-    return [statistics.median(seconds) for seconds in zip(*turns)]
+def one_run(*words: object) -> Measure:
+    return lambda: switchback(*words, runs=1).seconds
+
+
+def in_memory(*words: object) -> Measure:
+    """What library_bench reports."""
+    return lambda: float(timed(LIBRARY_BENCH, *words).json()["seconds"])
 
 
 def heading(title: str, *columns: str) -> None:

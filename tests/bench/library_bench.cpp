@@ -2,8 +2,8 @@
 //
 //     library_bench DEM MODEL NEIGHBORS COLUMN ROW [avx2] [one-thread] [OPTION=VALUE]...
 //
-// With the model "cost", DEM is the raster of costs. With the word "study", it times a Study's own
-// calls instead: a surface with all its cells read, and a short route.
+// With the model "cost", DEM is the raster of costs. With the word "surface" or "route", it times a
+// Study's own call instead: a surface with all its cells read, or a short route.
 
 #include <fmt/format.h>
 #include <hwy/targets.h>
@@ -28,19 +28,20 @@ double median_seconds(int runs, const std::function<void()>& work) {
   return seconds[seconds.size() / 2];
 }
 
-void time_calls(const Study& study, Cell start) {
-  const auto typed = [](Cell cell) { return fmt::format("row={},col={}", cell.row, cell.col); };
+std::string typed(Cell cell) { return fmt::format("row={},col={}", cell.row, cell.col); }
+
+double surface_seconds(const Study& study, Cell start) {
   const Window whole = study.terrain().size().window();
-  const double surface = median_seconds(9, [&] {
+  return median_seconds(5, [&] {
     FloatBuffer cells(whole.cells());
     read_in_parallel(study.surface({{"from", typed(start)}}).costs, whole,
                      {cells.data(), whole.cells()});
   });
+}
+
+double route_seconds(const Study& study, Cell start) {
   const Options ends{{"from", typed(start)}, {"to", typed(start + Cell{40, 30})}};
-  const double route = median_seconds(501, [&] { static_cast<void>(study.route(ends)); });
-  fmt::print(R"({{"surface": {}, "route": {}}})"
-             "\n",
-             surface, route);
+  return median_seconds(201, [&] { static_cast<void>(study.route(ends)); });
 }
 
 void time_field(const std::vector<std::string>& words) {
@@ -53,7 +54,11 @@ void time_field(const std::vector<std::string>& words) {
   }
   const Study study(spec);
   const Cell start{std::stoi(words.at(3)), std::stoi(words.at(4))};
-  if (std::ranges::contains(words, "study")) return time_calls(study, start);
+  for (const auto& [word, seconds] :
+       {std::pair("surface", &surface_seconds), {"route", &route_seconds}}) {
+    if (std::ranges::contains(words, word))
+      return fmt::print("{{\"seconds\": {}}}\n", seconds(study, start));
+  }
   const Terrain& terrain = study.terrain();
   const SearchSpace space(terrain, study.options().traveller, MoveSet(std::stoi(words.at(2))));
   const SearchRequest request{.seeds = {{start}}};
