@@ -8,6 +8,26 @@
 namespace switchback {
 namespace {
 
+constexpr float none = std::numeric_limits<float>::quiet_NaN();
+
+/// One whole row of a tile, summed over some pages. Its loops have no branch, so they vectorise.
+void sum_row(std::span<const CostPage* const> pages, int row, double limit, float* line) {
+  limit = std::min<double>(limit, std::numeric_limits<float>::max());
+  std::array<double, tile_side> sums;  // NOLINT(*-member-init): the first page fills it.
+  for (const CostPage* const& page : pages) {
+    const float* const costs = page->costs + index_in_tile({0, row});
+    const double base = page->base;
+    if (&page == pages.data()) {
+      for (int i = 0; i < tile_side; ++i) sums[i] = base + costs[i];
+    } else {
+      for (int i = 0; i < tile_side; ++i) sums[i] += base + costs[i];
+    }
+  }
+  for (double& sum : sums) sum = sum > 0 ? sum : 0;
+  for (double& sum : sums) sum = sum <= limit ? sum : double{none};
+  std::ranges::transform(sums, line, [](double sum) { return static_cast<float>(sum); });
+}
+
 /// Splits tiles wherever a whole column or row of them is missing, and lists each part's window.
 void add_islands(std::span<TileIndex> tiles, std::vector<Window>& islands) {
   for (const auto axis : {&TileIndex::col, &TileIndex::row}) {
@@ -77,27 +97,27 @@ CostValues CostValues::with_fringe() const {
 }
 
 void CostValues::read(Window window, std::span<float> values) const {
-  constexpr float none = std::numeric_limits<float>::quiet_NaN();
-  const double limit = std::min<double>(limit_, std::numeric_limits<float>::max());
-  std::ranges::fill(values, none);
+  const Window inside = window.clipped_to(extent_);
+  if (inside != window) std::ranges::fill(values, none);
   std::vector<const CostPage*> pages(fields_.size());
-  for_each_tile(window.clipped_to(extent_), [&](TileIndex tile) {
+  for_each_tile(inside, [&](TileIndex tile) {
     std::ranges::transform(fields_, pages.begin(),
                            [tile](auto& field) { return field->page(tile); });
-    if (std::ranges::contains(pages, nullptr)) return;
+    const bool is_reached = !std::ranges::contains(pages, nullptr);
     const Window part = tile.window().clipped_to(window);
     for (int row = part.row; row < part.end_row(); ++row) {
-      std::array<double, tile_side> sums{};
-      for (const CostPage* page : pages) {
-        const float* costs = page->costs + index_in_tile({part.col, row});
-        for (int i = 0; i < part.cols; ++i) sums[i] += page->base + costs[i];
-      }
-      float* line = &values[window.index_of({part.col, row})];
-      for (int i = 0; i < part.cols; ++i) {
-        line[i] = sums[i] <= limit ? static_cast<float>(std::max(sums[i], 0.0)) : none;
+      float* const line = &values[window.index_of({part.col, row})];
+      if (!is_reached) {
+        std::fill_n(line, part.cols, none);
+      } else if (part.cols == tile_side) {
+        sum_row(pages, row, limit_, line);
+      } else {
+        std::array<float, tile_side> whole{};
+        sum_row(pages, row, limit_, whole.data());
+        std::copy_n(&whole[col_in_tile({part.col, row})], part.cols, line);
       }
     }
-    if (trails_) read_trails(pages, window, values);
+    if (is_reached && trails_) read_trails(pages, window, values);
   });
 }
 
