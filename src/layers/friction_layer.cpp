@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <ranges>
 #include "gis/vector/coverage.h"
 #include "switchback/base/error.h"
 
@@ -16,6 +17,21 @@ constexpr float most_factor = 1e9F;
 constexpr float nothing = 1e-30F;
 /// Reading this many cells at once takes a few milliseconds.
 constexpr std::size_t small_raster = 1 << 18;
+
+/// Replaces the numbers of classes, from 1, with the parts that any of them has.
+void look_up_parts(const std::vector<const TravelClass*>& classes, FrictionLayer::Cells& cells) {
+  std::vector<int> numbers(cells.parts[0].size());
+  std::ranges::transform(cells.parts[0], numbers.begin(),
+                         [](float number) { return static_cast<int>(number > 0 ? number : 0); });
+  for (std::size_t i = 0; i < Going::parts.size(); ++i) {
+    std::vector<float> by_number{std::numeric_limits<float>::quiet_NaN()};
+    for (const TravelClass* kind : classes)
+      by_number.push_back(static_cast<float>(kind->going.*Going::parts.at(i)));
+    if (i > 0 && std::ranges::max(std::span(by_number).subspan(1)) == 0) continue;
+    cells.parts.at(i).assign_range(
+        numbers | std::views::transform([&](int number) { return by_number[number]; }));
+  }
+}
 
 }  // namespace
 
@@ -123,18 +139,10 @@ void FrictionLayer::open_vectors() {
 FrictionLayer::Cells FrictionLayer::read(Window window) const {
   if (file_.vectors) return read_vectors(window);
   Cells cells{{read_checked(*file_.raster, window)}, {}};
-  for (std::size_t i = Going::parts.size(); i-- > 0;) {
+  for (std::size_t i = 1; i < Going::parts.size(); ++i) {
     if (part_readers_.at(i)) cells.parts.at(i) = read_checked(*part_readers_.at(i), window);
-    std::vector<float> by_number;
-    by_number.reserve(numbered_.size());
-    for (const TravelClass* kind : numbered_)
-      by_number.push_back(static_cast<float>(kind->going.*Going::parts.at(i)));
-    if (by_number.empty() || (i > 0 && std::ranges::max(by_number) == 0)) continue;
-    cells.parts.at(i).resize(window.cells());
-    std::ranges::transform(cells.parts[0], cells.parts.at(i).begin(), [&](float number) {
-      return std::isnan(number) ? number : by_number[static_cast<std::size_t>(number) - 1];
-    });
   }
+  if (!numbered_.empty()) look_up_parts(numbered_, cells);
   return cells;
 }
 
