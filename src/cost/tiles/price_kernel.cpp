@@ -47,7 +47,7 @@ HWY_NOINLINE HWY_FLATTEN void price_step(const TileGround& ground, const KernelM
   Steepest steepest;
   for_each_real({rows}, [&](Cell first) HWY_ATTR {
     const Around heights(ground.heights, first);
-    const Real per_rise = part.grade_per_rise - (stretch[first] - 1.0) * part.grade_per_rise;
+    const Real per_rise = 2 * part.grade_per_rise - stretch[first] * part.grade_per_rise;
     store<tile_side>(steepest.note((heights[part.low] - heights[0]) * per_rise),
                      &grades[index_in_tile(first)]);
     const Real run =

@@ -62,13 +62,13 @@ void TileGround::gather(Ground& ground, TileIndex index, int reach) {
     const Tile& tile = ground.tile({index.col + step.col, index.row + step.row});
     const Window part = wanted.clipped_to(step.window());
     // All rows are asked for before any is copied, so that they arrive together.
-    for (int row = part.row; row < part.end_row(); ++row) {
-      const float* first =
-          !ignores_heights || tile.friction.empty()
-              ? tile.heights + row_in_tile({0, row}) * tile.stride + col_in_tile({part.col, 0})
-              : tile.friction.at({part.col, row});
+    const TilePlane plane = !ignores_heights || tile.friction.empty()
+                                ? TilePlane{tile.heights, tile.stride}
+                                : tile.friction;
+    const float* first = plane.at({part.col, part.row});
+    for (int row = 0; row < part.rows; ++row, first += plane.stride) {
       __builtin_prefetch(first, 0, 2);
-      __builtin_prefetch(first + part.cols - 1, 0, 2);
+      if (part.cols == tile_side) __builtin_prefetch(first + tile_side - 1, 0, 2);
     }
     *next++ = {&tile, part};
     any_friction |= !tile.friction.empty();

@@ -208,8 +208,10 @@ Settled settle(SweepPlan& plan, float* costs, Changes news) {
     all.sweeps += sweeps;
     layout = other;
   }
-  for (int row = 0; row < tile_side; ++row)
+  for (std::uint32_t rows = all.changes.rows; rows != 0; rows &= rows - 1) {
+    const int row = std::countr_zero(rows);
     store_row(load_row(padded[upright] + row * Padded::stride), costs + row * tile_side);
+  }
   return all;
 }
 

@@ -50,7 +50,7 @@ void TileVisitor::run(Visit& visit, const TileState* next) {
     const bool reachable = tile.around[i] != nullptr && near_edge(changed.cols, step.col) &&
                            near_edge(changed.rows, step.row);
     visit.passed_on[i] = reachable ? pass_on(tile, changed, step, *tile.around[i]) : News{};
-    visit.passed_on[i] |= lowering.passed_on(i);
+    if (trails_ || rails_) visit.passed_on[i] |= lowering.passed_on(i);
   }
 }
 
