@@ -56,8 +56,8 @@ CellPath search_from_both_ends(const SearchSpace& space, const SearchRequest& re
   std::swap(reverse.seeds, reverse.until.targets);
   reverse.direction = opposite(request.direction);
   const Heuristic ahead(space, request, reverse);
-  Front there(space, request, ahead);
-  Front back(space, reverse, Heuristic(space, reverse, request));
+  Front there(space, request, ahead, Front::of_long_front);
+  Front back(space, reverse, Heuristic(space, reverse, request), Front::of_long_front);
   MeetingPlace meeting;
   const auto counters = [&] {
     return SearchCounters(there.field().counters) += back.field().counters;

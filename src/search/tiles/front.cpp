@@ -35,10 +35,12 @@ bool is_local_best(const TileState& tile) {
 
 }  // namespace
 
-Front::Front(const SearchSpace& space, const SearchRequest& request, Heuristic heuristic)
+Front::Front(const SearchSpace& space, const SearchRequest& request, Heuristic heuristic,
+             double share)
     : space_(&space),
       request_(&request),
       heuristic_(heuristic),
+      share_(share),
       field_(request.seeds, request.direction),
       visitors_(thread_count()) {
   plant_seeds();
@@ -120,8 +122,7 @@ double Front::front_key() {
   std::array<double, most_sampled> sample{};
   const std::size_t count = std::min(keys_.size(), most_sampled);
   for (std::size_t i = 0; i < count; ++i) sample[i] = keys_[i * keys_.size() / count];
-  const bool is_wide = request_->until.targets.empty() || heuristic_.span() > 0;
-  auto* const last = sample.data() + count / (is_wide ? 4 : 2);
+  auto* const last = sample.data() + static_cast<std::size_t>(static_cast<double>(count) * share_);
   std::nth_element(sample.data(), last, sample.data() + count);
   return std::min(*last, allowed);
 }

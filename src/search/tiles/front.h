@@ -10,8 +10,12 @@ namespace switchback {
 /// The open set of a tile search, and the field behind it.
 class Front {
  public:
+  /// The shares of the open set that a round may take. Where the front is long, a small one keeps
+  /// the threads busy, and fewer tiles are visited too early.
+  static constexpr double of_long_front = 0.25, of_short_front = 0.5;
+
   /// `space` and `request` must outlive it.
-  Front(const SearchSpace& space, const SearchRequest& request, Heuristic heuristic);
+  Front(const SearchSpace& space, const SearchRequest& request, Heuristic heuristic, double share);
   Front(const Front&) = delete;
   Front& operator=(const Front&) = delete;
 
@@ -46,6 +50,7 @@ class Front {
   const SearchSpace* space_;
   const SearchRequest* request_;
   Heuristic heuristic_;
+  double share_;
   CostField field_;
   std::deque<TileState> tiles_;
   /// Finds a tile's state, by groups of 8 x 8 tiles.

@@ -6,7 +6,8 @@
 namespace switchback {
 
 CostField search_tiles(const SearchSpace& space, const SearchRequest& request) {
-  Front front(space, request, Heuristic(space, request));
+  Front front(space, request, Heuristic(space, request),
+              request.until.targets.empty() ? Front::of_long_front : Front::of_short_front);
   FinishLine finish(request.until);
   const SearchCounters& counters = front.field().counters;
   double share_done = 0;
