@@ -12,9 +12,10 @@ class BandPricer {
 
   HWY_INLINE void price(const CostModel& model, GradeRange allowed, float* plane) {
     const Steepest steepest = find_grades();
-    apply_model<false>(model, grades(), paces_.data());
-    if (ground_.any_added[2]) find_slowings();
-    ground_.has_added_parts() ? add_up<true>(plane) : add_up<false>(plane);
+    apply_model<false>(model, grades(), factors_.data());
+
+    ground_.any_added[0] ? add_up<true>(plane) : add_up<false>(plane);
+    if (ground_.any_added[2]) add_cycling(plane);
     if (!steepest.is_within(allowed)) keep_within(allowed, plane);
   }
 
@@ -53,48 +54,72 @@ class BandPricer {
     return steepest;
   }
 
-  HWY_INLINE void find_slowings() {
-    const std::size_t size = grades().size();
-    if (const PowerBalance power = ground_.cycling; ground_.cycling_speed > 0) {
-      for (std::size_t i = 0; i < size; i += real_cells)
-        store(hyperbola_at(load(&grades_[i]), power), &slowings_[i]);
-      for (std::size_t i = 0; i < size; i += real_cells)
-        store(slowing_at(load(&slowings_[i]), power), &slowings_[i]);
-      return;
-    }
-    for (std::size_t i = 0; const Cell first : firsts()) {
-      for (const KernelMove::Part& part : move_.parts) {
-        Real slowing = load(&grades_[i]);
-        find_slowing(slowing, part, ground_, first);
-        store(slowing, &slowings_[i]);
-        i += real_cells;
-      }
-    }
-  }
-
-  template <bool adds>
+  template <bool has_level>
   HWY_INLINE void add_up(float* plane) {
     const bool any_friction = ground_.any_friction;
-    const std::array any_added = ground_.any_added;
     const std::span parts(move_.parts);
     const float* stretches = stretches_.data();
-    for (std::size_t i = 0; const Cell first : firsts()) {
+    for (const float* paces = factors_.data(); const Cell first : firsts()) {
       const Around friction(ground_.friction, first);
       const Around level(ground_.added[0], first);
-      const Around cycled(ground_.added[2], first);
       Real cost = 0.0;
       Real added = 0.0;
       for (const KernelMove::Part& part : parts) {
-        cost =
-            cost + load(&paces_[i]) * (any_friction ? friction.along(part, part.runs) : part.run);
-        if (adds && any_added[0]) added = added + level.along(part, part.runs);
-        if (adds && any_added[2])
-          added = added + load(&slowings_[i]) * cycled.along(part, part.runs);
-        i += real_cells;
+        cost = cost + load(paces) * (any_friction ? friction.along(part, part.runs) : part.run);
+        if (has_level) added = added + level.along(part, part.runs);
+        paces += real_cells;
       }
-      if (adds) cost = cost + added * move_.added_per_run;
+      if (has_level) cost = cost + added * move_.added_per_run;
       store<tile_side>(cost * load(stretches), plane + index_in_tile(first));
       stretches += real_cells;
+    }
+  }
+
+  /// A Real of pieces on which someone cycles.
+  struct Ride {
+    const KernelMove::Part* part;
+    const float* grades;
+    std::size_t real;  ///< Its place in `firsts_`.
+  };
+
+  /// Leaves the time of each on the level in `seconds_`. It takes no branch on what it finds.
+  HWY_INLINE std::span<const Ride> find_rides() {
+    const std::span parts(move_.parts);
+    const float* grades = grades_.data();
+    std::size_t found = 0;
+    for (std::size_t real = 0; real < count_; ++real) {
+      const Around cycled(ground_.added[2], firsts_[real]);
+      for (const KernelMove::Part& part : parts) {
+        const Real seconds = cycled.along(part, part.runs);
+        store(seconds, &seconds_[found * real_cells]);
+        rides_[found] = {&part, grades, real};
+        found += is_any_above_zero(seconds) ? 1 : 0;
+        grades += real_cells;
+      }
+    }
+    return {rides_.data(), found};
+  }
+
+  HWY_INLINE void add_cycling(float* plane) {
+    const std::span<const Ride> rides = find_rides();
+    const PowerBalance power = ground_.cycling;
+    const bool is_one_speed = ground_.cycling_speed > 0;
+    for (std::size_t i = 0; i < rides.size() && is_one_speed; ++i)
+      store(hyperbola_at(load(rides[i].grades), power), &factors_[i * real_cells]);
+    for (std::size_t i = 0; i < rides.size() && is_one_speed; ++i)
+      store(slowing_at(load(&factors_[i * real_cells]), power), &factors_[i * real_cells]);
+    for (std::size_t i = 0; i < rides.size() && !is_one_speed; ++i) {
+      Real slowing = load(rides[i].grades);
+      find_slowing(slowing, *rides[i].part, ground_, firsts_[rides[i].real]);
+      store(slowing, &factors_[i * real_cells]);
+    }
+    const float per_run = move_.added_per_run;
+    for (std::size_t i = 0; const Ride& ride : rides) {
+      float* const costs = plane + index_in_tile(firsts_[ride.real]);
+      const Real seconds = load(&seconds_[i]) * load(&factors_[i]) * per_run;
+      store<tile_side>(seconds * load(&stretches_[ride.real * real_cells]) + load<tile_side>(costs),
+                       costs);
+      i += real_cells;
     }
   }
 
@@ -107,14 +132,16 @@ class BandPricer {
     }
   }
 
-  static constexpr std::size_t band_cells = std::size_t{reals_per_band} * real_cells;
-  /// For each Real of the band in turn, a Real for each piece of the move.
-  using ByPiece = std::array<float, band_cells * 2 * MoveSet::max_reach>;
+  static constexpr std::size_t most_pieces = std::size_t{reals_per_band} * 2 * MoveSet::max_reach;
+  using ByPiece = std::array<float, most_pieces * real_cells>;
 
-  alignas(64) std::array<float, band_cells> stretches_;
+  alignas(64) std::array<float, std::size_t{reals_per_band} * real_cells> stretches_;
+  /// For each Real of the band in turn, a Real for each piece of the move.
   alignas(64) ByPiece grades_;
-  alignas(64) ByPiece paces_;
-  alignas(64) ByPiece slowings_;
+  /// The pace at each of those grades, and later the slowing on each ride.
+  alignas(64) ByPiece factors_;
+  alignas(64) ByPiece seconds_;
+  std::array<Ride, most_pieces> rides_;
   const TileGround& ground_;
   const KernelMove& move_;
   std::array<Cell, reals_per_band> firsts_;

@@ -46,7 +46,7 @@ HWY_INLINE Real slowing_at(Real hyperbola, PowerBalance power) {
 HWY_NOINLINE HWY_FLATTEN void find_slowing(Real& grade, const KernelMove::Part& part,
                                            const TileGround& ground, Cell first) {
   const Real seconds = Around(ground.added[2], first).along(part, part.shares);
-  if (!is_any(seconds > 0.0)) {
+  if (!is_any_above_zero(seconds)) {
     grade = 1.0;
   } else if (ground.cycling_speed > 0) {
     grade = slowing_at(hyperbola_at(grade, ground.cycling), ground.cycling);

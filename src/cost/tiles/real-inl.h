@@ -35,8 +35,9 @@ HWY_INLINE Condition operator<(Real a, Real b) { return SWITCHBACK_EACH(hn::Lt(a
 HWY_INLINE Condition operator>(Real a, Real b) { return b < a; }
 HWY_INLINE Condition operator<=(Real a, Real b) { return SWITCHBACK_EACH(hn::Le(a[i], b[i])); }
 HWY_INLINE Condition both(Condition a, Condition b) { return SWITCHBACK_EACH(hn::And(a[i], b[i])); }
-HWY_INLINE bool is_any(Condition x) {
-  return !hn::AllFalse(floats, hn::Or(hn::Or(x[0], x[1]), hn::Or(x[2], x[3])));
+/// Nothing in `x` may be negative.
+HWY_INLINE bool is_any_above_zero(Real x) {
+  return !hn::AllFalse(floats, hn::Gt(hn::Add(hn::Add(x[0], x[1]), hn::Add(x[2], x[3])), all(0)));
 }
 HWY_INLINE Real abs(Real x) { return SWITCHBACK_EACH(hn::Abs(x[i])); }
 HWY_INLINE Real sqrt(Real x) { return SWITCHBACK_EACH(hn::Sqrt(x[i])); }
