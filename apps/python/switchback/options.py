@@ -120,6 +120,12 @@ def tabulated(model: Callable[[float], float], gives_costs: bool) -> Text:
     return csv_file([header, *((100 * grades[i], scale * values[i]) for i in allowed)], "")
 
 
+@cache
+def kind_of(row: _core.OptionInfo) -> str:
+    """Kept, since the binding's enumerations are slow to make and to compare."""
+    return row.kind.name
+
+
 class Translator:
     """For the options of one call. Lists of points need the `study` that they lie on."""
 
@@ -155,7 +161,7 @@ class Translator:
                 if name == "where"
                 else [*self.of_option(self.table[name], value)]
             )
-            if name not in OF_ONE_LAYER and self.table[name].kind == _core.OptionKind.input:
+            if name not in OF_ONE_LAYER and kind_of(self.table[name]) == "input":
                 layers = sum(given == name for given, _ in own)
             entries += own
         return entries
@@ -167,13 +173,13 @@ class Translator:
         return f"there is no option `{name}` here" + "".join(f"; is it `{one}`?" for one in close)
 
     def of_option(self, row: _core.OptionInfo, value: Any) -> Iterator[tuple[str, Value]]:
-        given = value
-        value = unwrapped(value) if row.kind == _core.OptionKind.input else value
-        if row.kind == _core.OptionKind.flag:
+        given, kind = value, kind_of(row)
+        value = unwrapped(value) if kind == "input" else value
+        if kind == "flag":
             if not isinstance(value, (bool, np.bool_)):
                 raise TypeError(f"`{row.name}` takes True or False")
             yield row.name, "true" if value else "false"
-        elif row.kind != _core.OptionKind.input:
+        elif kind != "input":
             yield row.name, quantity_text(row, value)
         elif isinstance(value, Layer):
             yield from self.of_option(row, value.source)
