@@ -71,6 +71,20 @@ class Stretch {
   Real first_;
 };
 
+/// On a plane.
+struct NoStretch {
+  HWY_INLINE Real operator[](Cell /*first*/) const { return 1.0; }
+};
+
+/// As for_each_real(), and passes the move's stretch too.
+HWY_INLINE void for_each_real(const Patch& patch, const KernelMove& move, auto visit) {
+  const auto visit_all = [&](const auto& stretch) HWY_ATTR {
+    for_each_real(patch, [&](Cell first) HWY_ATTR { visit(first, stretch[first]); });
+  };
+  move.stretch_by_col == 0 && move.stretch_by_row == 0 ? visit_all(NoStretch{})
+                                                       : visit_all(Stretch(move));
+}
+
 HWY_INLINE Condition is_within(Real grade, GradeRange range) {
   return both(range.lowest <= grade, grade <= range.highest);
 }

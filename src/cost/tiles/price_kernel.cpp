@@ -42,17 +42,16 @@ HWY_NOINLINE HWY_FLATTEN void price_step(const TileGround& ground, const KernelM
                                          const CostModel& model, GradeRange allowed, Rows rows,
                                          float* HWY_RESTRICT plane) {
   const KernelMove::Part part = move.parts.front();
-  const Stretch stretch(move);
   alignas(64) std::array<float, tile_cells> grades;  // NOLINT(*-member-init)
   Steepest steepest;
-  for_each_real({rows}, [&](Cell first) HWY_ATTR {
+  for_each_real({rows}, move, [&](Cell first, Real stretch) HWY_ATTR {
     const Around heights(ground.heights, first);
-    const Real per_rise = 2 * part.grade_per_rise - stretch[first] * part.grade_per_rise;
+    const Real per_rise = 2 * part.grade_per_rise - stretch * part.grade_per_rise;
     store<tile_side>(steepest.note((heights[part.low] - heights[0]) * per_rise),
                      &grades[index_in_tile(first)]);
     const Real run =
         has_friction ? Around(ground.friction, first).along(part, part.runs) : part.run;
-    store<tile_side>(run * stretch[first], plane + index_in_tile(first));
+    store<tile_side>(run * stretch, plane + index_in_tile(first));
   });
   const int first = index_in_tile({0, rows.first});
   const std::span found(&grades[first], rows.end * tile_side - first);
@@ -104,13 +103,12 @@ HWY_NOINLINE HWY_FLATTEN void price_by_friction(const TileGround& ground, const 
   const std::span<const KernelMove::Crossed> cells(move.crossed.data(),
                                                    count == 0 ? move.crossed.size() : count);
   const std::array ends{cells.front(), cells.back()};
-  const Stretch stretch(move);
-  for_each_real(patch, [&](Cell first) HWY_ATTR {
+  for_each_real(patch, move, [&](Cell first, Real stretch) HWY_ATTR {
     const Around friction(ground.friction, first);
     Real cost = friction[ends[0].offset] * ends[0].run + friction[ends[1].offset] * ends[1].run;
     for (const auto [offset, run] : cells.subspan(1, cells.size() - 2))
       cost = cost + friction[offset] * run;
-    store<tile_side>(cost * stretch[first], plane + index_in_tile(first));
+    store<tile_side>(cost * stretch, plane + index_in_tile(first));
   });
 }
 
