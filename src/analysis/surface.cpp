@@ -11,21 +11,22 @@ namespace {
 constexpr float none = std::numeric_limits<float>::quiet_NaN();
 
 /// One whole row of a tile, summed over some pages. Its loops have no branch, so they vectorise.
-void sum_row(std::span<const CostPage* const> pages, int row, double limit, float* line) {
-  limit = std::min<double>(limit, std::numeric_limits<float>::max());
-  std::array<double, tile_side> sums;  // NOLINT(*-member-init): the first page fills it.
-  for (const CostPage* const& page : pages) {
-    const float* const costs = page->costs + index_in_tile({0, row});
-    const double base = page->base;
-    if (&page == pages.data()) {
-      for (int i = 0; i < tile_side; ++i) sums[i] = base + costs[i];
-    } else {
-      for (int i = 0; i < tile_side; ++i) sums[i] += base + costs[i];
+void sum_row(std::span<const CostPage* const> pages, int row, float limit, float* line) {
+  const int first = index_in_tile({0, row});
+  std::array<float, tile_side> sums;  // NOLINT(*-member-init): filled below.
+  if (pages.size() == 1) {
+    const double base = pages[0]->base;
+    std::transform(pages[0]->costs + first, pages[0]->costs + first + tile_side, sums.begin(),
+                   [base](float cost) { return static_cast<float>(base + cost); });
+  } else {
+    std::array<double, tile_side> exact{};
+    for (const CostPage* page : pages) {
+      for (int i = 0; i < tile_side; ++i) exact[i] += page->base + page->costs[first + i];
     }
+    std::ranges::transform(exact, sums.begin(), [](double sum) { return static_cast<float>(sum); });
   }
-  for (double& sum : sums) sum = sum > 0 ? sum : 0;
-  for (double& sum : sums) sum = sum <= limit ? sum : double{none};
-  std::ranges::transform(sums, line, [](double sum) { return static_cast<float>(sum); });
+  for (float& sum : sums) sum = sum > 0 ? sum : 0;
+  std::ranges::transform(sums, line, [limit](float sum) { return sum <= limit ? sum : none; });
 }
 
 /// Splits tiles wherever a whole column or row of them is missing, and lists each part's window.
@@ -97,6 +98,8 @@ CostValues CostValues::with_fringe() const {
 }
 
 void CostValues::read(Window window, std::span<float> values) const {
+  const auto limit =
+      static_cast<float>(std::min<double>(limit_, std::numeric_limits<float>::max()));
   const Window inside = window.clipped_to(extent_);
   if (inside != window) std::ranges::fill(values, none);
   std::vector<const CostPage*> pages(fields_.size());
@@ -110,10 +113,10 @@ void CostValues::read(Window window, std::span<float> values) const {
       if (!is_reached) {
         std::fill_n(line, part.cols, none);
       } else if (part.cols == tile_side) {
-        sum_row(pages, row, limit_, line);
+        sum_row(pages, row, limit, line);
       } else {
         std::array<float, tile_side> whole{};
-        sum_row(pages, row, limit_, whole.data());
+        sum_row(pages, row, limit, whole.data());
         std::copy_n(&whole[col_in_tile({part.col, row})], part.cols, line);
       }
     }
