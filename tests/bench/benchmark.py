@@ -146,7 +146,9 @@ class Benchmark:
         fastest, *slower = sorted(solves, key=lambda title: solves[title])
         theirs, whole, narrow, alone = in_turns(
             measures[fastest],
-            *(in_memory(*words, *more) for more in ([], ["avx2"], ["one-thread"])),
+            in_memory(*words),
+            in_memory(*words, "avx2"),
+            in_memory(*words, "one-thread"),
             runs=3,
         )
         faster("Tobler", whole, fastest, theirs, 65)
