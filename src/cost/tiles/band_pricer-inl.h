@@ -102,16 +102,17 @@ class BandPricer {
 
   HWY_INLINE void add_cycling(float* plane) {
     const std::span<const Ride> rides = find_rides();
-    const PowerBalance power = ground_.cycling;
-    const bool is_one_speed = ground_.cycling_speed > 0;
-    for (std::size_t i = 0; i < rides.size() && is_one_speed; ++i)
-      store(hyperbola_at(load(rides[i].grades), power), &factors_[i * real_cells]);
-    for (std::size_t i = 0; i < rides.size() && is_one_speed; ++i)
-      store(slowing_at(load(&factors_[i * real_cells]), power), &factors_[i * real_cells]);
-    for (std::size_t i = 0; i < rides.size() && !is_one_speed; ++i) {
-      Real slowing = load(rides[i].grades);
-      find_slowing(slowing, *rides[i].part, ground_, firsts_[rides[i].real]);
-      store(slowing, &factors_[i * real_cells]);
+    if (const PowerBalance power = ground_.cycling; ground_.cycling_speed > 0) {
+      for (std::size_t i = 0; i < rides.size(); ++i)
+        store(hyperbola_at(load(rides[i].grades), power), &factors_[i * real_cells]);
+      for (std::size_t i = 0; i < rides.size(); ++i)
+        store(slowing_at(load(&factors_[i * real_cells]), power), &factors_[i * real_cells]);
+    } else {
+      for (std::size_t i = 0; i < rides.size(); ++i) {
+        Real slowing = load(rides[i].grades);
+        find_slowing(slowing, *rides[i].part, ground_, firsts_[rides[i].real]);
+        store(slowing, &factors_[i * real_cells]);
+      }
     }
     const float per_run = move_.added_per_run;
     for (std::size_t i = 0; const Ride& ride : rides) {
