@@ -35,8 +35,7 @@ class Cuts {
     }
     const auto cut_at = [&](WayPoint point) {
       const int end = 2 * point.way + (point.position == 0 ? 0 : 1);
-      return point.position == std::floor(point.position) && points_[end] == point ? end
-                                                                                   : add(point);
+      return points_[end] == point ? end : add(point);
     };
     for (const auto& [one, other] : meetings) {
       const int first = cut_at(one);
