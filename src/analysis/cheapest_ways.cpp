@@ -95,7 +95,7 @@ CheapestWays::CheapestWays(const SearchSpace& space, const CostField& field, dou
     parents_[tile].fill(resolved);
     numbers_.add_page(tile, 0, page.first_node, static_cast<int>(page.nodes.size()));
   }
-  numbers_.tidy_pages();
+
   constexpr std::size_t group = 64;
   share_out((tiles.size() + group - 1) / group, control, [&](std::size_t index) {
     const Direction back = opposite(field.direction());

@@ -10,7 +10,7 @@ constexpr std::size_t pages_per_slab = 32;
 
 void CostField::reserve_pages(std::size_t count) {
   constexpr std::size_t bytes_per_entry = 256;  // Here, and in the search's record of the tile.
-  while (slabs_.size() * pages_per_slab < pages_.size() + new_pages_.size() + count) {
+  while (slabs_.size() * pages_per_slab < pages_.size() + count) {
     bookkeeping_.add(pages_per_slab * bytes_per_entry);
     std::fill_n(slabs_.emplace_back(pages_per_slab * tile_cells).data(),
                 pages_per_slab * tile_cells, std::numeric_limits<float>::infinity());
@@ -19,7 +19,7 @@ void CostField::reserve_pages(std::size_t count) {
 
 CostPage CostField::add_page(TileIndex tile, double base, int first_node, int nodes) {
   reserve_pages(1);
-  const std::size_t number = pages_.size() + new_pages_.size();
+  const std::size_t number = pages_.size();
   CostPage page{base,
                 slabs_[number / pages_per_slab].data() + number % pages_per_slab * tile_cells,
                 {},
@@ -28,14 +28,8 @@ CostPage CostField::add_page(TileIndex tile, double base, int first_node, int no
     bookkeeping_.add(nodes * (sizeof(double) + 1));
     page.nodes = node_costs_.emplace_back(nodes, infinity);
   }
-  new_pages_.emplace_back(tile, page);
+  groups_[group_of(tile)][index_in_group(tile)] = &pages_.emplace_back(tile, page).second;
   return page;
-}
-
-void CostField::tidy_pages(std::size_t spare) {
-  pages_.insert(new_pages_.begin(), new_pages_.end());
-  new_pages_.clear();
-  reserve_pages(spare);
 }
 
 }  // namespace switchback

@@ -1,6 +1,7 @@
 #include "switchback/terrain/ground.h"
 
 #include "base/block_cache.h"
+#include "switchback/terrain/tile_groups.h"
 #include "terrain/landform.h"
 
 namespace switchback {
@@ -24,11 +25,21 @@ const Tile& tile_beyond_the_raster() {
 Ground::Ground(Terrain terrain)
     : terrain_(std::move(terrain)), metric_(terrain_.elevation()), size_(terrain_.size()) {}
 
+Ground::Slot& Ground::slot_of(TileIndex index) {
+  return slots_[index_in_group(
+      {group_of(index).col / group_side, group_of(index).row / group_side})];
+}
+
+void Ground::expect(TileIndex index) {
+  const Slot& slot = slot_of(index);
+  if (slot.block && slot.origin == group_of(index).origin()) Terrain::expect(*slot.block, index);
+}
+
 void Ground::move_to(TileIndex index) {
   last_index_ = {std::numeric_limits<int>::min(), 0};  // In case the read below throws.
   if (size_.contains(index.origin())) {
-    const Cell origin = TileIndex{index.col & -8, index.row & -8}.origin();
-    Slot& slot = slots_[((index.row >> 3) & 7) * 8 + ((index.col >> 3) & 7)];
+    const Cell origin = group_of(index).origin();
+    Slot& slot = slot_of(index);
     if (!slot.block || slot.origin != origin) {
       if (memory_is_short()) let_go_of_blocks_far_from(origin);
       slot = {origin, terrain_.tile_block(origin)};

@@ -7,6 +7,7 @@
 
 #include "base/block_cache.h"
 #include "switchback/base/error.h"
+#include "switchback/terrain/tile_groups.h"
 #include "terrain/tile_builder.h"
 
 namespace switchback {
@@ -82,10 +83,10 @@ TerrainRules checked(const TerrainRules& rules) {
 
 }  // namespace
 
-/// 8 x 8 tiles, each built on first use.
+/// A group of tiles, each built on first use.
 class Terrain::TileBlock {
  public:
-  struct Slot {
+  struct alignas(64) Slot {
     std::atomic<bool> ready = false;
     Tile tile;
     std::mutex building;
@@ -94,11 +95,11 @@ class Terrain::TileBlock {
     MemoryCharge charge;
   };
 
-  Slot& slot(TileIndex index) { return slots_[(index.row & 7) * 8 + (index.col & 7)]; }
+  Slot& slot(TileIndex index) { return slots_[index_in_group(index)]; }
 
  private:
-  MemoryCharge charge_{sizeof(Slot) * 64};
-  std::array<Slot, 64> slots_;
+  TileGroup<Slot> slots_;
+  MemoryCharge charge_{sizeof slots_};
 };
 
 struct Terrain::State {
@@ -278,6 +279,12 @@ void Terrain::read_ahead(const PendingRead& read) const {
 
 std::shared_ptr<Terrain::TileBlock> Terrain::tile_block(Cell origin) const {
   return state_->tiles.get(origin, [] { return std::make_shared<TileBlock>(); });
+}
+
+void Terrain::expect(TileBlock& block, TileIndex index) {
+  const TileBlock::Slot& slot = block.slot(index);
+  __builtin_prefetch(&slot.ready);
+  __builtin_prefetch(&slot.tile.cycling_speed);
 }
 
 const Tile& Terrain::tile(TileBlock& block, TileIndex index) const {

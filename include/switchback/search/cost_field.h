@@ -1,10 +1,11 @@
 #pragma once
 
-#include <unordered_map>
+#include <deque>
+#include <span>
 #include <vector>
 
-#include <span>
 #include "switchback/search/request.h"
+#include "switchback/terrain/tile_groups.h"
 
 namespace switchback {
 
@@ -26,7 +27,7 @@ struct CostPage {
 /// the least possible wherever the search's stop condition needed it, and never too low.
 class CostField {
  public:
-  using Pages = std::unordered_map<TileIndex, CostPage, GridHash>;
+  using Pages = std::deque<std::pair<TileIndex, CostPage>>;
 
   CostField(std::vector<Terminal> seeds, Direction direction)
       : seeds_(std::move(seeds)), direction_(direction) {}
@@ -48,28 +49,25 @@ class CostField {
   }
   /// Null if the search did not come near the tile.
   [[nodiscard]] const CostPage* page(TileIndex tile) const {
-    const auto found = pages_.find(tile);
-    return found == pages_.end() ? nullptr : &found->second;
+    const auto found = groups_.find(group_of(tile));
+    return found == groups_.end() ? nullptr : found->second[index_in_group(tile)];
   }
   [[nodiscard]] const Pages& pages() const { return pages_; }
   [[nodiscard]] const std::vector<Terminal>& seeds() const { return seeds_; }
   [[nodiscard]] Direction direction() const { return direction_; }
 
-  /// For a tile in which nothing is reached yet. The field has it after the next tidy_pages().
+  /// For a tile in which nothing is reached yet.
   CostPage add_page(TileIndex tile, double base, int first_node = 0, int nodes = 0);
-  /// Lists the new pages, and makes ready the memory for so many more. It may run beside those who
-  /// hold a CostPage.
-  void tidy_pages(std::size_t spare = 0);
+  /// Makes ready the memory for so many more. It may run beside those who hold a CostPage.
+  void reserve_pages(std::size_t count);
 
   SearchCounters counters;
 
  private:
-  void reserve_pages(std::size_t count);
-
   std::vector<Terminal> seeds_;
   Direction direction_;
   Pages pages_;
-  std::vector<std::pair<TileIndex, CostPage>> new_pages_;
+  TileGroups<const CostPage*> groups_;
   std::vector<FloatBuffer> slabs_;
   std::vector<std::vector<double>> node_costs_;
   MemoryCharge bookkeeping_;

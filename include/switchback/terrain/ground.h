@@ -22,6 +22,9 @@ class Ground {
     return *last_tile_;
   }
 
+  /// Starts to bring tile() from memory, if it is near one that was read. It reads no file.
+  void expect(TileIndex index);
+
   /// Metres, or NaN.
   [[nodiscard]] float height(Cell cell) {
     const Tile& held = tile(tile_of(cell));
@@ -63,6 +66,8 @@ class Ground {
     Cell origin;
     std::shared_ptr<Terrain::TileBlock> block;
   };
+  Slot& slot_of(TileIndex index);
+
   Terrain terrain_;
   MetricReader metric_;
   GridSize size_;

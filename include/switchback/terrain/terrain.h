@@ -125,6 +125,7 @@ class Terrain {
       : state_(std::move(state)), trails_(std::move(trails)) {}
   [[nodiscard]] std::shared_ptr<TileBlock> tile_block(Cell origin) const;
   [[nodiscard]] const Tile& tile(TileBlock& block, TileIndex index) const;
+  static void expect(TileBlock& block, TileIndex index);
 
   std::shared_ptr<State> state_;
   Trails trails_{nullptr, 1};

@@ -2,11 +2,12 @@
 
 #include <span>
 #include <string>
-#include <unordered_map>
+
 #include <vector>
 
 #include "switchback/base/large_vector.h"
 #include "switchback/terrain/terrain.h"
+#include "switchback/terrain/tile_groups.h"
 
 namespace switchback {
 
@@ -116,9 +117,6 @@ class TrailNetwork {
  private:
   class Builder;
 
-  static TileIndex group_of(TileIndex tile) { return {tile.col >> 3, tile.row >> 3}; }
-  static int index_in_group(TileIndex tile) { return (tile.row & 7) * 8 + (tile.col & 7); }
-
   std::vector<Way> ways_;
   bool has_classes_;
   LargeVector<GridPoint> vertices_;
@@ -130,8 +128,7 @@ class TrailNetwork {
   LargeVector<std::uint16_t> in_tile_;  ///< The index of its cell.
   LargeVector<int> first_by_node_;
   LargeVector<int> by_node_;
-  /// The nodes of each tile, by groups of 8 x 8 tiles.
-  std::unordered_map<TileIndex, std::array<NumberRange, 64>, GridHash> groups_;
+  TileGroups<NumberRange> groups_;  ///< The nodes of each tile.
   MemoryCharge charge_;
 };
 

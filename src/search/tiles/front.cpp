@@ -4,15 +4,21 @@
 #include <ranges>
 #include <utility>
 
+#include <bit>
 #include "base/parallel.h"
 #include "trails/trail_graph.h"
 
 namespace switchback {
 namespace {
 
+/// The cells around a tile that its visit reads.
+constexpr int needed_margin = tile_side + 1;
+
 /// Orders the open set. Ties fall in no pattern, or a row of equal keys could only go one by one.
 bool goes_before(const TileState& a, const TileState& b) {
-  return a.news.key != b.news.key ? a.news.key < b.news.key : a.lot < b.lot;
+  // No key is negative, so their bits keep their order, and this needs no branch.
+  return std::bit_cast<std::uint64_t>(a.news.key) <
+         std::bit_cast<std::uint64_t>(b.news.key) + (a.lot < b.lot ? 1 : 0);
 }
 
 bool is_local_best(const TileState& tile) {
@@ -20,6 +26,17 @@ bool is_local_best(const TileState& tile) {
   for (const TileState* other : tile.around)
     before += other != nullptr && goes_before(*other, tile) ? 1 : 0;
   return before == 0;
+}
+
+/// Between rounds the other threads wait, mostly for memory. Asked for early, it comes together.
+void fetch(const TileState& tile) {
+  const auto* const bytes = reinterpret_cast<const char*>(&tile);
+  for (std::size_t line = 0; line < sizeof tile; line += 64) __builtin_prefetch(bytes + line);
+}
+
+void fetch_news_around(const TileState& tile) {
+  for (const TileState* other : tile.around)
+    __builtin_prefetch(&(other != nullptr ? other : &tile)->news);
 }
 
 /// What makes a round free of races: a visit writes to the tiles around its own.
@@ -51,7 +68,8 @@ void Front::plant_seeds() {
   for (const Terminal& seed : request_->seeds) {
     const Place place = seed.place();
     if (!place.is_node() && ground.blocked(seed.cell)) continue;
-    TileState& tile = state_of(tile_of(seed.cell), seed.cost);
+    TileState& tile = state_of(tile_of(seed.cell));
+    give_page(tile, tile_of(seed.cell), seed.cost);
     News news{
         {}, seed.cost + heuristic_(space_->point_of(place), ground.height(seed.cell)), seed.cost};
     if (place.is_node()) {
@@ -66,62 +84,79 @@ void Front::plant_seeds() {
   }
 }
 
-TileState& Front::state_of(TileIndex index, double base) {
-  const TileIndex group{index.col >> 3, index.row >> 3};
-  if (last_group_ == nullptr || group != last_group_index_)
-    std::tie(last_group_index_, last_group_) = std::pair(group, &groups_[group]);
-  TileState*& tile = (*last_group_)[(index.row & 7) * 8 + (index.col & 7)];
-  if (tile == nullptr) {
-    const auto lot =
-        static_cast<std::uint32_t>(tiles_.size()) * 0x9E3779B1U;  // Never the same twice.
-    const NumberRange nodes =
-        space_->trails() ? space_->trails()->network().nodes_in(index) : NumberRange{};
-    tile = &tiles_.emplace_back(
-        TileState{.index = index,
-                  .page = field_.add_page(index, base, nodes.first, nodes.size()),
-                  .lowered_nodes = std::vector<std::uint8_t>(nodes.size()),
-                  .arrivals = std::vector<std::vector<RailFan>>(space_->has_fans() ? 4 : 0),
-                  .lot = lot});
+TileState& Front::state_of(TileIndex index) {
+  if (const TileIndex first = group_of(index);
+      last_group_ == nullptr || first != last_group_index_) {
+    const auto [group, is_new] = groups_.try_emplace(first);
+    if (is_new) {
+      std::vector<Terrain::PendingRead> reads;
+      const Window cells =
+          block_around(first.origin(), {group_side * tile_side, group_side * tile_side});
+      space_->terrain().find_pending_reads(cells.grown(needed_margin), reads);
+      for (TileState& tile : group->second) tile.needs_reading = !reads.empty();
+    }
+    std::tie(last_group_index_, last_group_) = std::pair(first, &group->second);
   }
-  return *tile;
+  return (*last_group_)[index_in_group(index)];
+}
+
+void Front::give_page(TileState& tile, TileIndex index, double base) {
+  if (tile.page.costs != nullptr) return;
+  const NumberRange nodes =
+      space_->trails() ? space_->trails()->network().nodes_in(index) : NumberRange{};
+  tile.index = index;
+  tile.page = field_.add_page(index, base, nodes.first, nodes.size());
+  tile.lowered_nodes.resize(nodes.size());
+  tile.arrivals.resize(space_->has_fans() ? 4 : 0);
+  tile.lot = std::exchange(last_lot_, last_lot_ + 0x9E3779B1U);  // Never the same twice.
 }
 
 void Front::link(TileState& tile) {
+  const GridSize size = space_->terrain().size();
+  const auto index_of = [&](int i) {
+    return TileIndex{tile.index.col + i % 3 - 1, tile.index.row + i / 3 - 1};
+  };
   tile.linked = true;
   for (int i = 0; i < 9; ++i) {
-    const TileIndex index{tile.index.col + i % 3 - 1, tile.index.row + i / 3 - 1};
-    const bool allowed = space_->terrain().size().contains(index.origin()) &&
+    const TileIndex index = index_of(i);
+    const bool allowed = size.contains(index.origin()) &&
                          (request_->region.empty() || request_->region.contains(index));
-    if (allowed && index != tile.index) tile.around[i] = &state_of(index, tile.news.least);
+    if (!allowed || index == tile.index) continue;
+    tile.around[i] = &state_of(index);
+    fetch(*tile.around[i]);
+  }
+  for (int i = 0; i < 9; ++i) {
+    if (tile.around[i] != nullptr) give_page(*tile.around[i], index_of(i), tile.news.least);
   }
 }
 
 void Front::tell(TileState& tile, const News& news) {
   assert(news.key >= news.least && news.least >= 0);  // No cost or estimate is negative or NaN.
-  if (news.key == infinity) return;
-  if (tile.news.key == infinity) open_.push_back(&tile);
+  if (tile.news.key == infinity) {
+    if (news.key == infinity) return;
+    tile.place = static_cast<std::uint32_t>(open_.size());
+    open_.emplace_back();
+  }
   tile.news |= news;
+  open_[tile.place] = {tile.news.key, &tile, false};
 }
 
 News Front::first() const {
   News first;
-  for (const TileState* tile : open_) first |= tile->news;
+  for (const Open& open : open_) first |= open.tile->news;
   return first;
 }
 
 // The highest key that this round may take. The back of the open set waits, since a faster way
 // may yet lower it, and with a target it may never be needed.
-double Front::front_key() {
+double Front::front_key() const {
   constexpr double widest_key_ratio = 2;
   constexpr std::size_t most_sampled = 48;
-  keys_.resize(open_.size());
-  double least = infinity;
-  for (std::size_t i = 0; i < open_.size(); ++i)
-    least = std::min(least, keys_[i] = open_[i]->news.key);
+  const double least = std::ranges::min(open_ | std::views::transform(&Open::key));
   const double allowed = std::min(std::max(least, least * widest_key_ratio), last_key_);
   std::array<double, most_sampled> sample{};
-  const std::size_t count = std::min(keys_.size(), most_sampled);
-  for (std::size_t i = 0; i < count; ++i) sample[i] = keys_[i * keys_.size() / count];
+  const std::size_t count = std::min(open_.size(), most_sampled);
+  for (std::size_t i = 0; i < count; ++i) sample[i] = open_[i * open_.size() / count].key;
   auto* const last = sample.data() + static_cast<std::size_t>(static_cast<double>(count) * share_);
   std::nth_element(sample.data(), last, sample.data() + count);
   return std::min(*last, allowed);
@@ -136,14 +171,19 @@ void Front::choose_visits(double last_key) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < open_.size(); ++i) {
     early_[count] = i;
-    count += keys_[i] <= key ? 1 : 0;
+    count += (open_[i].key <= key ? 1U : 0U) & (open_[i].waits ? 0U : 1U);
   }
-  for (const std::size_t i : std::span(early_).first(count) | std::views::reverse) {
-    TileState* const tile = open_[i];
+  early_.resize(count);
+  for (const std::size_t i : early_) fetch(*open_[i].tile);
+  for (const std::size_t i : early_) fetch_news_around(*open_[i].tile);
+  for (const std::size_t i : early_ | std::views::reverse) {
+    TileState* const tile = open_[i].tile;
     if (!tile->linked) link(*tile);
-    if (!is_local_best(*tile)) continue;
+    open_[i].waits = !is_local_best(*tile);
+    if (open_[i].waits) continue;
     chosen_.push_back(tile);
     open_[i] = open_.back();
+    open_[i].tile->place = static_cast<std::uint32_t>(i);
     open_.pop_back();
   }
   assert(are_apart(chosen_));
@@ -180,7 +220,6 @@ bool Front::run_round(std::span<Front* const> fronts) {
 // Decoding takes longer than searching. When a round needs a block of a file, the blocks that the
 // open set is about to need are read with it, so that every thread has one to decode.
 void Front::read_ground() {
-  constexpr int needed_margin = tile_side + 1;
   constexpr int ahead_margin = 3 * tile_side;
   constexpr int short_search_tiles = 64;
   const Terrain& terrain = space_->terrain();
@@ -188,16 +227,17 @@ void Front::read_ground() {
   for (const Visit& visit : visits_) {
     if (std::exchange(visit.tile->visited, true)) continue;
     ++field_.counters.tiles_reached;
-    terrain.find_pending_reads(visit.tile->index.window().grown(needed_margin), reads);
+    if (visit.tile->needs_reading)
+      terrain.find_pending_reads(visit.tile->index.window().grown(needed_margin), reads);
   }
   if (reads.empty()) return;
   const std::size_t threads = thread_count();
   if (threads > 1 && field_.counters.tiles_reached > short_search_tiles) {
     const std::size_t wanted = (reads.size() / threads + 3) * threads;
-    std::vector<const TileState*> next(open_.begin(), open_.end());
-    std::ranges::sort(next, {}, [](const TileState* tile) { return tile->news.key; });
-    for (const TileState* tile : next) {
-      if (reads.size() >= wanted || tile->news.key > last_key_) break;
+    std::vector<Open> next = open_;
+    std::ranges::sort(next, {}, &Open::key);
+    for (const auto& [key, tile, waits] : next) {
+      if (reads.size() >= wanted || key > last_key_) break;
       terrain.find_pending_reads(tile->index.window().grown(ahead_margin), reads);
     }
     reads.resize(std::min(reads.size(), wanted));
@@ -209,13 +249,17 @@ void Front::read_ground() {
 }
 
 void Front::work(std::size_t job, std::size_t worker) {
-  if (job == 0) return field_.tidy_pages(2 * visits_.size());
+  if (job == 0) return field_.reserve_pages(2 * visits_.size());
   std::unique_ptr<TileVisitor>& visitor = visitors_[worker];
   if (!visitor) visitor = std::make_unique<TileVisitor>(*space_, request_->direction, heuristic_);
   visitor->run(visits_[job - 1], job < visits_.size() ? visits_[job].tile : nullptr);
 }
 
 void Front::conclude() {
+  for (const Visit& visit : visits_) {
+    for (int i = 0; i < 9; i += 2) __builtin_prefetch(&visit.passed_on[i]);
+    fetch_news_around(*visit.tile);
+  }
   for (const Visit& visit : visits_) {
     ++field_.counters.tile_visits;
     field_.counters.sweeps += visit.sweeps;

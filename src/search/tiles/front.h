@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 
 #include "search/tiles/tile_visit.h"
@@ -19,10 +18,7 @@ class Front {
   Front(const Front&) = delete;
   Front& operator=(const Front&) = delete;
 
-  [[nodiscard]] CostField& field() {
-    field_.tidy_pages();
-    return field_;
-  }
+  [[nodiscard]] CostField& field() { return field_; }
   /// The least key and the least cost in the open set. Infinity once it is empty.
   [[nodiscard]] News first() const;
   /// Those of the last round.
@@ -36,13 +32,15 @@ class Front {
 
  private:
   void plant_seeds();
+  /// Touches none of it. A tile that the search has not come near has no page.
+  TileState& state_of(TileIndex index);
   /// A new tile's floats are relative to `base`, which should be a little below its costs.
-  TileState& state_of(TileIndex index, double base);
+  void give_page(TileState& tile, TileIndex index, double base);
   void link(TileState& tile);
   void tell(TileState& tile, const News& news);
-  double front_key();
+  [[nodiscard]] double front_key() const;
   void read_ground();
-  /// Job 0 tidies the pages, and the others are the visits.
+  /// Job 0 makes pages ready, and the others are the visits.
   void work(std::size_t job, std::size_t worker);
   void conclude();
   void free_rails_behind_front();
@@ -52,14 +50,19 @@ class Front {
   Heuristic heuristic_;
   double share_;
   CostField field_;
-  std::deque<TileState> tiles_;
-  /// Finds a tile's state, by groups of 8 x 8 tiles.
-  std::unordered_map<TileIndex, std::array<TileState*, 64>, GridHash> groups_;
+  TileGroups<TileState> groups_;
   TileIndex last_group_index_;
-  std::array<TileState*, 64>* last_group_ = nullptr;
-  std::vector<TileState*> open_;
+  TileGroup<TileState>* last_group_ = nullptr;
+  std::uint32_t last_lot_ = 0;
+  /// All that each round reads of every open tile, close together.
+  struct Open {
+    double key;
+    TileState* tile;
+    /// A tile around went before it, and none of those has been visited since.
+    bool waits;
+  };
+  std::vector<Open> open_;
   double last_key_ = infinity;
-  std::vector<double> keys_;  ///< Of `open_`, when the round began.
   std::vector<std::size_t> early_;
   std::vector<TileState*> chosen_;
   std::vector<Visit> visits_;

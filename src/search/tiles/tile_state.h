@@ -66,9 +66,11 @@ struct TileState {
   std::vector<std::vector<RailFan>> arrivals{};
   // Only the search's own thread uses the rest. In a cache line of its own, that disturbs no visit.
   alignas(64) News news{};
-  std::uint32_t lot = 0;  ///< Breaks ties.
+  std::uint32_t lot = 0;    ///< Breaks ties.
+  std::uint32_t place = 0;  ///< In the open set, while it has news.
   bool linked = false;
   bool visited = false;
+  bool needs_reading = false;  ///< Some of the ground around it may still be in its file.
 };
 
 /// What a visit lowers beside its moves: cells of its own tile, and places of those around.
