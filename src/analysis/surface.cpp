@@ -108,7 +108,12 @@ void CostValues::read(Window window, std::span<float> values) const {
                            [tile](auto& field) { return field->page(tile); });
     const bool is_reached = !std::ranges::contains(pages, nullptr);
     const Window part = tile.window().clipped_to(window);
+    // Pages lie in the order in which the search came to them, which no processor can foresee.
+    const CostPage* const next = field().page({tile.col + 1, tile.row});
+    __builtin_prefetch(field().page({tile.col + 2, tile.row}));
     for (int row = part.row; row < part.end_row(); ++row) {
+      for (int col = 0; col < tile_side && next != nullptr; col += tile_side / 2)
+        __builtin_prefetch(next->costs + index_in_tile({col, row}));
       float* const line = &values[window.index_of({part.col, row})];
       if (!is_reached) {
         std::fill_n(line, part.cols, none);
