@@ -4,29 +4,48 @@
 
 namespace switchback {
 
-/// Brings rows of floats from memory a few at a time, so that arithmetic goes on meanwhile.
+/// Brings floats from memory a few at a time, so that arithmetic goes on meanwhile.
 class FetchAhead {
  public:
-  /// The cache line at the start of each row. Planes past the first few are passed over.
-  void add(TilePlane plane) {
-    if (!plane.empty() && count_ < planes_.size()) planes_[count_++] = plane;
+  /// `cells` are relative to the plane's first. Windows past the first few are passed over.
+  void add(TilePlane plane, Window cells) {
+    constexpr int per_line = 16;
+    const float* const first = plane.first + cells.row * plane.stride;
+    for (int col = cells.col & -per_line; col < cells.end_col() && count_ < columns_.size();
+         col += per_line) {
+      columns_[count_++] = {first + std::max(col, cells.col), plane.stride, cells.rows};
+      rows_left_ += cells.rows;
+    }
   }
-  /// All of each row.
-  void add_whole(TilePlane plane) {
-    if (plane.empty()) return;
-    add(plane);
-    add({plane.first + tile_side / 2, plane.stride});
-  }
-  void fetch_rows(int rows) {
-    for (const int end = std::min(row_ + rows, tile_side); row_ < end; ++row_) {
-      for (std::size_t i = 0; i < count_; ++i) __builtin_prefetch(planes_[i].at({0, row_}), 0, 2);
+  /// Fetches one of so many equal shares of what is left.
+  void fetch_share(int shares) {
+    for (int rows = (rows_left_ + shares - 1) / shares; rows > 0;) {
+      Column& column = columns_[done_];
+      const int taken = std::min(rows, column.rows);
+      for (int i = 0; i < taken; ++i) __builtin_prefetch(column.first + i * column.stride, 0, 2);
+      rows -= taken;
+      rows_left_ -= taken;
+      column.rows -= taken;
+      if (column.rows == 0) {
+        ++done_;
+      } else {
+        column.first += taken * column.stride;
+      }
     }
   }
 
  private:
-  std::array<TilePlane, 20> planes_;
+  /// A cache line in each row.
+  struct Column {
+    const float* first;
+    std::ptrdiff_t stride;
+    int rows;
+  };
+
+  std::array<Column, 20> columns_;
   std::size_t count_ = 0;
-  int row_ = 0;
+  std::size_t done_ = 0;
+  int rows_left_ = 0;
 };
 
 }  // namespace switchback

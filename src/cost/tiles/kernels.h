@@ -26,6 +26,14 @@ struct Patch {
   std::uint32_t cols = all_cols;  ///< A bit each.
 };
 
+/// Fills each byte that has a bit set. Eight columns take no longer to price than one.
+inline std::uint32_t in_whole_bytes(std::uint32_t bits) {
+  constexpr std::uint32_t low = 0x7F7F7F7F;
+  return ((((bits & low) + low) | bits) >> 7U & 0x01010101U) * 0xFFU;
+}
+/// The same for the blocks that this processor transposes, which may be wider.
+std::uint32_t in_whole_blocks(std::uint32_t bits);
+
 /// Writes the move's price from each cell of the patch, as if no cell were blocked. It may price
 /// more cells of the same rows.
 void price_patch(const TileGround& ground, const KernelMove& move, const CostModel& model,
@@ -37,15 +45,17 @@ void price_pieces(const CostModel& model, GradeRange allowed, std::span<const fl
                   float* costs);
 inline constexpr std::size_t piece_batch = 64;
 
+void forbid_rows(Rows rows, float* plane);
 /// Sets infinity wherever the move would touch a blocked cell.
 void forbid_blocked(const TileGround& ground, const KernelMove& move, Rows rows, float* plane);
 
 /// The least cost of a metre in any gathered cell, where a friction of 1 costs at least
 /// `per_friction`, and the added parts count `per_added` times.
-float least_pace_in(const TileGround& ground, int reach, double per_friction, double per_added);
+float least_pace_in(const TileGround& ground, double per_friction, double per_added);
 
-void transpose_plane(const float* from, float* to);
-/// Of the tile and `margin` cells round it, in arrays laid out as Padded says.
-void transpose_padded(const float* from, int margin, float* to);
+/// Of some rows and columns of `from`, in whole blocks.
+void transpose_plane(const float* from, float* to, std::uint32_t rows, std::uint32_t cols);
+/// Of at least these cells, in arrays laid out as Padded says.
+void transpose_padded(const float* from, Window cells, float* to);
 
 }  // namespace switchback

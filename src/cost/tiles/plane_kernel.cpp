@@ -31,12 +31,21 @@ void forbid(const TileGround& ground, const KernelMove& move, Rows rows, float* 
   }
 }
 
-float find_least_pace(const TileGround& ground, int reach, double per_friction, double per_added) {
+void fill_rows(Rows rows, float* plane) {
+  for (int row = rows.first; row < rows.end; row += Rows::band) {
+#pragma GCC unroll 16
+    for (int i = 0; i < Rows::band * tile_side; i += lane_count)
+      hn::Store(all(infinity), floats, plane + row * tile_side + i);
+  }
+}
+
+float find_least_pace(const TileGround& ground, double per_friction, double per_added) {
   constexpr double fastest_cycling = 2;  // Times the speed on the level.
-  const Window cells = gathered_cells(reach);
+  const Window cells = ground.gathered;
   Vector least = all(infinity);
   for (int row = cells.row; row < cells.end_row(); ++row) {
-    for (int col = cells.col; col < cells.end_col(); col += lane_count) {
+    for (int next = cells.col; next < cells.end_col(); next += lane_count) {
+      const int col = std::min(next, cells.end_col() - lane_count);
       const auto part = [&](bool is_there, const auto& plane, double weight) HWY_ATTR {
         const float* first = &plane[Padded::origin + Padded::offset_of({col, row})];
         return is_there ? hn::Mul(hn::LoadU(floats, first), all(weight)) : hn::Zero(floats);
@@ -52,11 +61,21 @@ float find_least_pace(const TileGround& ground, int reach, double per_friction, 
   return hn::GetLane(hn::MinOfLanes(floats, least));
 }
 
-void turn_plane(const float* from, float* to) { transpose<tile_side>(from, to); }
+std::uint32_t fill_blocks(std::uint32_t bits) {
+  const std::uint32_t bytes = in_whole_bytes(bits);
+  return lane_count <= 8 ? bytes
+                         : bytes | (bytes & 0x00FF00FFU) << 8U | (bytes >> 8U & 0x00FF00FFU);
+}
 
-void turn_padded(const float* from, int margin, float* to) {
-  const int first = Padded::origin - Padded::offset_of({margin, margin});
-  transpose<Padded::stride>(from + first, to + first, tile_side + 2 * margin);
+void turn_plane(const float* from, float* to, std::uint32_t rows, std::uint32_t cols) {
+  transpose<tile_side>(from, to, rows, cols);
+}
+
+void turn_padded(const float* from, Window cells, float* to) {
+  const auto lines = [](int first, int count) {
+    return ~std::uint64_t{0} >> (Padded::stride - count) << (Padded::halo + first);
+  };
+  transpose<Padded::stride>(from, to, lines(cells.row, cells.rows), lines(cells.col, cells.cols));
 }
 
 }  // namespace
@@ -67,7 +86,9 @@ HWY_AFTER_NAMESPACE();
 namespace switchback {
 
 HWY_EXPORT(forbid);
+HWY_EXPORT(fill_rows);
 HWY_EXPORT(find_least_pace);
+HWY_EXPORT(fill_blocks);
 HWY_EXPORT(turn_plane);
 HWY_EXPORT(turn_padded);
 
@@ -75,14 +96,22 @@ void forbid_blocked(const TileGround& ground, const KernelMove& move, Rows rows,
   HWY_DYNAMIC_DISPATCH(forbid)(ground, move, rows, plane);
 }
 
-float least_pace_in(const TileGround& ground, int reach, double per_friction, double per_added) {
-  return HWY_DYNAMIC_DISPATCH(find_least_pace)(ground, reach, per_friction, per_added);
+void forbid_rows(Rows rows, float* plane) { HWY_DYNAMIC_DISPATCH(fill_rows)(rows, plane); }
+
+float least_pace_in(const TileGround& ground, double per_friction, double per_added) {
+  return HWY_DYNAMIC_DISPATCH(find_least_pace)(ground, per_friction, per_added);
 }
 
-void transpose_plane(const float* from, float* to) { HWY_DYNAMIC_DISPATCH(turn_plane)(from, to); }
+std::uint32_t in_whole_blocks(std::uint32_t bits) {
+  return HWY_DYNAMIC_DISPATCH(fill_blocks)(bits);
+}
 
-void transpose_padded(const float* from, int margin, float* to) {
-  HWY_DYNAMIC_DISPATCH(turn_padded)(from, margin, to);
+void transpose_plane(const float* from, float* to, std::uint32_t rows, std::uint32_t cols) {
+  HWY_DYNAMIC_DISPATCH(turn_plane)(from, to, rows, cols);
+}
+
+void transpose_padded(const float* from, Window cells, float* to) {
+  HWY_DYNAMIC_DISPATCH(turn_padded)(from, cells, to);
 }
 
 }  // namespace switchback

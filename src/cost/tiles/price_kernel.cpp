@@ -36,27 +36,38 @@ HWY_NOINLINE HWY_FLATTEN void price_band(const TileGround& ground, const KernelM
   BandPricer(ground, move, band).price(model, allowed, plane);
 }
 
-/// A move of one piece, with no added parts. It needs no sum.
-template <bool has_friction>
+/// A move of one piece, with no added parts. It needs no sum. Whole rows are priced in place, and
+/// other patches packed together first.
+template <bool has_friction, bool in_place>
 HWY_NOINLINE HWY_FLATTEN void price_step(const TileGround& ground, const KernelMove& move,
-                                         const CostModel& model, GradeRange allowed, Rows rows,
-                                         float* HWY_RESTRICT plane) {
+                                         const CostModel& model, GradeRange allowed,
+                                         const Patch& patch, float* HWY_RESTRICT plane) {
+  constexpr int stride = in_place ? tile_side : lane_count;
   const KernelMove::Part part = move.parts.front();
-  alignas(64) std::array<float, tile_cells> grades;  // NOLINT(*-member-init)
+  alignas(64) std::array<float, tile_cells> grades, packed;  // NOLINT(*-member-init)
+  float* const costs = in_place ? plane + index_in_tile({0, patch.rows.first}) : packed.data();
+  std::size_t count = 0;
   Steepest steepest;
-  for_each_real({rows}, move, [&](Cell first, Real stretch) HWY_ATTR {
-    const Around heights(ground.heights, first);
-    const Real per_rise = 2 * part.grade_per_rise - stretch * part.grade_per_rise;
-    store<tile_side>(steepest.note((heights[part.low] - heights[0]) * per_rise),
-                     &grades[index_in_tile(first)]);
-    const Real run =
-        has_friction ? Around(ground.friction, first).along(part, part.runs) : part.run;
-    store<tile_side>(run * stretch, plane + index_in_tile(first));
+  for_each_real(
+      {patch.rows, in_place ? Patch::all_cols : patch.cols}, move,
+      [&](Cell first, Real stretch) HWY_ATTR {
+        const std::size_t at =
+            in_place ? (first.row - patch.rows.first) * tile_side + first.col : count;
+        const Around heights(ground.heights, first);
+        const Real per_rise = 2 * part.grade_per_rise - stretch * part.grade_per_rise;
+        store<stride>(steepest.note((heights[part.low] - heights[0]) * per_rise), &grades[at]);
+        const Real run =
+            has_friction ? Around(ground.friction, first).along(part, part.runs) : part.run;
+        store<stride>(run * stretch, costs + at);
+        count += real_cells;
+      });
+  apply_model<true>(model, {grades.data(), count}, costs);
+  if (!steepest.is_within(allowed)) forbid_steep({grades.data(), count}, allowed, costs);
+  if (in_place) return;
+  for_each_real(patch, [next = costs, plane](Cell first) mutable HWY_ATTR {
+    store<tile_side>(load(next), plane + index_in_tile(first));
+    next += real_cells;
   });
-  const int first = index_in_tile({0, rows.first});
-  const std::span found(&grades[first], rows.end * tile_side - first);
-  apply_model<true>(model, found, plane + first);
-  if (!steepest.is_within(allowed)) forbid_steep(found, allowed, plane + first);
 }
 
 HWY_NOINLINE HWY_FLATTEN void price_bent_move(const TileGround& ground, const KernelMove& move,
@@ -126,8 +137,11 @@ void price_some(const TileGround& ground, const KernelMove& move, const CostMode
     (move.crossed.size() == 2 ? price_by_friction<2> : price_by_friction<0>)(ground, move, patch,
                                                                              plane);
   } else if (move.parts.size() == 1 && !adds) {
-    (ground.any_friction ? price_step<true> : price_step<false>)(ground, move, model, allowed,
-                                                                 patch.rows, plane);
+    static constexpr std::array routines{
+        std::array{&price_step<false, false>, &price_step<false, true>},
+        std::array{&price_step<true, false>, &price_step<true, true>}};
+    routines.at(ground.any_friction ? 1 : 0)
+        .at(patch.cols == Patch::all_cols ? 1 : 0)(ground, move, model, allowed, patch, plane);
   } else if (model.zigzags()) {
     price_bent_move(ground, move, model.parameters(), allowed, patch, plane);
   } else {

@@ -1,15 +1,6 @@
 #include "cost/tiles/tile_costs.h"
 
 namespace switchback {
-namespace {
-
-/// Fills each byte that has a bit set. Eight columns take no longer to price than one.
-std::uint32_t in_whole_bytes(std::uint32_t bits) {
-  constexpr std::uint32_t low = 0x7F7F7F7F;
-  return ((((bits & low) + low) | bits) >> 7U & 0x01010101U) * 0xFFU;
-}
-
-}  // namespace
 
 TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
                      const LeastCost& least_cost, Direction direction)
@@ -32,10 +23,8 @@ TileCosts::TileCosts(const Terrain& terrain, const Traveller& traveller, const M
     prices_[i].plane = planes_.data() + Padded::halo + i * spacing;
 }
 
-void TileCosts::open(TileIndex index) {
+void TileCosts::open(TileIndex index, Window part) {
   index_ = index;
-  grounds_[upright]->gather(pricer_.ground(), index, moves_->reach());
-  is_transposed_ = false;
   for (Prices& prices : prices_) {
     prices.least = 0;
     prices.priced = {};
@@ -47,17 +36,31 @@ void TileCosts::open(TileIndex index) {
     for (Fitted& fitted : fitted_) fitted.is_current = false;
     metric_is_final_ = pricer_.ground().terrain().geography().is_flat();
   }
+  gather(part);
+}
+
+void TileCosts::gather(Window part) {
+  part_ = part;
+  grounds_[upright]->gather(pricer_.ground(), index_, cells_in_reach(part, moves_->reach()));
+  is_transposed_ = false;
   if (moves_->reach() > 1 && is_linear_) find_least_prices();
 }
 
-void TileCosts::expect(TileIndex index, FetchAhead& ahead) {
+void TileCosts::expect(TileIndex index, Window part) {
+  for_each_tile(part.grown(moves_->reach()), [&](TileIndex step) {
+    pricer_.ground().expect({index.col + step.col, index.row + step.row});
+  });
+}
+
+void TileCosts::list_ground(TileIndex index, Window part, FetchAhead& ahead) {
   const Tile& tile = pricer_.ground().tile(index);
   const auto add = [&](TilePlane plane) {
-    ahead.add_whole(plane);
+    if (plane.empty()) return;
     // In a block, the tiles to the left and right lie in the same rows.
-    if (plane.stride <= tile_side) return;
-    if (index.origin().col % plane.stride > 0) ahead.add({plane.first - 1, plane.stride});
-    ahead.add({plane.first + tile_side, plane.stride});
+    const bool has_sides = plane.stride > tile_side;
+    const int left = has_sides && index.origin().col % plane.stride > 0 ? -1 : 0;
+    const Window in_rows{left, 0, tile_side + (has_sides ? 1 : 0) - left, tile_side};
+    ahead.add(plane, part.grown(1).clipped_to(in_rows));
   };
   if (!grounds_[upright]->ignores_heights) add({tile.heights, tile.stride});
   add(tile.friction);
@@ -70,8 +73,7 @@ void TileCosts::find_least_prices() {
   const TileGround& ground = *grounds_[upright];
   double per_metre = least_pace_ * pricer_.friction_scale();
   if (ground.any_friction || ground.has_added_parts())
-    per_metre = least_pace_in(ground, moves_->reach(), per_metre,
-                              pricer_.ground().terrain().trails().off_trail);
+    per_metre = least_pace_in(ground, per_metre, pricer_.ground().terrain().trails().off_trail);
   per_metre *= shortest_share;
   for (int i = 0; i < moves_->size(); ++i) {
     prices(i, upright).least = prices(i, transposed).least =
@@ -90,13 +92,14 @@ const KernelMove& TileCosts::move_of(const Prices& prices) {
 const TileGround& TileCosts::ground_of(const KernelMove& move) {
   if (move.layout == transposed && !std::exchange(is_transposed_, true)) {
     if (!grounds_[transposed]) grounds_[transposed] = std::make_unique<TileGround>();
-    grounds_[transposed]->transpose(*grounds_[upright], moves_->reach());
+    grounds_[transposed]->transpose(*grounds_[upright]);
   }
   return *grounds_[move.layout];
 }
 
 void TileCosts::price(Prices& prices, const Patch& patch) {
   const KernelMove& move = move_of(prices);
+  prices.claim(patch);
   if (is_linear_) {
     const TileGround& ground = ground_of(move);
     price_patch(ground, move, pricer_.traveller().model, grades_, patch, prices.plane);
@@ -104,8 +107,6 @@ void TileCosts::price(Prices& prices, const Patch& patch) {
   } else {
     price_cell_by_cell(move, patch, prices.plane);
   }
-  for (int row = patch.rows.first; row < patch.rows.end; row += Rows::band)
-    prices.priced[row / Rows::band] |= patch.cols;
 }
 
 void TileCosts::price_if_open(Prices& prices, int row, std::uint32_t cols, std::uint32_t wanted) {
@@ -113,11 +114,7 @@ void TileCosts::price_if_open(Prices& prices, int row, std::uint32_t cols, std::
     const KernelMove& move = move_of(prices);
     if ((wanted & ~ground_of(move).blocked_starts(*move.move, move.layout, row)) == 0) return;
   }
-  const Patch patch{Rows::band_of(row), in_whole_bytes(cols)};
-  if (patch.cols != Patch::all_cols && prices.priced_in(row) == 0)
-    std::fill_n(prices.plane + index_in_tile({0, patch.rows.first}), Rows::band * tile_side,
-                infinity);
-  price(prices, patch);
+  price(prices, {Rows::band_of(row), in_whole_bytes(cols)});
 }
 
 void TileCosts::price_cell_by_cell(const KernelMove& move, const Patch& patch, float* plane) {

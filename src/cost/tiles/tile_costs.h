@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <utility>
 #include "cost/tiles/fetch_ahead.h"
 #include "cost/tiles/kernels.h"
 #include "switchback/cost/least_cost.h"
@@ -24,6 +25,13 @@ struct Prices {
   [[nodiscard]] std::uint32_t priced_in(int row) const {
     return priced[static_cast<unsigned>(row) / Rows::band];
   }
+  /// Counts a patch as priced, before its prices are written. All or none of its bands are new.
+  void claim(const Patch& patch) {
+    if (patch.cols != Patch::all_cols && priced_in(patch.rows.first) == 0)
+      forbid_rows(patch.rows, plane);
+    for (unsigned row = patch.rows.first; std::cmp_less(row, patch.rows.end); row += Rows::band)
+      priced[row / Rows::band] |= patch.cols;
+  }
 };
 
 /// Prices the moves out of a tile's cells with vectors of floats, a patch at a time: in most
@@ -34,10 +42,17 @@ class TileCosts {
   TileCosts(const Terrain& terrain, const Traveller& traveller, const MoveSet& moves,
             const LeastCost& least_cost, Direction direction);
 
-  /// Turns to a tile, of whose prices only `least` is then known.
-  void open(TileIndex index);
+  /// Turns to a tile, of whose prices only `least` is then known. Moves may be priced from a `part`
+  /// of it, in whole blocks.
+  void open(TileIndex index, Window part = TileIndex{}.window());
+  /// Lets moves be priced from these cells of the tile too.
+  void extend_to(Window part) {
+    if (part_.joined_with(part) != part_) gather(TileIndex{}.window());
+  }
+  /// Starts to bring from memory what says where the ground around a tile is.
+  void expect(TileIndex index, Window part);
   /// Lists the ground that opening a tile will read.
-  void expect(TileIndex index, FetchAhead& ahead);
+  void list_ground(TileIndex index, Window part, FetchAhead& ahead);
   /// Stays valid from tile to tile.
   [[nodiscard]] Prices& prices(int move, Layout layout) { return prices_[2 * move + layout]; }
 
@@ -59,6 +74,7 @@ class TileCosts {
   }
 
  private:
+  void gather(Window part);
   void find_least_prices();
   /// Both are made when first asked for.
   const KernelMove& move_of(const Prices& prices);
@@ -80,6 +96,7 @@ class TileCosts {
 
   // Of the open tile.
   TileIndex index_;
+  Window part_;
   std::array<std::unique_ptr<TileGround>, 2> grounds_;
   bool is_transposed_ = false;
   TileMetric metric_;

@@ -20,9 +20,9 @@ void copy_part(const float* source, std::ptrdiff_t stride, Window part, float* p
   const Cell first{part.col, part.row};
   const float* from = source + row_in_tile(first) * stride + col_in_tile(first);
   float* to = padded + Padded::origin + Padded::offset_of(first);
-  if (part.cols == tile_side) return copy_rows<tile_side>(from, stride, part.rows, to);
-  if (part.cols == Padded::halo) return copy_rows<Padded::halo>(from, stride, part.rows, to);
-  copy_rows<Padded::halo / 2>(from, stride, part.rows, to);
+  static constexpr std::array routines{&copy_rows<8>, &copy_rows<16>, &copy_rows<24>,
+                                       &copy_rows<32>};
+  routines.at(part.cols / 8 - 1)(from, stride, part.rows, to);
 }
 
 void copy_bits(const Tile::RowBits& rows, Window part, TileGround::Bits& padded) {
@@ -50,17 +50,17 @@ void transpose_bits(TileGround::Bits& rows) {
 
 }  // namespace
 
-void TileGround::gather(Ground& ground, TileIndex index, int reach) {
-  const Window wanted = gathered_cells(reach);
+void TileGround::gather(Ground& ground, TileIndex index, Window cells) {
+  gathered = cells;
   if (any_blocked) blocked.fill(0);
   any_blocked = false;
   any_friction = false;
   any_added = {};
   std::array<std::pair<const Tile*, Window>, 9> parts;
   auto* next = parts.begin();
-  for_each_tile(wanted, [&](TileIndex step) {
+  for_each_tile(cells, [&](TileIndex step) {
     const Tile& tile = ground.tile({index.col + step.col, index.row + step.row});
-    const Window part = wanted.clipped_to(step.window());
+    const Window part = cells.clipped_to(step.window());
     // All rows are asked for before any is copied, so that they arrive together.
     const TilePlane plane = !ignores_heights || tile.friction.empty()
                                 ? TilePlane{tile.heights, tile.stride}
@@ -68,15 +68,16 @@ void TileGround::gather(Ground& ground, TileIndex index, int reach) {
     const float* first = plane.at({part.col, part.row});
     for (int row = 0; row < part.rows; ++row, first += plane.stride) {
       __builtin_prefetch(first, 0, 2);
-      if (part.cols == tile_side) __builtin_prefetch(first + tile_side - 1, 0, 2);
+      if (part.cols > 8) __builtin_prefetch(first + part.cols - 1, 0, 2);
     }
     *next++ = {&tile, part};
     any_friction |= !tile.friction.empty();
     for (std::size_t i = 0; i < tile.added.size(); ++i)
       any_added.at(i) |= !tile.added.at(i).empty();
   });
+  const std::span found(parts.begin(), next);
   cycling_speed = 0;
-  for (const auto& [tile, part] : parts) {
+  for (const auto& [tile, part] : found) {
     if (tile->added[2].empty()) continue;
     if (cycling_speed == 0) cycling_speed = tile->cycling_speed;
     if (tile->cycling_speed > 0 && std::abs(tile->cycling_speed / cycling_speed - 1) < 1e-6F)
@@ -88,7 +89,7 @@ void TileGround::gather(Ground& ground, TileIndex index, int reach) {
     any_added[1] = false;
     cycling = PowerBalance(cycling_speed);
   }
-  for (const auto& [tile, part] : parts) gather_from(*tile, part);
+  for (const auto& [tile, part] : found) gather_from(*tile, part);
 }
 
 void TileGround::gather_from(const Tile& tile, Window part) {
@@ -107,13 +108,13 @@ void TileGround::gather_from(const Tile& tile, Window part) {
   any_blocked |= tile.any_blocked;
 }
 
-void TileGround::transpose(const TileGround& from, int reach) {
+void TileGround::transpose(const TileGround& from) {
   static_cast<GroundFeatures&>(*this) = static_cast<const GroundFeatures&>(from);
-  const int margin = -gathered_cells(reach).col;
-  if (!ignores_heights) transpose_padded(from.heights.data(), margin, heights.data());
-  if (any_friction) transpose_padded(from.friction.data(), margin, friction.data());
+
+  if (!ignores_heights) transpose_padded(from.heights.data(), gathered, heights.data());
+  if (any_friction) transpose_padded(from.friction.data(), gathered, friction.data());
   for (std::size_t i = 0; i < added.size(); ++i) {
-    if (any_added.at(i)) transpose_padded(from.added.at(i).data(), margin, added.at(i).data());
+    if (any_added.at(i)) transpose_padded(from.added.at(i).data(), gathered, added.at(i).data());
   }
   if (!any_blocked) return;
   blocked = from.blocked;

@@ -42,16 +42,18 @@ struct GroundFeatures {
   float cycling_speed = 0;
   /// At that speed.
   PowerBalance cycling;
+  /// Upright. All other cells hold what an earlier tile left.
+  Window gathered;
   /// No price or limit depends on `heights`, which are left at 0.
   bool ignores_heights = false;
 };
 
 /// That ground, in the form that the vector kernels read.
 struct TileGround : GroundFeatures {
-  /// Copies a tile, and `reach` cells round it.
-  void gather(Ground& ground, TileIndex index, int reach);
-  /// Becomes the transpose of what was gathered with the same reach.
-  void transpose(const TileGround& from, int reach);
+  /// Copies these cells, which are relative to the tile and as `cells_in_reach` gives them.
+  void gather(Ground& ground, TileIndex index, Window cells);
+  /// Becomes the transpose of what was gathered.
+  void transpose(const TileGround& from);
 
   /// A bit for each cell of a row from which the move would touch a blocked cell.
   [[nodiscard]] std::uint32_t blocked_starts(const Move& move, Layout layout, int row) const {
@@ -78,10 +80,10 @@ struct TileGround : GroundFeatures {
   void gather_from(const Tile& tile, Window part);
 };
 
-/// The cells that gather() fills: whole vectors along each row.
-inline Window gathered_cells(int reach) {
-  const int cols = reach <= Padded::halo / 2 ? Padded::halo / 2 : Padded::halo;
-  return {-cols, -reach, tile_side + 2 * cols, tile_side + 2 * reach};
+/// What the moves from a part of a tile may touch, in runs of eight along each row.
+inline Window cells_in_reach(Window part, int reach) {
+  const int cols = (reach + 7) & -8;
+  return {part.col - cols, part.row - reach, part.cols + 2 * cols, part.rows + 2 * reach};
 }
 
 }  // namespace switchback

@@ -41,20 +41,30 @@ HWY_INLINE void transpose_block(std::array<Vector, lane_count>& block) {
 #endif
 }
 
-/// `side` is whole vectors.
+/// Calls `visit` with the first of each `lane_count` lines among which one has its bit set.
+HWY_INLINE void for_each_vector(std::uint64_t lines, auto visit) {
+  constexpr std::uint64_t lanes = (std::uint64_t{1} << lane_count) - 1;
+  while (lines != 0) {
+    const int first = std::countr_zero(lines) & -lane_count;
+    visit(first);
+    lines &= ~(lanes << first);
+  }
+}
+
+/// Of the blocks of `from` that hold one of these rows and one of these columns.
 template <int stride>
-HWY_NOINLINE void transpose(const float* HWY_RESTRICT from, float* HWY_RESTRICT to,
-                            int side = tile_side) {
-  for (int row = 0; row < side; row += lane_count) {
-    for (int col = 0; col < side; col += lane_count) {
+HWY_NOINLINE HWY_FLATTEN void transpose(const float* HWY_RESTRICT from, float* HWY_RESTRICT to,
+                                        std::uint64_t rows, std::uint64_t cols) {
+  for_each_vector(rows, [&](std::ptrdiff_t row) HWY_ATTR {
+    for_each_vector(cols, [&](std::ptrdiff_t col) HWY_ATTR {
+      const float* const source = from + row * stride + col;
+      float* const turned = to + col * stride + row;
       std::array<Vector, lane_count> block;
 #pragma GCC unroll 16
-      for (int i = 0; i < lane_count; ++i)
-        block[i] = hn::LoadU(floats, from + (row + i) * stride + col);
+      for (int i = 0; i < lane_count; ++i) block[i] = hn::LoadU(floats, source + i * stride);
       transpose_block(block);
 #pragma GCC unroll 16
-      for (int i = 0; i < lane_count; ++i)
-        hn::StoreU(block[i], floats, to + (col + i) * stride + row);
-    }
-  }
+      for (int i = 0; i < lane_count; ++i) hn::StoreU(block[i], floats, turned + i * stride);
+    });
+  });
 }

@@ -196,6 +196,7 @@ void Front::choose_visits(double last_key) {
   visits_.resize(chosen_.size());
   for (std::size_t i = 0; i < chosen_.size(); ++i) {
     visits_[i].tile = chosen_[i];
+    visits_[i].is_first = !std::exchange(chosen_[i]->visited, true);
     visits_[i].news = std::exchange(chosen_[i]->news, {});
   }
 }
@@ -225,7 +226,7 @@ void Front::read_ground() {
   const Terrain& terrain = space_->terrain();
   std::vector<Terrain::PendingRead> reads;
   for (const Visit& visit : visits_) {
-    if (std::exchange(visit.tile->visited, true)) continue;
+    if (!visit.is_first) continue;
     ++field_.counters.tiles_reached;
     if (visit.tile->needs_reading)
       terrain.find_pending_reads(visit.tile->index.window().grown(needed_margin), reads);
@@ -252,7 +253,7 @@ void Front::work(std::size_t job, std::size_t worker) {
   if (job == 0) return field_.reserve_pages(2 * visits_.size());
   std::unique_ptr<TileVisitor>& visitor = visitors_[worker];
   if (!visitor) visitor = std::make_unique<TileVisitor>(*space_, request_->direction, heuristic_);
-  visitor->run(visits_[job - 1], job < visits_.size() ? visits_[job].tile : nullptr);
+  visitor->run(visits_[job - 1], job < visits_.size() ? &visits_[job] : nullptr);
 }
 
 void Front::conclude() {

@@ -30,6 +30,24 @@ HWY_INLINE std::uint32_t bits_of(Lanes lanes) {
   return bytes[0] | static_cast<std::uint32_t>(bytes[1]) << 8U;
 }
 
+/// A bit for each column in which `now` is below `old`.
+HWY_INLINE std::uint32_t lowered_cols(const Row& now, const Row& old) {
+#if HWY_TARGET == HWY_AVX2
+  const auto lowered = [&](int i)
+                           HWY_ATTR { return _mm256_castps_si256(hn::Lt(now[i], old[i]).raw); };
+  const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(lowered(0), lowered(1)),
+                                           _mm256_packs_epi32(lowered(2), lowered(3)));
+  return _mm256_movemask_epi8(
+      _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+#else
+  std::uint32_t cols = 0;
+#pragma GCC unroll 8
+  for (int i = 0; i < vectors_per_row; ++i)
+    cols |= bits_of(hn::Lt(now[i], old[i])) << (i * lane_count);
+  return cols;
+#endif
+}
+
 HWY_INLINE Row load_row(const float* first) {
   Row row;
 #pragma GCC unroll 8
@@ -119,47 +137,56 @@ HWY_INLINE bool has_row(std::uint32_t rows, int row) {
 
 /// Relaxes each row from the rows before it. `way` is 1 for down and -1 for up. Only rows within
 /// reach of a `pending` one can change, so the others are skipped.
-template <int way>
+template <int way, bool has_leaps>
 HWY_NOINLINE Changes sweep(SweepPlan& plan, Layout layout, std::uint32_t pending,
                            std::uint32_t changed_cols) {
   const Sweep& moves = plan.sweeps[layout][way > 0 ? 0 : 1];
   float* const padded = plan.padded[layout].origin();
-  const int reach = plan.reach;
   const std::array<const float*, 3> steps = moves.steps;
-  const std::uint64_t reach_bits = (std::uint64_t{1} << reach) - 1;
-  const auto within_reach = [&](int row) {
-    const std::uint64_t before =
-        std::uint64_t{pending} << reach >> (way > 0 ? row : row + reach + 1);
-    return (before & reach_bits) != 0;
+  const auto on = [](std::uint32_t rows, int count) {
+    return way > 0 ? rows << count : rows >> count;
   };
-  const auto in_tile = [](int row) { return static_cast<unsigned>(row) < tile_side; };
+  const int reach = has_leaps ? plan.reach : 1;
+  std::uint32_t due = 0;
+  for (int count = 1; count <= reach; ++count) due |= on(pending, count);
   Changes changes;
-  for (int row = way > 0 ? std::countr_zero(pending) + 1
-                         : tile_side - 2 - std::countl_zero(pending);
-       in_tile(row); row += way) {
-    if (!within_reach(row)) continue;
+  while (due != 0) {
+    const Changes unpriced = plan.with_steps.laid_out(layout).others();
+    std::ptrdiff_t row = way > 0 ? std::countr_zero(due) : std::bit_width(due) - 1;
+    std::uint32_t own = 1U << row;
     Row previous = load_row(padded + (row - way) * Padded::stride);
-    do {
+    bool needs_steps = false;
+    for (; (due & own) != 0; row += way, own = on(own, 1)) {
       const Row old = load_row(padded + row * Padded::stride);
       Row best = old;
-      relax_steps<0>(previous, steps[1] + (row - way) * tile_side, best);
-      relax_steps<-1>(previous, steps[0] + (row - way) * tile_side, best);
-      relax_steps<1>(previous, steps[2] + (row - way) * tile_side, best);
-      for (const LaidMove& leap : moves.leaps) {
-        if (has_row(pending, row - leap.step.row))
-          relax_move(*plan.costs, leap, padded, {0, row}, changed_cols | changes.cols, best);
+      if (!has_leaps || (on(pending, 1) & own) != 0) {
+        relax_steps<0>(previous, steps[1] + (row - way) * tile_side, best);
+        relax_steps<-1>(previous, steps[0] + (row - way) * tile_side, best);
+        relax_steps<1>(previous, steps[2] + (row - way) * tile_side, best);
+      }
+      if constexpr (has_leaps) {
+        for (const LaidMove& leap : moves.leaps) {
+          if (has_row(pending, static_cast<int>(row) - leap.step.row))
+            relax_move(*plan.costs, leap, padded, {0, static_cast<int>(row)},
+                       changed_cols | changes.cols, best);
+        }
       }
       store_row(best, padded + row * Padded::stride);
-      std::uint32_t cols = 0;
-#pragma GCC unroll 8
-      for (int i = 0; i < vectors_per_row; ++i) {
-        cols |= bits_of(hn::Lt(best[i], old[i])) << (i * lane_count);
-      }
-      changes |= {static_cast<std::uint32_t>(cols != 0) << row, cols};
-      pending |= changes.rows;
       previous = best;
-      row += way;
-    } while (in_tile(row) && within_reach(row));
+      const std::uint32_t cols = lowered_cols(best, old);
+      const std::uint32_t lowered = cols != 0 ? own : 0;
+      changes |= {lowered, cols};
+      pending |= lowered;
+      // The rows within reach of this one, if it was lowered.
+      const std::uint64_t wide = std::uint64_t{lowered} << (way > 0 ? 1 : tile_side - reach);
+      const std::uint64_t reached = (wide << reach) - wide;
+      due = (due ^ own) |
+            (has_leaps ? static_cast<std::uint32_t>(way > 0 ? reached : reached >> tile_side)
+                       : on(lowered, 1));
+      needs_steps = ((lowered & unpriced.rows) | (cols & unpriced.cols)) != 0;
+      if (needs_steps) break;
+    }
+    if (needs_steps) plan.price_steps(changes.laid_out(layout));
   }
   return changes;
 }
@@ -169,14 +196,18 @@ HWY_NOINLINE Changes sweep(SweepPlan& plan, Layout layout, std::uint32_t pending
 HWY_INLINE Settled sweep_both_ways(SweepPlan& plan, Layout layout,
                                    std::array<std::uint32_t, 2>& pending,
                                    std::uint32_t changed_cols) {
+  const bool has_leaps = plan.reach > 1;
   Settled done;
   if (pending[0] != 0) {
-    done = {sweep<1>(plan, layout, std::exchange(pending[0], 0), changed_cols), 1};
+    done = {(has_leaps ? sweep<1, true>
+                       : sweep<1, false>)(plan, layout, std::exchange(pending[0], 0), changed_cols),
+            1};
     pending[1] |= done.changes.rows;
   }
   if (pending[1] != 0) {
     const Changes changes =
-        sweep<-1>(plan, layout, std::exchange(pending[1], 0), changed_cols | done.changes.cols);
+        (has_leaps ? sweep<-1, true> : sweep<-1, false>)(plan, layout, std::exchange(pending[1], 0),
+                                                         changed_cols | done.changes.cols);
     pending[0] |= changes.rows;
     done.changes |= changes;
     ++done.sweeps;
@@ -185,6 +216,7 @@ HWY_INLINE Settled sweep_both_ways(SweepPlan& plan, Layout layout,
 }
 
 Settled settle(SweepPlan& plan, float* costs, Changes news) {
+  if (!plan.with_steps.holds(news)) plan.price_steps(news);
   const std::array padded{plan.padded[upright].origin(), plan.padded[transposed].origin()};
   for (int row = 0; row < tile_side; ++row)
     store_row(load_row(costs + row * tile_side), padded[upright] + row * Padded::stride);
@@ -193,7 +225,9 @@ Settled settle(SweepPlan& plan, float* costs, Changes news) {
   // that go across the way of travel would be priced for nothing.
   Layout layout =
       plan.reach > 1 && std::popcount(news.cols) < std::popcount(news.rows) ? transposed : upright;
-  if (layout == transposed) transpose<Padded::stride>(padded[upright], padded[transposed]);
+  constexpr Changes whole = Changes::whole();
+  if (layout == transposed)
+    transpose<Padded::stride>(padded[upright], padded[transposed], whole.rows, whole.cols);
   bool other_is_stale = layout == upright;
   std::array pending{std::array{news.rows, news.rows}, std::array{news.cols, news.cols}};
   Settled all{news, 0};
@@ -201,8 +235,8 @@ Settled settle(SweepPlan& plan, float* costs, Changes news) {
     const auto other = static_cast<Layout>(1 - layout);
     const auto [changes, sweeps] =
         sweep_both_ways(plan, layout, pending[layout], all.changes.laid_out(layout).cols);
-    if (std::exchange(other_is_stale, false) || changes.rows != 0)
-      transpose<Padded::stride>(padded[layout], padded[other]);
+    const Changes stale = std::exchange(other_is_stale, false) ? whole : changes;
+    transpose<Padded::stride>(padded[layout], padded[other], stale.rows, stale.cols);
     for (std::uint32_t& rows : pending[other]) rows |= changes.cols;
     all.changes |= changes.laid_out(layout);
     all.sweeps += sweeps;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <bit>
 #include "cost/tiles/tile_costs.h"
 #include "switchback/search/cost_field.h"
 
@@ -14,8 +15,20 @@ struct Changes {
   std::uint32_t rows = 0;
   std::uint32_t cols = 0;
 
+  static constexpr Changes whole() { return {~0U, ~0U}; }
+
   [[nodiscard]] Changes laid_out(Layout layout) const {
     return layout == upright ? *this : Changes{cols, rows};
+  }
+  [[nodiscard]] Changes in_blocks() const { return {in_whole_blocks(rows), in_whole_blocks(cols)}; }
+  [[nodiscard]] Window bounds() const {
+    const Cell first{std::countr_zero(cols), std::countr_zero(rows)};
+    return {first.col, first.row, std::bit_width(cols) - first.col,
+            std::bit_width(rows) - first.row};
+  }
+  [[nodiscard]] Changes others() const { return {~rows, ~cols}; }
+  [[nodiscard]] bool holds(Changes other) const {
+    return ((other.rows & ~rows) | (other.cols & ~cols)) == 0;
   }
   Changes& operator|=(Changes other) {
     rows |= other.rows;
@@ -52,8 +65,9 @@ struct alignas(64) PaddedCosts {
 struct SweepPlan {
   SweepPlan(const MoveSet& moves, TileCosts& costs);
 
-  /// Prices the steps of the tile that is open, which nearly every row needs.
-  void price_steps(FetchAhead& ahead);
+  /// Prices the steps from these rows and columns too, in whole blocks. Nearly every changed cell
+  /// needs all its steps, but a later visit to a tile changes a fifth to a third of it.
+  void price_steps(Changes wanted, FetchAhead* ahead = nullptr);
 
   TileCosts* costs;
   int reach;
@@ -64,6 +78,8 @@ struct SweepPlan {
   std::array<std::vector<LaidMove>, 9> exits;
   /// Upright, and transposed unless no sweep needs that.
   std::vector<std::array<Prices*, 2>> steps;
+  /// Of the open tile.
+  Changes with_steps;
   std::array<PaddedCosts, 2> padded;
 };
 

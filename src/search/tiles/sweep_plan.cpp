@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include <bit>
 #include "search/tiles/sweep_kernel.h"
 
 namespace switchback {
@@ -19,6 +20,15 @@ void add_to(std::array<Sweep, 2>& sweeps, LaidMove move) {
     sweep.steps[move.step.col + 1] = move.prices->plane;
   } else {
     sweep.leaps.push_back(move);
+  }
+}
+
+/// Calls `visit` with each unbroken run of rows.
+void for_each_run(std::uint32_t rows, auto visit) {
+  while (rows != 0) {
+    const int first = std::countr_zero(rows);
+    visit(Rows{first, first + std::countr_one(rows >> first)});
+    rows &= rows + (1U << first);
   }
 }
 
@@ -48,15 +58,21 @@ SweepPlan::SweepPlan(const MoveSet& moves, TileCosts& costs) : costs(&costs), re
   }
 }
 
-void SweepPlan::price_steps(FetchAhead& ahead) {
-  const int rows = tile_side / (2 * static_cast<int>(steps.size()));
-  for (const auto& [first, turned] : steps) {
-    ahead.fetch_rows(rows);
-    costs->price(*first, {});
-    ahead.fetch_rows(rows);
-    if (turned == nullptr) continue;
-    transpose_plane(first->plane, turned->plane);
-    turned->priced = first->priced;
+void SweepPlan::price_steps(Changes wanted, FetchAhead* ahead) {
+  const Changes before = with_steps;
+  with_steps |= wanted.in_blocks();
+  costs->extend_to(with_steps.bounds());
+  for (const Changes added : {Changes{before.rows, with_steps.cols & ~before.cols},
+                              Changes{with_steps.rows & ~before.rows, with_steps.cols}}) {
+    if (added.rows == 0 || added.cols == 0) continue;
+    for (int shares = 2 * static_cast<int>(steps.size()); const auto& [first, turned] : steps) {
+      if (ahead != nullptr) ahead->fetch_share(shares--);
+      for_each_run(added.rows, [&](Rows rows) { costs->price(*first, {rows, added.cols}); });
+      if (ahead != nullptr) ahead->fetch_share(shares--);
+      if (turned == nullptr) continue;
+      for_each_run(added.cols, [&](Rows rows) { turned->claim({rows, added.rows}); });
+      transpose_plane(first->plane, turned->plane, added.rows, added.cols);
+    }
   }
 }
 

@@ -16,7 +16,7 @@ TileVisitor::TileVisitor(const SearchSpace& space, Direction direction, const He
 
 TileVisitor::~TileVisitor() = default;
 
-void TileVisitor::run(Visit& visit, const TileState* next) {
+void TileVisitor::run(Visit& visit, const Visit* next) {
   TileState& tile = *visit.tile;
   assert(tile.linked);
   Lowering lowering(tile, *heuristic_);
@@ -29,7 +29,7 @@ void TileVisitor::run(Visit& visit, const TileState* next) {
   Changes changed;
   visit.sweeps = 0;
   while (news.rows != 0) {
-    if (changed.rows == 0) price(tile, next);
+    if (changed.rows == 0) open(tile, visit.likely(news), next);
     const Settled settled = settle_tile(*plan_, tile.page.costs, news);
     visit.sweeps += settled.sweeps;
     changed |= settled.changes;
@@ -54,23 +54,31 @@ void TileVisitor::run(Visit& visit, const TileState* next) {
   }
 }
 
-void TileVisitor::price(const TileState& tile, const TileState* next) {
-  costs_.open(tile.index);
+void TileVisitor::open(const TileState& tile, Changes likely, const Visit* next) {
+  const Window part = likely.bounds();
+  const Window next_part = next != nullptr ? next->likely(next->news.changes).bounds() : Window{};
+  if (next != nullptr) costs_.expect(next->tile->index, next_part);
+  for (const TileState* other : tile.around)
+    __builtin_prefetch(&(other != nullptr ? other : &tile)->page);
+  costs_.open(tile.index, part);
   // Pricing is all arithmetic, so what is needed after it can come from memory meanwhile.
   FetchAhead ahead;
-  ahead.add_whole({tile.page.costs, tile_side});
-  if (const TileState* left = tile.around[3])
-    ahead.add({left->page.costs + tile_side - 1, tile_side});
-  if (const TileState* right = tile.around[5]) ahead.add({right->page.costs, tile_side});
+  ahead.add({tile.page.costs, tile_side}, TileIndex{}.window());
+  if (const TileState* left = tile.around[3]; left != nullptr && part.col == 0)
+    ahead.add({left->page.costs, tile_side}, {tile_side - 1, part.row, 1, part.rows});
+  if (const TileState* right = tile.around[5]; right != nullptr && part.end_col() == tile_side)
+    ahead.add({right->page.costs, tile_side}, {0, part.row, 1, part.rows});
   for (const int side : {0, 1, 2, 6, 7, 8}) {
-    if (tile.around[side] == nullptr) continue;
+    const bool is_near = side < 3 ? part.row == 0 : part.end_row() == tile_side;
+    if (tile.around[side] == nullptr || !is_near) continue;
     const float* row =
         tile.around[side]->page.costs + index_in_tile({0, side < 3 ? tile_side - 1 : 0});
     if (side % 3 != 0) __builtin_prefetch(row, 0, 2);
     if (side % 3 != 2) __builtin_prefetch(row + tile_side - 1, 0, 2);
   }
-  if (next != nullptr) costs_.expect(next->index, ahead);
-  plan_->price_steps(ahead);
+  if (next != nullptr) costs_.list_ground(next->tile->index, next_part, ahead);
+  plan_->with_steps = {};
+  plan_->price_steps(likely, &ahead);
 }
 
 News TileVisitor::pass_on(const TileState& from, Changes settled, TileIndex step,

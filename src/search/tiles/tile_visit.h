@@ -6,8 +6,14 @@ namespace switchback {
 
 /// One turn of a tile: what it is told, and what it tells the tiles around it.
 struct alignas(64) Visit {
+  /// The part of the tile that it will probably change, given what it was told.
+  [[nodiscard]] Changes likely(Changes told) const {
+    return is_first || told.rows == 0 ? Changes::whole() : told.in_blocks();
+  }
+
   TileState* tile = nullptr;
   News news;
+  bool is_first = false;
   std::array<News, 9> passed_on;
   int sweeps = 0;
   /// With fans, TileState::dearest() afterwards.
@@ -26,11 +32,11 @@ class alignas(64) TileVisitor {
   TileVisitor(const SearchSpace& space, Direction direction, const Heuristic& heuristic);
   ~TileVisitor();
 
-  /// `next` is the tile that this thread is likely to visit then, or null.
-  void run(Visit& visit, const TileState* next);
+  /// `next` is the one that this thread is likely to carry out then, or null.
+  void run(Visit& visit, const Visit* next);
 
  private:
-  void price(const TileState& tile, const TileState* next);
+  void open(const TileState& tile, Changes likely, const Visit* next);
   News pass_on(const TileState& from, Changes settled, TileIndex step, const TileState& to);
 
   TileCosts costs_;
