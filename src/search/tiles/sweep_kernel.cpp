@@ -32,20 +32,11 @@ HWY_INLINE std::uint32_t bits_of(Lanes lanes) {
 
 /// A bit for each column in which `now` is below `old`.
 HWY_INLINE std::uint32_t lowered_cols(const Row& now, const Row& old) {
-#if HWY_TARGET == HWY_AVX2
-  const auto lowered = [&](int i)
-                           HWY_ATTR { return _mm256_castps_si256(hn::Lt(now[i], old[i]).raw); };
-  const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(lowered(0), lowered(1)),
-                                           _mm256_packs_epi32(lowered(2), lowered(3)));
-  return _mm256_movemask_epi8(
-      _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
-#else
   std::uint32_t cols = 0;
 #pragma GCC unroll 8
   for (int i = 0; i < vectors_per_row; ++i)
     cols |= bits_of(hn::Lt(now[i], old[i])) << (i * lane_count);
   return cols;
-#endif
 }
 
 HWY_INLINE Row load_row(const float* first) {
@@ -174,7 +165,8 @@ HWY_NOINLINE Changes sweep(SweepPlan& plan, Layout layout, std::uint32_t pending
       store_row(best, padded + row * Padded::stride);
       previous = best;
       const std::uint32_t cols = lowered_cols(best, old);
-      const std::uint32_t lowered = cols != 0 ? own : 0;
+      // With no branch, which could not be predicted.
+      const std::uint32_t lowered = own & static_cast<std::uint32_t>(-std::int64_t{cols} >> 32);
       changes |= {lowered, cols};
       pending |= lowered;
       // The rows within reach of this one, if it was lowered.
