@@ -20,9 +20,10 @@ void copy_part(const float* source, std::ptrdiff_t stride, Window part, float* p
   const Cell first{part.col, part.row};
   const float* from = source + row_in_tile(first) * stride + col_in_tile(first);
   float* to = padded + Padded::origin + Padded::offset_of(first);
-  static constexpr std::array routines{&copy_rows<8>, &copy_rows<16>, &copy_rows<24>,
-                                       &copy_rows<32>};
-  routines.at(part.cols / 8 - 1)(from, stride, part.rows, to);
+  static constexpr std::array routines{&copy_rows<4>,  &copy_rows<8>,  &copy_rows<12>,
+                                       &copy_rows<16>, &copy_rows<20>, &copy_rows<24>,
+                                       &copy_rows<28>, &copy_rows<32>};
+  routines.at(part.cols / 4 - 1)(from, stride, part.rows, to);
 }
 
 void copy_bits(const Tile::RowBits& rows, Window part, TileGround::Bits& padded) {
@@ -68,7 +69,7 @@ void TileGround::gather(Ground& ground, TileIndex index, Window cells) {
     const float* first = plane.at({part.col, part.row});
     for (int row = 0; row < part.rows; ++row, first += plane.stride) {
       __builtin_prefetch(first, 0, 2);
-      if (part.cols > 8) __builtin_prefetch(first + part.cols - 1, 0, 2);
+      if (part.cols > 4) __builtin_prefetch(first + part.cols - 1, 0, 2);
     }
     *next++ = {&tile, part};
     any_friction |= !tile.friction.empty();

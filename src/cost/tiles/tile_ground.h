@@ -80,9 +80,9 @@ struct TileGround : GroundFeatures {
   void gather_from(const Tile& tile, Window part);
 };
 
-/// What the moves from a part of a tile may touch, in runs of eight along each row.
+/// What the moves from a part of a tile may touch, in runs of four along each row.
 inline Window cells_in_reach(Window part, int reach) {
-  const int cols = (reach + 7) & -8;
+  const int cols = (reach + 3) & -4;
   return {part.col - cols, part.row - reach, part.cols + 2 * cols, part.rows + 2 * reach};
 }
 
