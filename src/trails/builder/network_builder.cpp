@@ -20,7 +20,7 @@ struct EdgeLine {
     whole = 0;
     for (std::size_t i = 0; i < lengths.size(); ++i)
       whole += lengths[i] = grid_length(points[i + 1] - points[i]);
-    links = std::max(1, static_cast<int>(std::ceil(whole - 1e-6)));
+    links = strokes.links(arm);
   }
 
   Polyline points;
@@ -135,12 +135,10 @@ class TrailNetwork::Builder {
   std::vector<Room> make_room(const Strokes& strokes) {
     std::vector<Room> starts(strokes.count() + 1);
     share_ranges(strokes.count(), [&](int stroke, int end) {
-      for (EdgeLine edge; stroke < end; ++stroke) {
+      for (; stroke < end; ++stroke) {
         Room& own = starts[stroke + 1] = {1, 1};
-        for (const int arm : strokes.arms(stroke)) {
-          edge.take(strokes, arm);
-          own = own + Room{edge.links, edge.links + std::ssize(edge.lengths) - 1};
-        }
+        for (const int arm : strokes.arms(stroke))
+          own = own + Room{strokes.links(arm), strokes.links(arm) + strokes.inner_vertices(arm)};
       }
     });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());

@@ -1,5 +1,6 @@
 #include "trails/builder/strokes.h"
 
+#include <utility>
 #include "base/parallel.h"
 #include "trails/builder/group_by.h"
 
@@ -14,6 +15,13 @@ bool is_one_place(const Polyline& line, double from, double to) {
     if (grid_length(point_at(line, at) - start) > same_place) return false;
   }
   return true;
+}
+
+int links_between(const Polyline& line, GridPoint start, NumberRange vertices, GridPoint end) {
+  double cells = 0;
+  for (int i = vertices.first; i < vertices.end; ++i)
+    cells += grid_length(line[i] - std::exchange(start, line[i]));
+  return std::max(1, static_cast<int>(std::ceil(cells + grid_length(end - start) - 1e-6)));
 }
 
 std::array<float, 2> heading_of(const Polyline& line, double from, double toward) {
@@ -93,9 +101,12 @@ LargeVector<Strokes::Heading> Strokes::cut_ways(const std::vector<Meeting>& meet
         const double from = cuts[order[i - 1]].position;
         const double to = cuts[order[i]].position;
         places_[order[i]] = point_at(line, to);
+        const NumberRange between{static_cast<int>(from + 1e-9) + 1,
+                                  static_cast<int>(std::ceil(to - 1e-9))};
         edges_[i] = {is_one_place(line, from, to) ? no_length : way,
-                     {static_cast<int>(from + 1e-9) + 1, static_cast<int>(std::ceil(to - 1e-9))},
-                     {order[i - 1], order[i]}};
+                     between,
+                     {order[i - 1], order[i]},
+                     links_between(line, places_[order[i - 1]], between, places_[order[i]])};
         headings[2 * i] = heading_of(line, from, to);
         headings[2 * i + 1] = heading_of(line, to, from);
       }
@@ -116,7 +127,7 @@ LargeVector<Strokes::Heading> Strokes::cut_ways(const std::vector<Meeting>& meet
 }
 
 void Strokes::trace(int arm, Polyline& line) const {
-  const auto& [way, vertices, junctions] = edges_[arm / 2];
+  const auto& [way, vertices, junctions, links] = edges_[arm / 2];
   const Polyline& points = (*ways_)[way].points;
   line.assign(1, places_[junctions[0]]);
   if (vertices.size() > 0)
@@ -135,7 +146,6 @@ std::vector<int> Strokes::pair_arms(const LargeVector<Heading>& headings) const 
       [&](std::size_t arm) { return junction(static_cast<int>(arm)); }, first, arms);
   share_ranges(most_junctions(), [&](int cut, int end) {
     std::vector<std::tuple<double, int, int>> bends;
-
     for (; cut < end; ++cut) {
       const std::span<const int> own(arms.data() + first[cut],
                                      std::min<std::size_t>(first[cut + 1] - first[cut], most_arms));

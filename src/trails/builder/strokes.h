@@ -20,6 +20,11 @@ class Strokes {
   [[nodiscard]] int junction(int arm) const { return edges_[arm / 2].junctions[arm % 2]; }
   [[nodiscard]] std::size_t most_junctions() const { return places_.size(); }
   [[nodiscard]] int way(int arm) const { return edges_[arm / 2].way; }
+  /// So many that none is over a cell long.
+  [[nodiscard]] int links(int arm) const { return edges_[arm / 2].links; }
+  [[nodiscard]] int inner_vertices(int arm) const {
+    return std::max(0, edges_[arm / 2].vertices.size());
+  }
   /// Fills `line` with the edge, from this arm to its other.
   void trace(int arm, Polyline& line) const;
 
@@ -29,6 +34,7 @@ class Strokes {
     /// The way's vertices that lie between its junctions.
     NumberRange vertices;
     std::array<int, 2> junctions{};
+    int links = 0;
   };
   /// Which way an arm leaves its junction, as a unit vector in cells.
   using Heading = std::array<float, 2>;
