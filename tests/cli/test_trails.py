@@ -9,7 +9,7 @@ import pytest
 from osgeo import gdal, ogr
 
 from support import box, cost, geometry_of, line_of, near, raster, read_raster, refusal, route
-from support import features, run, shapes, text_file
+from support import features, project, run, shapes, text_file
 
 ACROSS = ["d.tif", "--from", "20,-200", "--to", "370,-200", "--model", "distance"]
 LEVEL_PACE = 0.6 * np.exp(0.175)
@@ -325,3 +325,32 @@ def test_trails_alone_leave_the_rest_of_a_map_as_it_is():
     run(*words, "--trails", shapes("t.geojson", "LINESTRING(0 -300,590 -300)"), "-o", "trails.png")
     plain, trails = (gdal.Open(name).ReadAsArray()[:, :200] for name in ("plain.png", "trails.png"))
     np.testing.assert_array_equal(trails, plain)
+
+
+@pytest.mark.parametrize(
+    "dem_crs, cell, file_crs, middle",
+    [
+        ("EPSG:32611", 300, "EPSG:4326", (-120.0, 38.0)),
+        ("EPSG:32760", 300, "EPSG:4326", (179.5, -17.0)),
+        ("EPSG:32611", 300, "EPSG:5070", (-117.0, 38.0)),
+        # Here no cubic follows the meridians.
+        ("EPSG:4326", 0.002, "EPSG:3413", (10.0, 89.8)),
+    ],
+)
+def test_lines_in_another_system_lie_where_proj_puts_them(dem_crs, cell, file_crs, middle):
+    x, y = project(*middle, "EPSG:4326", dem_crs)
+    grid = (x - 50 * cell, cell, 0, y + 50 * cell, 0, -cell)
+    raster("d.tif", np.ones((100, 100)), transform=grid, crs=dem_crs)
+    zigzag = [(x + (-1) ** i * 40.3 * cell, y + (i - 4) * 11.1 * cell) for i in range(9)]
+    drawn = [project(*point, dem_crs, file_crs) for point in zigzag]
+    layer = {
+        "type": "LineString",
+        "crs": {"type": "name", "properties": {"name": file_crs}},
+        "coordinates": drawn,
+    }
+    wanted = np.array([project(*point, file_crs, "EPSG:4326") for point in drawn])
+    start, goal = (f"{lon:.12f},{lat:.12f}" for lon, lat in wanted[[0, -1]])
+    words = ["--trails", text_file("t.geojson", json.dumps(layer)), "--stay-on-trails"]
+    planned = np.array(line_of(route("d.tif", "--from", start, "--to", goal, *words)))[:, :2]
+    for vertex in wanted:
+        assert np.abs(planned - vertex).max(axis=1).min() < 1e-9

@@ -13,7 +13,7 @@
 #include "base/parallel.h"
 #include "gis/data_source.h"
 #include "gis/datum_shift.h"
-#include "gis/vector/line_batch.h"
+#include "gis/vector/lines/line_batch.h"
 #include "gis/vector/table_layer.h"
 #include "gis/vector/vector_formats.h"
 #include "switchback/base/error.h"

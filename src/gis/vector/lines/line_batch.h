@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "gis/placement.h"
+#include "gis/vector/lines/patched_placement.h"
 
 class OGRGeometry;
 
@@ -29,7 +29,7 @@ class LineBatch {
     std::size_t tags = 0;
   };
 
-  Placement placement_;
+  PatchedPlacement placement_;
   std::vector<double> x_, y_;
   std::vector<Added> added_;
   std::vector<Tags> tags_;

@@ -1,4 +1,4 @@
-#include "gis/vector/line_batch.h"
+#include "gis/vector/lines/line_batch.h"
 
 #include "gis/vector/vector_file.h"
 
