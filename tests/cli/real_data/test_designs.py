@@ -1,17 +1,23 @@
 """Designs on real terrain, checked from the written line and the DEM alone."""
 
-import json
+
 import math
 
 import numpy as np
 import pytest
 
 from inspector import SHIPPED, Dem, Inspection, standard_of
-from support import SHARED, features, needs_shared, run
+from support import SHARED, features, needs_shared
 
 pytestmark = needs_shared
 # With the least and the most cells between the stops.
 TERRAINS = {"bigtujunga": (15, 50), "storm_lake_elev": (15, 45), "minnesota_lidar_1m": (80, 350)}
+# A stop among cliffs may have no design, which takes a minute to find out. One pair is let off.
+LET_OFF = {
+    ("hiking-trail", "storm_lake_elev"): 8,
+    ("forest-road", "storm_lake_elev"): 1,
+    ("accessible-path", "bigtujunga"): 9,
+}
 REFERENCE_ROADS = [
     ("13590,-12720", "17460,-13470", 1_220_000),
     ("19410,-14370", "21930,-11070", 863_000),
@@ -35,18 +41,11 @@ def random_stops(generator, dem, spans):
 def test_random_designs_keep_every_limit(standard, terrain):
     path = SHARED / "dem" / f"{terrain}.tif"
     dem, generator = Dem(path), np.random.default_rng(SHIPPED.index(standard))
-    # A stop among cliffs may have no design, but no more than one pair is let off for that.
-    found = 0
-    for _ in range(11):
-        start, goal = random_stops(generator, dem, TERRAINS[terrain])
+    pairs = [random_stops(generator, dem, TERRAINS[terrain]) for _ in range(11)]
+    del pairs[LET_OFF.get((standard, terrain), 10)]
+    for start, goal in pairs:
         words = ["--from", start, "--to", goal, "--snap", "60m", "--standard", standard]
-        done = run("design", path, *words, status=(0, 1))
-        if done.returncode == 0:
-            Inspection(json.loads(done.stdout)["features"][0], dem, standard_of(standard)).check()
-            found += 1
-        if found == 10:
-            break
-    assert found == 10
+        Inspection(features("design", path, *words)[0], dem, standard_of(standard)).check()
 
 
 def test_the_reference_roads_cost_no_more_than_they_did_in_a_trial():
