@@ -11,6 +11,7 @@ option(SWITCHBACK_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_PYTHON_PACKAGE "Build the Python package (needs pybind11)" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SWITCHBACK_WERROR "Treat compiler warnings as errors" OFF)
+option(SWITCHBACK_PRECOMPILE "Precompile the standard headers: quicker, but not for ccache or clang-tidy" OFF)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
   message(FATAL_ERROR "Switchback needs GCC 16 or later, and this is ${CMAKE_CXX_COMPILER_VERSION}. "

@@ -18,6 +18,11 @@ function(switchback_library name)
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  if(SWITCHBACK_PRECOMPILE)
+    target_precompile_headers(
+      switchback_${name} PRIVATE <algorithm> <cmath> <deque> <filesystem> <functional> <map> <memory>
+      <mutex> <optional> <ranges> <set> <span> <unordered_map> <unordered_set> <fmt/format.h>)
+  endif()
 endfunction()
 
 switchback_library(core base terrain cost trails search route analysis design render)
@@ -27,8 +32,9 @@ set_source_files_properties(
   cost/tiles/plane_kernel.cpp cost/tiles/price_kernel.cpp search/tiles/sweep_kernel.cpp
   PROPERTIES COMPILE_DEFINITIONS
              "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
-             COMPILE_OPTIONS -ffp-contract=fast)
-# Some sanitizers keep each of this file's thousands of temporaries, which takes minutes to compile.
+             COMPILE_OPTIONS -ffp-contract=fast
+             SKIP_PRECOMPILE_HEADERS ON)
+# Builds that only check the code give this file flags of its own, or it is slow to compile and to run.
 set_property(SOURCE cost/tiles/price_kernel.cpp APPEND
              PROPERTY COMPILE_OPTIONS ${SWITCHBACK_KERNEL_FLAGS})
 
