@@ -64,7 +64,8 @@ HWY_NOINLINE HWY_FLATTEN void price_step(const TileGround& ground, const KernelM
   apply_model<true>(model, {grades.data(), count}, costs);
   if (!steepest.is_within(allowed)) forbid_steep({grades.data(), count}, allowed, costs);
   if (in_place) return;
-  for_each_real(patch, [next = costs, plane](Cell first) mutable HWY_ATTR {
+  const float* next = costs;
+  for_each_real(patch, [&](Cell first) HWY_ATTR {
     store<tile_side>(load(next), plane + index_in_tile(first));
     next += real_cells;
   });
