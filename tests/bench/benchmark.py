@@ -173,7 +173,7 @@ class Benchmark:
         surface = ["surface", "--cost", grid.path, "--cost-unit", "s/m", *start, "-o", "s.tif"]
         whole = switchback(*surface).seconds
         ours = gdal.Open("s.tif").ReadAsArray()
-        scikit = self.peer("scikit-image", values, cell, grid.start).json()["seconds"]
+        self.peer("scikit-image", values, cell, grid.start)
         agree("Every cell, against scikit-image", ours + 1, np.load("field.npy") + 1, 1e-4)
         grass = Grass(dem)
         grass.run("r.in.gdal", "-o", f"input={grid.path}", "output=price")
@@ -191,13 +191,11 @@ class Benchmark:
             "xarray-spatial": self.peer_seconds("xarray", values + 0.01),
             "WhiteboxTools": lambda: self.whitebox(placed)[0],
         }
-        fastest = min(
-            peers, key=lambda title: scikit if title == "scikit-image" else peers[title]()
+        search, *theirs = in_turns(
+            in_memory(grid.path, "cost", 8, *grid.start), *peers.values(), runs=3
         )
-        search, theirs = in_turns(
-            in_memory(grid.path, "cost", 8, *grid.start), peers[fastest], runs=5
-        )
-        faster("The whole field, in memory", search, fastest, theirs, 50)
+        seconds, fastest = min(zip(theirs, peers))
+        faster("The whole field, in memory", search, fastest, seconds, 50)
         faster("`surface`, read and written", whole, "`r.cost`", r_cost, None)
 
         self.grid.like("cover.tif", 1 + (self.heights // 150) % 3)
