@@ -13,14 +13,14 @@ class RequestGuide : public PlainGuide {
         ground_(space.terrain()),
         heuristic_(space, request),
         targets_(request.until.targets),
-        region_(&request.region) {}
+        region_(region_of(request)) {}
 
   double estimate(Place place) {
     return heuristic_(space_->point_of(place), ground_.height(place.cell));
   }
   [[nodiscard]] double exit_cost(Place place) const { return targets_.cost_at(place); }
   [[nodiscard]] bool may_step(Place /*from*/, Place to) const {
-    return region_->empty() || region_->contains(tile_of(to.cell));
+    return region_.empty() || region_.contains(tile_of(to.cell));
   }
 
  private:
@@ -28,7 +28,7 @@ class RequestGuide : public PlainGuide {
   Ground ground_;
   Heuristic heuristic_;
   TerminalMap targets_;
-  const TileSet* region_;
+  TileSet region_;
 };
 
 class RecordingGuide : public PlainGuide {

@@ -51,4 +51,13 @@ class TerminalMap {
   Window bounds_;
 };
 
+/// The tiles that a search may enter, or none if it may enter all.
+inline TileSet region_of(const SearchRequest& request) {
+  TileSet region = request.region;
+  for (const Terminal& seed : request.seeds) {
+    if (!region.empty()) region.insert(tile_of(seed.cell));
+  }
+  return region;
+}
+
 }  // namespace switchback

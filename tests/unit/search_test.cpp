@@ -194,6 +194,24 @@ RC_GTEST_PROP(Search, BothMatchDijkstraFromSeedsWithCostsAndInRegions, ()) {
   check_seeds_and_region(world, MoveSet(std::array{8, 16}.at(any_of(0, 1))), any_of(0, 2) > 0);
 }
 
+RC_GTEST_PROP(Search, BothTakeTheTilesOfTheSeedsIntoTheRegion, ()) {
+  const World world = World::random(any_of(0, 1 << 30), {128, 96}, 0.02, 0.5, 2);
+  const SearchSpace space(world.terrain(), {}, MoveSet(8));
+  SearchRequest request;
+  for (int i = 0; i < 4; ++i)
+    request.seeds.push_back({world.open_cell(any_of(0, 1 << 20)), 30.0 * any_of(0, 9)});
+  for_each_tile({32, 0, 64, 96}, [&](TileIndex tile) { request.region.insert(tile); });
+  SearchRequest widened = request;
+  for (const Terminal& seed : request.seeds) widened.region.insert(tile_of(seed.cell));
+  const CostField field = search_tiles(space, request);
+  const CostField truth = search_tiles(space, widened);
+  for_each_cell(world.size.window(),
+                [&](Cell cell) { RC_ASSERT(agree(field.at(cell), truth.at(cell))); });
+  const Cell target = world.open_cell(any_of(0, 1 << 20));
+  request.until.targets = {{target}};
+  RC_ASSERT(agree(search_cells(space, request).cost, truth.at(target)));
+}
+
 RC_GTEST_PROP(Search, BothMatchDijkstraWithTheLongestMoves, ()) {
   const GridSize size = any_of(0, 1) == 0 ? GridSize{any_of(34, 50), any_of(2, 9)}
                                           : GridSize{any_of(2, 9), any_of(34, 50)};

@@ -53,7 +53,7 @@ struct SearchRequest {
   std::vector<Terminal> seeds;
   Direction direction = Direction::from_seeds;
   StopCondition until;
-  /// If not empty, moves may end only in these tiles.
+  /// If not empty, moves may end only in these tiles and in those of the seeds.
   TileSet region;
   Control control;
 };

@@ -6,6 +6,7 @@
 
 #include <bit>
 #include "base/parallel.h"
+#include "search/terminal_map.h"
 #include "trails/trail_graph.h"
 
 namespace switchback {
@@ -56,6 +57,7 @@ Front::Front(const SearchSpace& space, const SearchRequest& request, Heuristic h
              double share)
     : space_(&space),
       request_(&request),
+      region_(region_of(request)),
       heuristic_(heuristic),
       share_(share),
       field_(request.seeds, request.direction),
@@ -119,8 +121,8 @@ void Front::link(TileState& tile) {
   tile.linked = true;
   for (int i = 0; i < 9; ++i) {
     const TileIndex index = index_of(i);
-    const bool allowed = size.contains(index.origin()) &&
-                         (request_->region.empty() || request_->region.contains(index));
+    const bool allowed =
+        size.contains(index.origin()) && (region_.empty() || region_.contains(index));
     if (!allowed || index == tile.index) continue;
     tile.around[i] = &state_of(index);
     fetch(*tile.around[i]);

@@ -47,6 +47,7 @@ class Front {
 
   const SearchSpace* space_;
   const SearchRequest* request_;
+  TileSet region_;
   Heuristic heuristic_;
   double share_;
   CostField field_;
