@@ -219,6 +219,22 @@ RC_GTEST_PROP(Search, BothMatchDijkstraWithTheLongestMoves, ()) {
                          false);
 }
 
+TEST(Search, FreeGroundIsCrossedPastADearerSeed) {
+  class Free final : public Layer {
+   public:
+    [[nodiscard]] Cover read(Window window) const override {
+      return {.obstacles = {}, .friction = std::vector(window.cells(), 0.0F)};
+    }
+    [[nodiscard]] double least_friction() const override { return 0; }
+  };
+  const GridSize size{160, 32};
+  const Terrain level(size, std::vector(size.cells(), 1.0F), 10);
+  const SearchSpace space(level.with_layer(std::make_shared<Free>()), {}, MoveSet(8));
+  // As a float, 0.1 is a little more, so a cost of 0 in that seed's tile rounds to below 0.
+  const CostField field = search_tiles(space, {.seeds = {{{5, 5}, 0}, {{70, 5}, 0.1}}});
+  for_each_cell(size.window(), [&](Cell cell) { ASSERT_NEAR(field.at(cell), 0, 1e-6); });
+}
+
 TEST(Search, ALayerThatBreaksItsWordIsRefused) {
   class Liar final : public Layer {
    public:

@@ -4,7 +4,6 @@
 #include <ranges>
 #include <utility>
 
-#include <bit>
 #include "base/parallel.h"
 #include "search/terminal_map.h"
 #include "trails/trail_graph.h"
@@ -17,9 +16,7 @@ constexpr int needed_margin = tile_side + 1;
 
 /// Orders the open set. Ties fall in no pattern, or a row of equal keys could only go one by one.
 bool goes_before(const TileState& a, const TileState& b) {
-  // No key is negative, so their bits keep their order, and this needs no branch.
-  return std::bit_cast<std::uint64_t>(a.news.key) <
-         std::bit_cast<std::uint64_t>(b.news.key) + (a.lot < b.lot ? 1 : 0);
+  return a.news.key != b.news.key ? a.news.key < b.news.key : a.lot < b.lot;
 }
 
 bool is_local_best(const TileState& tile) {

@@ -87,7 +87,9 @@ News TileVisitor::pass_on(const TileState& from, Changes settled, TileIndex step
   const auto [changes, least] =
       spill_into(*plan_, settled, step, static_cast<float>(from.page.base - to.page.base),
                  to.page.costs, lowered);
-  if (heuristic_->is_zero()) return {changes, to.page.base + least, to.page.base + least};
+  // On ground that costs nothing, a float can round a cost to just below 0.
+  const double cheapest = std::max(0.0, to.page.base + least);
+  if (heuristic_->is_zero()) return {changes, cheapest, cheapest};
   double key = infinity;
   for (std::uint32_t rows = changes.rows; rows != 0; rows &= rows - 1) {
     const int row = std::countr_zero(rows);
@@ -98,7 +100,7 @@ News TileVisitor::pass_on(const TileState& from, Changes settled, TileIndex step
       key = std::min(key, to.page.at(within) + h);
     }
   }
-  return {changes, key, to.page.base + least};
+  return {changes, std::max(key, cheapest), cheapest};
 }
 
 }  // namespace switchback
