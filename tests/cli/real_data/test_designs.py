@@ -1,6 +1,5 @@
 """Designs on real terrain, checked from the written line and the DEM alone."""
 
-
 import math
 
 import numpy as np
