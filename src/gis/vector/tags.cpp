@@ -19,8 +19,8 @@ std::string value_in(std::string_view tags, const std::string& name) {
 
 }  // namespace
 
-std::vector<std::string> TagReader::read(const OGRFeature& feature) {
-  if (names_.empty()) return {};
+const std::vector<std::string>& TagReader::read(const OGRFeature& feature) {
+  if (names_.empty()) return values_;
   if (feature.GetDefnRef() != schema_) {
     schema_ = feature.GetDefnRef();
     fields_.clear();
@@ -28,13 +28,13 @@ std::vector<std::string> TagReader::read(const OGRFeature& feature) {
     other_tags_ = schema_->GetFieldIndex("other_tags");
   }
   const std::string_view others = other_tags_ < 0 ? "" : feature.GetFieldAsString(other_tags_);
-  std::vector<std::string> values(names_.size());
   for (std::size_t i = 0; i < names_.size(); ++i) {
-    if (fields_[i] >= 0) values[i] = feature.GetFieldAsString(fields_[i]);
-    if (values[i].empty() && !others.empty() && !names_[i].empty())
-      values[i] = value_in(others, names_[i]);
+    values_[i].clear();
+    if (fields_[i] >= 0) values_[i] = feature.GetFieldAsString(fields_[i]);
+    if (values_[i].empty() && !others.empty() && !names_[i].empty())
+      values_[i] = value_in(others, names_[i]);
   }
-  return values;
+  return values_;
 }
 
 }  // namespace switchback

@@ -12,13 +12,14 @@ namespace switchback {
 /// keeps the rest of OpenStreetMap's.
 class TagReader {
  public:
-  explicit TagReader(std::vector<std::string> names) : names_(std::move(names)) {}
+  explicit TagReader(std::vector<std::string> names)
+      : names_(std::move(names)), values_(names_.size()) {}
 
-  /// One for each name; empty where the feature has none.
-  [[nodiscard]] std::vector<std::string> read(const OGRFeature& feature);
+  /// One for each name; empty where the feature has none. Valid until the next call.
+  const std::vector<std::string>& read(const OGRFeature& feature);
 
  private:
-  std::vector<std::string> names_;
+  std::vector<std::string> names_, values_;
   const OGRFeatureDefn* schema_ = nullptr;
   std::vector<int> fields_;
   int other_tags_ = -1;

@@ -5,11 +5,11 @@
 #include <fmt/ranges.h>
 #include <ogrsf_frmts.h>
 
+#include <atomic>
 #include <deque>
 #include <set>
 #include <unordered_map>
 
-#include <atomic>
 #include "base/parallel.h"
 #include "gis/data_source.h"
 #include "gis/datum_shift.h"

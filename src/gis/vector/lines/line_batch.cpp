@@ -4,7 +4,8 @@
 
 namespace switchback {
 
-std::size_t LineBatch::add(const OGRGeometry& geometry, Tags tags) {
+std::size_t LineBatch::add(const OGRGeometry& geometry, const Tags& tags) {
+  if (tags_.empty() || tags_.back() != tags) tags_.push_back(tags);
   const std::unique_ptr<OGRGeometry> linear(
       geometry.hasCurveGeometry() != 0 ? geometry.getLinearGeometry() : nullptr);
   std::size_t others = 0;
@@ -14,9 +15,9 @@ std::size_t LineBatch::add(const OGRGeometry& geometry, Tags tags) {
     x_.resize(first + part.toLineString()->getNumPoints());
     y_.resize(x_.size());
     part.toLineString()->getPoints(&x_[first], sizeof(double), &y_[first], sizeof(double));
-    added_.push_back({x_.size(), tags_.size()});
+    added_.push_back({x_.size(), tags_.size() - 1});
   });
-  tags_.push_back(std::move(tags));
+
   return others;
 }
 

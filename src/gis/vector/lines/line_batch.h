@@ -17,7 +17,7 @@ class LineBatch {
   explicit LineBatch(const Placement& placement) : placement_(placement) {}
 
   /// Takes the lines of a geometry, and returns how many other shapes it has.
-  std::size_t add(const OGRGeometry& geometry, Tags tags);
+  std::size_t add(const OGRGeometry& geometry, const Tags& tags);
   /// A line is cut at any place that the DEM's system cannot express.
   void place();
   /// Hands over the lines that were placed.
@@ -32,7 +32,7 @@ class LineBatch {
   PatchedPlacement placement_;
   std::vector<double> x_, y_;
   std::vector<Added> added_;
-  std::vector<Tags> tags_;
+  std::vector<Tags> tags_;  ///< Lines that follow each other and have the same share them.
   /// With the numbers of their tags.
   std::vector<std::pair<Polyline, std::size_t>> placed_;
 };
