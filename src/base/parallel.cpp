@@ -101,10 +101,9 @@ void share_out(std::size_t count, const std::function<void(std::size_t)>& job) {
   share_among(thread_count(), count, [&job](std::size_t i, std::size_t /*worker*/) { job(i); });
 }
 
-void share_ranges(std::size_t count, const std::function<void(int, int)>& job) {
-  constexpr std::size_t step = range_size;
-  share_out((count + step - 1) / step, [&](std::size_t i) {
-    job(static_cast<int>(i * step), static_cast<int>(std::min(count, (i + 1) * step)));
+void share_ranges(std::size_t count, const std::function<void(int, int)>& job, std::size_t size) {
+  share_out(count_ranges(count, size), [&](std::size_t i) {
+    job(static_cast<int>(i * size), static_cast<int>(std::min(count, (i + 1) * size)));
   });
 }
 

@@ -22,7 +22,11 @@ void share_among(std::size_t workers, std::size_t count, const WorkerJob& job);
 inline constexpr std::size_t range_size = 2048;
 /// For many small jobs: runs `job(first, end)` on ranges of that size, which cover the numbers
 /// below `count`.
-void share_ranges(std::size_t count, const std::function<void(int first, int end)>& job);
+void share_ranges(std::size_t count, const std::function<void(int first, int end)>& job,
+                  std::size_t size = range_size);
+inline std::size_t count_ranges(std::size_t count, std::size_t size = range_size) {
+  return (count + size - 1) / size;
+}
 
 /// For work that comes as a stream. Each worker loops: `take` gets it a piece, or returns false
 /// at the end; `work` runs beside the others'; and `deliver` passes the piece on. Only one worker

@@ -2,7 +2,6 @@
 
 #include <span>
 #include <string>
-
 #include <vector>
 
 #include "switchback/base/large_vector.h"
@@ -65,10 +64,11 @@ class TrailNetwork {
   };
 
   [[nodiscard]] int node_count() const { return static_cast<int>(places_.size()); }
+  [[nodiscard]] int station_count() const { return static_cast<int>(stations_.size()); }
   [[nodiscard]] Node node(int number) const { return {places_[number], passages_[number]}; }
   [[nodiscard]] NumberRange nodes_in(TileIndex tile) const;
   [[nodiscard]] const Station& station(int number) const { return stations_[number]; }
-  [[nodiscard]] GridPoint place_of(int station) const {
+  [[nodiscard]] const GridPoint& place_of(int station) const {
     return vertices_[stations_[station].vertex];
   }
   [[nodiscard]] std::span<const int> stations_at(int node) const {

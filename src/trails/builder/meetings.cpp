@@ -1,11 +1,12 @@
 #include "trails/builder/meetings.h"
 
+#include <bit>
 #include <ranges>
 #include <set>
 
-#include <bit>
 #include "base/parallel.h"
 #include "terrain/segments.h"
+#include "trails/builder/by_tile.h"
 #include "trails/builder/group_by.h"
 
 namespace switchback {
@@ -32,6 +33,7 @@ struct Approach {
 struct Finds {
   std::vector<Meeting> crossings;
   std::vector<Approach> approaches;
+  MemoryCharge charge;
 };
 
 double last_position(const Way& way) { return static_cast<double>(way.points.size()) - 1; }
@@ -62,30 +64,26 @@ std::vector<Chunk> chunks_of(const std::vector<Way>& ways, NumberRange some, Met
 }
 
 /// All chunks, with a list for each tile of those that meet it.
-struct ChunksByTile {
-  ChunksByTile(const Elevation& elevation, const std::vector<Way>& ways)
-      : made((ways.size() + range_size - 1) / range_size) {
+struct Chunks {
+  using Tiles = ByTile<const Chunk*>;
+
+  Chunks(const Elevation& elevation, const std::vector<Way>& ways)
+      : made(count_ranges(ways.size())), by_tile(make(elevation, ways)) {}
+
+  std::vector<Tiles::List> make(const Elevation& elevation, const std::vector<Way>& ways) {
+    std::vector<Tiles::List> lists(made.size());
     share_ranges(ways.size(), [&](int first, int end) {
-      made[first / range_size] = chunks_of(ways, {first, end}, MetricReader(elevation));
+      const std::size_t job = first / range_size;
+      made[job] = chunks_of(ways, {first, end}, MetricReader(elevation));
+      for (const Chunk& chunk : made[job])
+        for_each_tile(chunk.box.cells(),
+                      [&](TileIndex tile) { lists[job].emplace_back(tile, &chunk); });
     });
-    std::unordered_map<TileIndex, int, GridHash> numbers;
-    std::vector<int> tile_numbers;
-    for (const Chunk& chunk : made | std::views::join) {
-      for_each_tile(chunk.box.cells(), [&](TileIndex tile) {
-        const auto [entry, is_new] = numbers.try_emplace(tile, tiles.size());
-        if (is_new) tiles.push_back(tile);
-        tile_numbers.push_back(entry->second);
-        listed.push_back(&chunk);
-      });
-    }
-    group_by(
-        listed.size(), tiles.size(), [&](std::size_t i) { return tile_numbers[i]; }, first, order);
+    return lists;
   }
 
   std::vector<std::vector<Chunk>> made;
-  std::vector<TileIndex> tiles;
-  std::vector<const Chunk*> listed;
-  LargeVector<int> first, order;
+  Tiles by_tile;
 };
 
 class Finder {
@@ -93,11 +91,10 @@ class Finder {
   Finder(const Elevation& elevation, const std::vector<Way>& ways, Finds& finds)
       : metric_(elevation), ways_(&ways), finds_(&finds) {}
 
-  void sweep(const ChunksByTile& all, int tile) {
+  void sweep(TileIndex tile, std::span<const Chunk* const> listed) {
     std::vector<Chunk>& chunks = chunks_;
     chunks.clear();
-    for (int i = all.first[tile]; i < all.first[tile + 1]; ++i)
-      chunks.push_back(*all.listed[all.order[i]]);
+    for (const Chunk* chunk : listed) chunks.push_back(*chunk);
     // Ways lie all over memory, so they are asked for together.
     for (const Chunk& chunk : chunks) {
       for (int i = chunk.first; i < chunk.last + 4; i += 4)
@@ -109,7 +106,7 @@ class Finder {
       for (auto b = a; b != chunks.end() && b->box.low.col <= a->box.high.col; ++b) {
         const GridPoint corner{b->box.low.col, std::max(a->box.low.row, b->box.low.row)};
         // Two chunks may share several tiles.
-        if (!a->box.meets(b->box) || tile_of(cell_at(corner)) != all.tiles[tile]) continue;
+        if (!a->box.meets(b->box) || tile_of(cell_at(corner)) != tile) continue;
         if (a == b && is_clear_of_itself(*a)) continue;
         find_crossings(*a, *b);
         find_approaches(*a, *b);
@@ -143,17 +140,17 @@ class Finder {
 
   /// A bit for each segment of the chunk whose box meets this one.
   static std::uint32_t segments_near(const Chunk& chunk, const Box& box) {
-    std::array<std::uint32_t, 4> beyond{};
+    using Axes [[gnu::vector_size(16)]] = double;
+    using Bits [[gnu::vector_size(16)]] = std::int64_t;  // A comparison gives 0 or -1.
+    Bits below{}, above{};
     for (int i = chunk.last; i >= chunk.first; --i) {
-      const auto [col, row] = chunk.line[i];
-      const std::array sides{col<box.low.col, col> box.high.col,
-                             row<box.low.row, row> box.high.row};
-      for (std::size_t side = 0; side < 4; ++side)
-        beyond[side] += beyond[side] + (sides[side] ? 1 : 0);
+      const auto vertex = std::bit_cast<Axes>(chunk.line[i]);
+      below += below - (vertex < std::bit_cast<Axes>(box.low));
+      above += above - (vertex > std::bit_cast<Axes>(box.high));
     }
-    std::uint32_t near = (1U << (chunk.last - chunk.first)) - 1;
-    for (const std::uint32_t vertices : beyond) near &= ~(vertices & vertices >> 1);
-    return near;
+    const Bits beyond = (below & below >> 1) | (above & above >> 1);
+    return ((1U << (chunk.last - chunk.first)) - 1) &
+           ~static_cast<std::uint32_t>(beyond[0] | beyond[1]);
   }
 
   /// Calls `visit(first vertex)` for each of those.
@@ -161,6 +158,11 @@ class Finder {
     for (; bits != 0; bits &= bits - 1) visit(chunk.first + std::countr_zero(bits));
   }
 
+  static bool is_end(const Chunk& chunk, WayPoint point) {
+    return point.position == 0 || (chunk.ends_way && point.position == chunk.last);
+  }
+
+  /// Where one way ends on another on the ground, find_approaches() joins them.
   void find_crossings(const Chunk& a, const Chunk& b) {
     const Way& one = (*ways_)[a.way];
     const Way& other = (*ways_)[b.way];
@@ -187,8 +189,11 @@ class Finder {
         if (!shares) continue;
         const bool is_shared_vertex = std::abs(shares->first - 0.5) > 0.5 - 1e-6 &&
                                       std::abs(shares->second - 0.5) > 0.5 - 1e-6;
-        if (one.level == other.level || is_shared_vertex)
-          finds_->crossings.push_back({{a.way, i + shares->first}, {b.way, j + shares->second}});
+        const Meeting found{{a.way, i + shares->first}, {b.way, j + shares->second}};
+        const bool is_an_approach =
+            !is_own && !one.is_structure() && (is_end(a, found.first) || is_end(b, found.second));
+        if (!is_an_approach && (one.level == other.level || is_shared_vertex))
+          finds_->crossings.push_back(found);
       }
     });
   }
@@ -228,11 +233,16 @@ class Finder {
   std::vector<Chunk> chunks_;
 };
 
+/// Ends that are junctions, and those that become one by a way across the gap.
+struct Joins {
+  std::vector<Meeting> meetings, gaps;
+};
+
 /// Decides which of the approaches of one end are junctions.
 class EndJoiner {
  public:
-  EndJoiner(const Elevation& elevation, std::vector<Way>& ways, std::vector<Meeting>& meetings)
-      : metric_(elevation), ways_(&ways), meetings_(&meetings) {}
+  EndJoiner(const Elevation& elevation, const std::vector<Way>& ways, Joins& joins)
+      : metric_(elevation), ways_(&ways), joins_(&joins) {}
 
   void join(std::span<const Approach> approaches) {
     const WayPoint end = approaches.front().end;
@@ -242,7 +252,7 @@ class EndJoiner {
     };
     if (!is_structure && std::ranges::none_of(approaches, meets_structure)) {
       for (const Approach& approach : approaches)
-        approach.metres == 0 ? meetings_->push_back({end, approach.foot})
+        approach.metres == 0 ? joins_->meetings.push_back({end, approach.foot})
                              : connect(end, approach.foot);
       return;
     }
@@ -281,26 +291,90 @@ class EndJoiner {
   }
 
   void connect(WayPoint end, WayPoint foot) {
-    if (grid_length(place(end) - place(foot)) <= same_place)
-      return meetings_->push_back({end, foot});
-    if (!closed_gaps_.insert(std::minmax(end, foot)).second) return;
-    const Way& way = (*ways_)[end.way];
-    const bool is_aloft = way.is_structure() && (*ways_)[foot.way].is_structure();
-    const int gap = static_cast<int>(ways_->size());
-    ways_->push_back({{place(end), place(foot)},
-                      way.name,
-                      is_aloft ? way.passage : Passage::ground,
-                      0,
-                      way.kind,
-                      way.has_speed});
-    meetings_->insert(meetings_->end(), {{end, {gap, 0}}, {foot, {gap, 1}}});
+    const bool is_gap = grid_length(place(end) - place(foot)) > same_place;
+    (is_gap ? joins_->gaps : joins_->meetings).emplace_back(end, foot);
   }
 
   MetricReader metric_;
-  std::vector<Way>* ways_;
-  std::vector<Meeting>* meetings_;
-  std::set<Meeting> closed_gaps_;
+  const std::vector<Way>* ways_;
+  Joins* joins_;
 };
+
+std::vector<Finds> find_all(const Elevation& elevation, const std::vector<Way>& ways) {
+  constexpr std::size_t per_job = Chunks::Tiles::per_job;
+  const Chunks chunks(elevation, ways);
+  std::vector<Finds> finds(count_ranges(chunks.by_tile.size(), per_job));
+  share_ranges(
+      chunks.by_tile.size(),
+      [&](int tile, int end) {
+        Finds& found = finds[tile / per_job];
+        for (Finder finder(elevation, ways, found); tile < end; ++tile) {
+          const std::size_t known = found.crossings.size();
+          finder.sweep(chunks.by_tile.tile(tile), chunks.by_tile.items(tile));
+          found.charge.add(3 * (found.crossings.size() - known) * sizeof(Meeting));
+        }
+      },
+      per_job);
+  return finds;
+}
+
+std::vector<Joins> join_ends(const Elevation& elevation, const std::vector<Way>& ways,
+                             const std::vector<Finds>& finds) {
+  std::vector<const Approach*> approaches;
+  std::vector<int> ends;
+  for (const Approach& approach :
+       finds | std::views::transform(&Finds::approaches) | std::views::join) {
+    approaches.push_back(&approach);
+    ends.push_back(2 * approach.end.way + (approach.end.position > 0 ? 1 : 0));
+  }
+  LargeVector<int> first;
+  LargeVector<int> order;
+  group_by(ends.size(), 2 * ways.size(), [&](std::size_t i) { return ends[i]; }, first, order);
+  std::vector<Joins> joins(count_ranges(2 * ways.size()));
+  share_ranges(2 * ways.size(), [&](int end, int last) {
+    const auto of_ends = [&](int from, int to) {
+      return std::span(order.data() + first[from], order.data() + first[to]) |
+             std::views::transform([&](int i) -> const Approach& { return *approaches[i]; });
+    };
+    for (const Approach& approach : of_ends(end, last)) __builtin_prefetch(&approach);
+    joins[end / range_size].meetings.reserve(of_ends(end, last).size());
+    std::vector<Approach> own;
+    for (EndJoiner joiner(elevation, ways, joins[end / range_size]); end < last; ++end) {
+      own.assign_range(of_ends(end, end + 1));
+      std::ranges::sort(own, {}, [](const Approach& one) {
+        return std::tuple(one.foot.way, one.metres, one.foot.position);
+      });
+      own.erase(
+          std::ranges::unique(own, {}, [](const Approach& one) { return one.foot.way; }).begin(),
+          own.end());
+      if (!own.empty()) joiner.join(own);
+    }
+  });
+  return joins;
+}
+
+/// Adds a way across each gap, once, and returns where those meet the others.
+std::vector<Meeting> close_gaps(const std::vector<Joins>& joins, std::vector<Way>& ways) {
+  const auto place = [&](WayPoint point) {
+    return point_at(ways[point.way].points, point.position);
+  };
+  std::vector<Meeting> meetings;
+  std::set<Meeting> closed;
+  for (const auto& [end, foot] : joins | std::views::transform(&Joins::gaps) | std::views::join) {
+    if (!closed.insert(std::minmax(end, foot)).second) continue;
+    const Way& way = ways[end.way];
+    const bool is_aloft = way.is_structure() && ways[foot.way].is_structure();
+    const int gap = static_cast<int>(ways.size());
+    ways.push_back({{place(end), place(foot)},
+                    way.name,
+                    is_aloft ? way.passage : Passage::ground,
+                    0,
+                    way.kind,
+                    way.has_speed});
+    meetings.insert(meetings.end(), {{end, {gap, 0}}, {foot, {gap, 1}}});
+  }
+  return meetings;
+}
 
 }  // namespace
 
@@ -310,55 +384,13 @@ GridPoint point_at(const Polyline& line, double position) {
   return share == 0 ? line[vertex] : Segment{line[vertex], line[vertex + 1]}.at(share);
 }
 
-std::vector<Meeting> find_meetings(const Elevation& elevation, std::vector<Way>& ways) {
-  const ChunksByTile chunks(elevation, ways);
-  constexpr int tiles_per_job = 64;
-  std::vector<Finds> finds((chunks.tiles.size() + tiles_per_job - 1) / tiles_per_job);
-  std::vector<MemoryCharge> charges(finds.size());
-  share_out(finds.size(), [&](std::size_t job) {
-    Finder finder(elevation, ways, finds[job]);
-    for (std::size_t tile = job * tiles_per_job;
-         tile < std::min(chunks.tiles.size(), (job + 1) * tiles_per_job); ++tile) {
-      const std::size_t known = finds[job].crossings.size();
-      finder.sweep(chunks, static_cast<int>(tile));
-      charges[job].add(3 * (finds[job].crossings.size() - known) * sizeof(Meeting));
-    }
-  });
-  std::vector<Meeting> meetings;
-  std::vector<const Approach*> approaches;
-  std::size_t crossings = 0;
-  std::size_t ends = 0;
-  for (const Finds& found : finds) {
-    crossings += found.crossings.size();
-    ends += found.approaches.size();
-  }
-  meetings.reserve(crossings + ends);
-  approaches.reserve(ends);
-  for (const Finds& found : finds) {
-    meetings.append_range(found.crossings);
-    for (const Approach& approach : found.approaches) approaches.push_back(&approach);
-  }
-
-  LargeVector<int> first;
-  LargeVector<int> order;
-  const auto end_of = [&](std::size_t i) {
-    return 2 * approaches[i]->end.way + (approaches[i]->end.position > 0 ? 1 : 0);
-  };
-  group_by(approaches.size(), 2 * ways.size(), end_of, first, order);
-  EndJoiner joiner(elevation, ways, meetings);
-  std::vector<Approach> own;
-  for (const auto [from, to] : first | std::views::pairwise) {
-    if (from >= to) continue;
-    own.clear();
-    for (int i = from; i < to; ++i) own.push_back(*approaches[order[i]]);
-    std::ranges::sort(own, {}, [](const Approach& one) {
-      return std::tuple(one.foot.way, one.metres, one.foot.position);
-    });
-    own.erase(
-        std::ranges::unique(own, {}, [](const Approach& one) { return one.foot.way; }).begin(),
-        own.end());
-    joiner.join(own);
-  }
+Meetings find_meetings(const Elevation& elevation, std::vector<Way>& ways) {
+  std::vector<Finds> finds = find_all(elevation, ways);
+  std::vector<Joins> joins = join_ends(elevation, ways, finds);
+  Meetings meetings;
+  for (Finds& found : finds) meetings.push_back(std::move(found.crossings));
+  for (Joins& joined : joins) meetings.push_back(std::move(joined.meetings));
+  meetings.push_back(close_gaps(joins, ways));
   return meetings;
 }
 

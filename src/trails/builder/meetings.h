@@ -19,9 +19,11 @@ GridPoint point_at(const Polyline& line, double position);
 
 /// Two points of ways that are one junction.
 using Meeting = std::pair<WayPoint, WayPoint>;
+/// In the lists that the threads made.
+using Meetings = std::vector<std::vector<Meeting>>;
 
 /// Finds where ways cross on one level, or one ends on another. Where one ends just short, it adds
 /// a way that closes the gap. Bridges and tunnels meet other kinds only with their ends.
-std::vector<Meeting> find_meetings(const Elevation& elevation, std::vector<Way>& ways);
+Meetings find_meetings(const Elevation& elevation, std::vector<Way>& ways);
 
 }  // namespace switchback

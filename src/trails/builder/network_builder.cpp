@@ -1,12 +1,14 @@
 // Lays stations along the strokes, and numbers their nodes tile by tile.
 
+#include <numeric>
 #include <utility>
 
 #include "base/parallel.h"
 #include "switchback/base/error.h"
 #include "terrain/segments.h"
 #include "trails/builder/clipping.h"
-#include "trails/builder/group_by.h"
+
+#include "trails/builder/by_tile.h"
 #include "trails/builder/strokes.h"
 
 namespace switchback {
@@ -46,22 +48,26 @@ class TrailNetwork::Builder {
   Builder(const Elevation& elevation, TrailNetwork& network) : net_(network) {
     const Strokes strokes(net_.ways_, find_meetings(elevation, net_.ways_));
     const std::vector<Room> starts = make_room(strokes);
+    std::vector<Runs::List> laid(count_ranges(strokes.count()));
     share_ranges(strokes.count(), [&](int stroke, int end) {
-      for (Layer layer{*this, strokes, MetricReader(elevation)}; stroke < end; ++stroke)
+      for (Layer layer{*this, strokes, MetricReader(elevation), laid[stroke / range_size]};
+           stroke < end; ++stroke)
         layer.lay_stroke(stroke, starts[stroke]);
     });
-    number_nodes(strokes.most_junctions());
+    std::optional<Runs> runs;
     share_out(2, [&](std::size_t job) {
-      if (job == 0) return list_stations_by_node();
-      place_nodes();
+      if (job == 0) return void(runs.emplace(laid));
       for (Way& way : net_.ways_) way.points = Polyline();
     });
+    number_nodes(runs.value(), strokes.most_junctions());
     mark_structures();
     mark_junctions();
   }
 
  private:
   static constexpr int no_junction = -1;
+  /// Of stations that follow each other in one tile.
+  using Runs = ByTile<NumberRange>;
 
   /// Lays strokes into the room that was made for them. A station's node is its junction for now.
   struct Layer {
@@ -80,12 +86,19 @@ class TrailNetwork::Builder {
       measure(start);
     }
 
-    // In a loop of their own, the roots overlap.
+    // In a loop of their own, the roots overlap. A few cells are close enough to share a metric.
     void measure(Room start) {
-      const GridPoint* const vertices = built.net_.vertices_.data() + start.vertices;
-      along_m.resize(next.vertices - start.vertices);
-      for (std::size_t i = 1; i < along_m.size(); ++i)
-        along_m[i] = along_m[i - 1] + metric.run(vertices[i - 1], vertices[i]);
+      constexpr std::size_t sharing = 4;
+      const std::span vertices(&built.net_.vertices_[start.vertices],
+                               next.vertices - start.vertices);
+      along_m.resize(vertices.size());
+      double metres = 0;
+      for (std::size_t i = 0; i + 1 < vertices.size();) {
+        const std::size_t last = std::min(i + sharing, vertices.size() - 1);
+        const Metric shared = metric.at((vertices[i] + vertices[last]) * 0.5);
+        for (; i < last; ++i)
+          along_m[i + 1] = metres += shared.length(vertices[i + 1] - vertices[i]);
+      }
       for (Station& station :
            std::span(built.net_.stations_).subspan(start.stations, next.stations - start.stations))
         station.along_m = along_m[station.vertex - start.vertices];
@@ -116,7 +129,10 @@ class TrailNetwork::Builder {
     void add_vertex(GridPoint point) { built.net_.vertices_[next.vertices++] = last = point; }
 
     void add_station(int junction) {
-      built.tiles_[next.stations] = tile_of(cell_at(last));
+      const auto number = static_cast<int>(next.stations);
+      if (const TileIndex tile = tile_of(cell_at(last)); runs.empty() || runs.back().first != tile)
+        runs.push_back({tile, {number, number}});
+      ++runs.back().second.end;
       built.net_.stations_[next.stations++] = {0, junction, static_cast<int>(next.vertices - 1), -1,
                                                stroke};
     }
@@ -124,6 +140,8 @@ class TrailNetwork::Builder {
     Builder& built;
     const Strokes& strokes;
     MetricReader metric;
+    Runs::List& runs;
+
     EdgeLine edge{};
     unsigned stroke = 0;
     Room next{};
@@ -149,52 +167,77 @@ class TrailNetwork::Builder {
                      stations * (sizeof(Station) + 3 * sizeof(int)));
     net_.vertices_.resize(vertices);
     net_.stations_.resize(stations);
-    tiles_.resize(stations);
+
     return starts;
   }
 
-  /// Calls `visit(station, nodes)` with the nodes of each station's tile.
-  void for_each_station(const auto& visit) {
-    NumberRange* nodes = nullptr;
-    for (std::size_t i = 0; i < tiles_.size(); ++i) {
-      if (i == 0 || tiles_[i] != tiles_[i - 1])
-        nodes = &net_.groups_[group_of(tiles_[i])][index_in_group(tiles_[i])];
-      visit(net_.stations_[i], *nodes);
+  /// Calls `visit(number)` for each station of some runs.
+  void for_each_station(std::span<const NumberRange> runs, const auto& visit) const {
+    for (const NumberRange run : runs) __builtin_prefetch(&net_.stations_[run.first]);
+    for (const NumberRange run : runs) {
+      for (int station = run.first; station < run.end; ++station) visit(station);
     }
   }
 
   /// Within a tile, nodes come in the order of their strokes.
-  void number_nodes(std::size_t junctions) {
-    std::vector<int> known(junctions, -1);
-    for_each_station([&](Station& station, NumberRange& nodes) {
-      if (station.node == no_junction) return void(station.node = nodes.end++);
-      if (known[station.node] < 0) known[station.node] = nodes.end++;
-      station.node = known[station.node];
+  void number_nodes(const Runs& runs, std::size_t junctions) {
+    std::vector<int> known(junctions, -1);  // A junction lies in one tile, so in one job.
+    std::vector<int> first_nodes(runs.size() + 1);
+    std::vector<int> first_listed(runs.size() + 1);
+    share_ranges(
+        runs.size(),
+        [&](int tile, int end) {
+          for (; tile < end; ++tile) {
+            int nodes = 0;
+            for_each_station(runs.items(tile), [&](int station) {
+              int& node = net_.stations_[station].node;
+              if (node != no_junction && known[node] < 0) known[node] = nodes++;
+              node = node == no_junction ? nodes++ : known[node];
+            });
+            first_nodes[tile + 1] = nodes;
+            for (const NumberRange run : runs.items(tile)) first_listed[tile + 1] += run.size();
+          }
+        },
+        Runs::per_job);
+    std::partial_sum(first_nodes.begin(), first_nodes.end(), first_nodes.begin());
+    std::partial_sum(first_listed.begin(), first_listed.end(), first_listed.begin());
+    for (std::size_t i = 0; i < runs.size(); ++i)
+      net_.groups_[group_of(runs.tile(i))][index_in_group(runs.tile(i))] = {first_nodes[i],
+                                                                            first_nodes[i + 1]};
+    net_.passages_.assign(first_nodes.back(), Passage::trail);
+    net_.places_.resize(first_nodes.back());
+    net_.in_tile_.resize(first_nodes.back());
+    net_.first_by_node_.resize(first_nodes.back() + 1);
+    net_.first_by_node_.back() = first_listed.back();
+    net_.by_node_.resize(first_listed.back());
+    share_ranges(
+        runs.size(),
+        [&](int tile, int end) {
+          for (std::vector<int> next; tile < end; ++tile)
+            fill_nodes(runs.items(tile), {first_nodes[tile], first_nodes[tile + 1]},
+                       first_listed[tile], next);
+        },
+        Runs::per_job);
+  }
+
+  /// Gives the nodes of a tile their places, and lists their stations from `listed` on. Until now
+  /// the stations had their nodes' numbers within the tile. `next` is scratch space.
+  void fill_nodes(std::span<const NumberRange> runs, NumberRange nodes, int listed,
+                  std::vector<int>& next) {
+    next.assign(nodes.size(), 0);
+    for_each_station(runs, [&](int station) {
+      __builtin_prefetch(&net_.place_of(station));
+      ++next[net_.stations_[station].node];
     });
-    int count = 0;
-    for (auto& [group, tiles] : net_.groups_) {
-      for (NumberRange& nodes : tiles) {
-        const int first = std::exchange(count, count + nodes.size());
-        nodes = {first, count};
-      }
-    }
-    for_each_station([](Station& station, NumberRange nodes) { station.node += nodes.first; });
-    net_.passages_.assign(count, Passage::trail);
-  }
-
-  void place_nodes() {
-    net_.places_.resize(net_.passages_.size());
-    net_.in_tile_.resize(net_.passages_.size());
-    for (const Station& station : net_.stations_) {
-      const GridPoint place = net_.places_[station.node] = net_.vertices_[station.vertex];
-      net_.in_tile_[station.node] = static_cast<std::uint16_t>(index_in_tile(cell_at(place)));
-    }
-  }
-
-  void list_stations_by_node() {
-    group_by(
-        net_.stations_.size(), net_.passages_.size(),
-        [&](std::size_t i) { return net_.stations_[i].node; }, net_.first_by_node_, net_.by_node_);
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), listed);
+    std::ranges::copy(next, &net_.first_by_node_[nodes.first]);
+    for_each_station(runs, [&](int station) {
+      int& node = net_.stations_[station].node;
+      net_.by_node_[next[node]++] = station;
+      node += nodes.first;
+      net_.places_[node] = net_.place_of(station);
+      net_.in_tile_[node] = static_cast<std::uint16_t>(index_in_tile(cell_at(net_.places_[node])));
+    });
   }
 
   void mark_structures() {
@@ -229,7 +272,6 @@ class TrailNetwork::Builder {
   }
 
   TrailNetwork& net_;
-  LargeVector<TileIndex> tiles_;  ///< Of each station.
 };
 
 TrailNetwork::TrailNetwork(const Elevation& elevation, std::vector<Way> ways)

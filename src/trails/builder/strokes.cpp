@@ -1,6 +1,8 @@
 #include "trails/builder/strokes.h"
 
+#include <ranges>
 #include <utility>
+
 #include "base/parallel.h"
 #include "trails/builder/group_by.h"
 
@@ -34,8 +36,10 @@ std::array<float, 2> heading_of(const Polyline& line, double from, double toward
 /// The ends of all ways, and the points where they meet. Those that are one junction have one root.
 class Cuts {
  public:
-  Cuts(const std::vector<Way>& ways, const std::vector<Meeting>& meetings) {
-    points_.reserve(2 * (ways.size() + meetings.size()));
+  Cuts(const std::vector<Way>& ways, const Meetings& meetings) {
+    std::size_t count = ways.size();
+    for (const std::vector<Meeting>& some : meetings) count += some.size();
+    points_.reserve(2 * count);
     parents_.reserve(points_.capacity());
     for (int way = 0; way < std::ssize(ways); ++way) {
       add({way, 0});
@@ -45,7 +49,7 @@ class Cuts {
       const int end = 2 * point.way + (point.position == 0 ? 0 : 1);
       return points_[end] == point ? end : add(point);
     };
-    for (const auto& [one, other] : meetings) {
+    for (const auto& [one, other] : meetings | std::views::join) {
       const int first = cut_at(one);
       join(first, cut_at(other));
     }
@@ -72,13 +76,12 @@ class Cuts {
 
 }  // namespace
 
-Strokes::Strokes(const std::vector<Way>& ways, const std::vector<Meeting>& meetings)
-    : ways_(&ways) {
+Strokes::Strokes(const std::vector<Way>& ways, const Meetings& meetings) : ways_(&ways) {
   string_together(pair_arms(cut_ways(meetings)));
 }
 
 // All that needs a way's points is done way by way, as they lie in memory.
-LargeVector<Strokes::Heading> Strokes::cut_ways(const std::vector<Meeting>& meetings) {
+LargeVector<Strokes::Heading> Strokes::cut_ways(const Meetings& meetings) {
   const std::vector<Way>& ways = *ways_;
   Cuts cuts(ways, meetings);
   LargeVector<int> first;

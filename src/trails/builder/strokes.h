@@ -9,7 +9,7 @@ namespace switchback {
 class Strokes {
  public:
   /// `ways` must outlive it.
-  Strokes(const std::vector<Way>& ways, const std::vector<Meeting>& meetings);
+  Strokes(const std::vector<Way>& ways, const Meetings& meetings);
 
   [[nodiscard]] int count() const { return static_cast<int>(firsts_.size()) - 1; }
   /// The arm by which a stroke enters each of its edges.
@@ -40,7 +40,7 @@ class Strokes {
   using Heading = std::array<float, 2>;
 
   /// Makes the edges, and returns the heading of each arm.
-  LargeVector<Heading> cut_ways(const std::vector<Meeting>& meetings);
+  LargeVector<Heading> cut_ways(const Meetings& meetings);
   /// For each arm, the one that its stroke goes on by, or -1.
   [[nodiscard]] std::vector<int> pair_arms(const LargeVector<Heading>& headings) const;
   void string_together(const std::vector<int>& partners);
