@@ -51,6 +51,14 @@ HWY_INLINE void store_row(const Row& row, float* first) {
   for (int i = 0; i < vectors_per_row; ++i) hn::Store(row[i], floats, first + i * lane_count);
 }
 
+template <std::ptrdiff_t from_stride, std::ptrdiff_t to_stride>
+HWY_INLINE void copy_rows(std::uint32_t rows, const float* from, float* to) {
+  for (; rows != 0; rows &= rows - 1) {
+    const int row = std::countr_zero(rows);
+    store_row(load_row(from + row * from_stride), to + row * to_stride);
+  }
+}
+
 /// The lanes of `own`, one to the right or left, with one from the vector `behind` it.
 template <int side>
 HWY_INLINE Vector shifted(Vector own, Vector behind) {
@@ -188,38 +196,32 @@ HWY_NOINLINE Changes sweep(SweepPlan& plan, Layout layout, std::uint32_t pending
 HWY_INLINE Settled sweep_both_ways(SweepPlan& plan, Layout layout,
                                    std::array<std::uint32_t, 2>& pending,
                                    std::uint32_t changed_cols) {
-  const bool has_leaps = plan.reach > 1;
   Settled done;
-  if (pending[0] != 0) {
-    done = {(has_leaps ? sweep<1, true>
-                       : sweep<1, false>)(plan, layout, std::exchange(pending[0], 0), changed_cols),
-            1};
-    pending[1] |= done.changes.rows;
-  }
-  if (pending[1] != 0) {
-    const Changes changes =
-        (has_leaps ? sweep<-1, true> : sweep<-1, false>)(plan, layout, std::exchange(pending[1], 0),
-                                                         changed_cols | done.changes.cols);
-    pending[0] |= changes.rows;
+#pragma GCC unroll 2
+  for (std::size_t up = 0; up < 2; ++up) {
+    if (pending[up] == 0) continue;
+    constexpr std::array<std::array<decltype(&sweep<1, true>), 2>, 2> routines{
+        {{sweep<1, false>, sweep<-1, false>}, {sweep<1, true>, sweep<-1, true>}}};
+    const Changes changes = routines[plan.reach > 1 ? 1 : 0][up](
+        plan, layout, std::exchange(pending[up], 0), changed_cols | done.changes.cols);
+    pending[1 - up] |= changes.rows;
     done.changes |= changes;
     ++done.sweeps;
   }
   return done;
 }
 
-Settled settle(SweepPlan& plan, float* costs, Changes news) {
+Settled settle(SweepPlan& plan, float* costs, Changes news, Changes unseen) {
   if (!plan.with_steps.holds(news)) plan.price_steps(news);
   const std::array padded{plan.padded[upright].origin(), plan.padded[transposed].origin()};
-  for (int row = 0; row < tile_side; ++row)
-    store_row(load_row(costs + row * tile_side), padded[upright] + row * Padded::stride);
+  copy_rows<tile_side, Padded::stride>(unseen.rows, costs, padded[upright]);
 
   // The layouts take turns. The one whose rows lie along the news goes first, since long moves
   // that go across the way of travel would be priced for nothing.
   Layout layout =
       plan.reach > 1 && std::popcount(news.cols) < std::popcount(news.rows) ? transposed : upright;
-  constexpr Changes whole = Changes::whole();
   if (layout == transposed)
-    transpose<Padded::stride>(padded[upright], padded[transposed], whole.rows, whole.cols);
+    transpose<Padded::stride>(padded[upright], padded[transposed], unseen.rows, unseen.cols);
   bool other_is_stale = layout == upright;
   std::array pending{std::array{news.rows, news.rows}, std::array{news.cols, news.cols}};
   Settled all{news, 0};
@@ -227,17 +229,15 @@ Settled settle(SweepPlan& plan, float* costs, Changes news) {
     const auto other = static_cast<Layout>(1 - layout);
     const auto [changes, sweeps] =
         sweep_both_ways(plan, layout, pending[layout], all.changes.laid_out(layout).cols);
-    const Changes stale = std::exchange(other_is_stale, false) ? whole : changes;
+    Changes stale = changes;
+    if (std::exchange(other_is_stale, false)) stale |= unseen;
     transpose<Padded::stride>(padded[layout], padded[other], stale.rows, stale.cols);
     for (std::uint32_t& rows : pending[other]) rows |= changes.cols;
     all.changes |= changes.laid_out(layout);
     all.sweeps += sweeps;
     layout = other;
   }
-  for (std::uint32_t rows = all.changes.rows; rows != 0; rows &= rows - 1) {
-    const int row = std::countr_zero(rows);
-    store_row(load_row(padded[upright] + row * Padded::stride), costs + row * tile_side);
-  }
+  copy_rows<Padded::stride, tile_side>(all.changes.rows, padded[upright], costs);
   return all;
 }
 
@@ -308,8 +308,8 @@ namespace switchback {
 HWY_EXPORT(settle);
 HWY_EXPORT(spill);
 
-Settled settle_tile(SweepPlan& plan, float* costs, Changes news) {
-  return HWY_DYNAMIC_DISPATCH(settle)(plan, costs, news);
+Settled settle_tile(SweepPlan& plan, float* costs, Changes news, Changes unseen) {
+  return HWY_DYNAMIC_DISPATCH(settle)(plan, costs, news, unseen);
 }
 
 Spilled spill_into(SweepPlan& plan, Changes settled, TileIndex step, float shift, float* costs,

@@ -89,8 +89,8 @@ struct Settled {
 };
 
 /// Relaxes moves within a tile until none lowers a cost. `news` is what changed since the last
-/// time.
-Settled settle_tile(SweepPlan& plan, float* costs, Changes news);
+/// time. The plan has a copy of all costs but the `unseen`, from its last call.
+Settled settle_tile(SweepPlan& plan, float* costs, Changes news, Changes unseen);
 
 struct Spilled {
   Changes changes;

@@ -29,8 +29,10 @@ void TileVisitor::run(Visit& visit, const Visit* next) {
   Changes changed;
   visit.sweeps = 0;
   while (news.rows != 0) {
-    if (changed.rows == 0) open(tile, visit.likely(news), next);
-    const Settled settled = settle_tile(*plan_, tile.page.costs, news);
+    const bool is_open = changed.rows != 0;
+    if (!is_open) open(tile, visit.likely(news), next);
+    const Settled settled =
+        settle_tile(*plan_, tile.page.costs, news, is_open ? news : Changes::whole());
     visit.sweeps += settled.sweeps;
     changed |= settled.changes;
     if (trails_) trails_->spread(settled.changes);
