@@ -69,13 +69,22 @@ double TrailProfile::junction_height(int node) {
   });
 }
 
+double TrailProfile::radius_in(TileIndex tile) {
+  constexpr double cells = 3;
+  if (tile != radius_.first) {
+    const Window inside = tile.window().clipped_to(ground_->terrain().size().window());
+    const GridPoint middle{inside.col + (inside.cols - 1) / 2.0,
+                           inside.row + (inside.rows - 1) / 2.0};
+    radius_ = {tile, cells * ground_->metric().at(middle).cell_size()};
+  }
+  return radius_.second;
+}
+
 // A least-squares line through the stations on the ground nearby, the nearer weighing more.
 TrailProfile::Estimate TrailProfile::fit_line(int station) {
   const TrailNetwork::Station& own = network_->station(station);
   const auto along_m = [&](int at) { return network_->station(at).along_m; };
-  constexpr double radius_cells = 3;
-  const double radius =
-      radius_cells * ground_->metric().at(network_->place_of(station)).cell_size();
+  const double radius = radius_in(tile_of(cell_at(network_->place_of(station))));
   int last = station;
   while (network_->is_link(last) && along_m(last) < own.along_m + 2 * radius) ++last;
   // Near an end the window moves inward, or it would hold too little to smooth.

@@ -57,12 +57,15 @@ class TrailProfile {
   Estimate smoothed(int station) {
     return remembered(estimates_, station, [&] { return fit_line(station); });
   }
+  /// Of the smoothing, in metres.
+  double radius_in(TileIndex tile);
   Estimate fit_line(int station);
 
   Ground* ground_;
   const TrailNetwork* network_;
   Memory<double> heights_{}, ground_heights_{}, junction_heights_{};
   Memory<Estimate> estimates_{};
+  std::pair<TileIndex, double> radius_{{-1, -1}, 0};
 };
 
 }  // namespace switchback

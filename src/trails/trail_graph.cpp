@@ -23,9 +23,7 @@ class TileMaker {
     window_ = index.window();
     TrailTile tile{.origin = index.origin(), .nodes = nodes};
     fetch(nodes, pricer_.ground().tile(index));
-    tile.squares.assign(nodes.size(), {{no_corners, no_corners}, 0});
-    tile.starts.reserve(nodes.size() + 1);
-    tile.starts.emplace_back();
+    tile.by_node.assign(nodes.size() + 1, {{{no_corners, no_corners}, 0}, 0, 0, 0});
     arcs_.clear();
     odd_joins_.clear();
     squared_.clear();
@@ -33,9 +31,12 @@ class TileMaker {
     for (int node = nodes.first; node < nodes.end; ++node) {
       find_arms(node);
       add_arcs();
-      if (is_joined(node) && !add_square(node, tile.squares[node - nodes.first]))
+      TrailTile::Node* const own = &tile.by_node[node - nodes.first];
+      own->height = static_cast<float>(pricer_.profile().height(network_.stations_at(node)[0]));
+      if (is_joined(node) && !add_square(node, own->square))
         add_odd_joins(node, window_.grown(TrailGraph::reach));
-      tile.starts.emplace_back(arcs_.size(), odd_joins_.size());
+      own[1].first_arc = static_cast<int>(arcs_.size());
+      own[1].first_odd_join = static_cast<int>(odd_joins_.size());
     }
     for (const auto& [square, costs] : std::views::zip(squared_, squares_.price()))
       square->costs = costs;
@@ -47,9 +48,9 @@ class TileMaker {
     tile.arcs = arcs_;
     tile.odd_joins = odd_joins_;
     mark_joined_cells(tile);
-    tile.charge.add(sizeof(TrailTile) + arcs_.size() * sizeof(TrailTile::Arc) +
+    tile.charge.add(arcs_.size() * sizeof(TrailTile::Arc) +
                     odd_joins_.size() * sizeof(TrailTile::Join) +
-                    nodes.size() * (sizeof(TrailTile::Square) + 2 * sizeof(int)));
+                    tile.by_node.size() * sizeof(TrailTile::Node));
     return tile;
   }
 
@@ -73,17 +74,24 @@ class TileMaker {
     return {floor_to_int(place.col), floor_to_int(place.row)};
   }
 
-  /// Lines lie all over memory, so they are asked for together.
+  /// Lines lie all over memory, so they are asked for together. Their heights are smoothed, which
+  /// takes a few stations beyond the tile too.
   void fetch(NumberRange nodes, const Tile& ground) const {
+    const auto for_each_station = [&](const auto& visit) {
+      constexpr int beyond = 4;
+      for (int node = nodes.first; node < nodes.end; ++node) {
+        const int station = network_.stations_at(node)[0];
+        visit(std::max(station - beyond, 0));
+        visit(station);
+        visit(std::min(station + beyond, network_.station_count() - 1));
+      }
+    };
+    for_each_station([&](int station) { __builtin_prefetch(&network_.station(station)); });
     for (int node = nodes.first; node < nodes.end; ++node) {
       const Cell cell = cell_at(network_.node(node).place);
-      __builtin_prefetch(&network_.station(network_.stations_at(node)[0]));
       __builtin_prefetch(ground.heights + row_in_tile(cell) * ground.stride + col_in_tile(cell));
     }
-    for (int node = nodes.first; node < nodes.end; ++node) {
-      const int station = network_.stations_at(node)[0];
-      if (network_.is_link(station)) __builtin_prefetch(network_.shape(station).data() + 1);
-    }
+    for_each_station([&](int station) { __builtin_prefetch(&network_.place_of(station)); });
   }
 
   void find_arms(int node) {
@@ -173,8 +181,8 @@ class TileMaker {
     const GridPoint place = network_.node(node).place;
     const Cell first = first_corner(place);
     const auto add = [&](Cell cell, const std::array<double, 2>& costs) {
-      if (within.contains(cell) && std::ranges::min(costs) < infinity)
-        odd_joins_.push_back(join_of(node, cell, costs));
+      if (!within.contains(cell) || std::ranges::min(costs) == infinity) return;
+      odd_joins_.emplace_back(join_of(node, cell, costs)).height = pricer_.ground().height(cell);
     };
     if (const auto open = pricer_.open_square_costs(place)) {
       for (const auto& [corner, costs] : std::views::zip(square_corners, *open))
@@ -193,9 +201,9 @@ class TileMaker {
   }
 
   void mark_joined_cells(TrailTile& tile) const {
-    for (const TrailTile::Square& square : tile.squares) {
+    for (const TrailTile::Node& node : tile.by_node) {
       for (const int row : {0, 1})
-        tile.joined[square.first / tile_side + row] |= 3U << square.first % tile_side;
+        tile.joined[node.square.first / tile_side + row] |= 3U << node.square.first % tile_side;
     }
     for (const TrailTile::Join& join : tile.odd_joins) {
       if (window_.contains(join.cell))
@@ -223,14 +231,19 @@ TrailReader::TrailReader(const TrailGraph& graph) : graph_(&graph) {}
 TrailReader::~TrailReader() = default;
 
 const TrailTile& TrailReader::tile(TileIndex index) {
-  if (last_ && last_->origin == index.origin()) return *last_;
-  last_ = graph_->tiles_.get(index, [&] {
-    if (!maker_)
-      maker_ =
-          std::make_unique<TileMaker>(graph_->terrain_, graph_->traveller_, graph_->on_ground_);
-    return std::make_shared<TrailTile>(maker_->make(index));
-  });
-  return *last_;
+  if (tile_ != nullptr && tile_->origin == index.origin()) return *tile_;
+  tile_ = nullptr;
+  if (!group_ || group_index_ != group_of(index)) {
+    group_ =
+        graph_->groups_.get(group_of(index), [] { return std::make_shared<TrailGraph::Group>(); });
+    group_index_ = group_of(index);
+  }
+  TrailGraph::Slot& slot = group_->slots[index_in_group(index)];
+  const std::lock_guard lock(slot.making);
+  if (!slot.tile && !maker_)
+    maker_ = std::make_unique<TileMaker>(graph_->terrain_, graph_->traveller_, graph_->on_ground_);
+  tile_ = slot.tile ? &*slot.tile : &slot.tile.emplace(maker_->make(index));
+  return *tile_;
 }
 
 }  // namespace switchback

@@ -29,6 +29,7 @@ struct TrailTile {
     Cell cell;
     /// It runs along a link, and costs what that part of the link does.
     bool is_on_trail = false;
+    float height = 0;  ///< The cell's. Only the odd joins have it.
   };
 
   /// The joins of a node that has four open centres of this tile around it, as nearly all have.
@@ -40,14 +41,21 @@ struct TrailTile {
     int first;  ///< The index of the first corner.
   };
 
+  struct Node {
+    Square square;
+    float height;  ///< The trail's own.
+    int first_arc;
+    int first_odd_join;
+  };
+
   [[nodiscard]] std::span<const Arc> arcs_of(int node) const {
-    return {arcs.data() + starts[node - nodes.first].first,
-            arcs.data() + starts[node - nodes.first + 1].first};
+    const Node* const own = &by_node[node - nodes.first];
+    return {arcs.data() + own[0].first_arc, arcs.data() + own[1].first_arc};
   }
   /// Those that are not in its square.
   [[nodiscard]] std::span<const Join> odd_joins_of(int node) const {
-    return {odd_joins.data() + starts[node - nodes.first].second,
-            odd_joins.data() + starts[node - nodes.first + 1].second};
+    const Node* const own = &by_node[node - nodes.first];
+    return {odd_joins.data() + own[0].first_odd_join, odd_joins.data() + own[1].first_odd_join};
   }
   void for_each_join_of(int node, const auto& visit) const {
     for (std::size_t corner = 0; corner < square_corners.size(); ++corner)
@@ -58,7 +66,7 @@ struct TrailTile {
     if (((joined[row_in_tile(cell)] >> col_in_tile(cell)) & 1U) == 0) return;
     for (int node = nodes.first; node < nodes.end; ++node) {
       const auto step =
-          static_cast<unsigned>(index_in_tile(cell) - squares[node - nodes.first].first);
+          static_cast<unsigned>(index_in_tile(cell) - by_node[node - nodes.first].square.first);
       if ((step & ~(tile_side + 1U)) == 0)
         visit_corner(node, step % 2 + step / tile_side * 2, visit);
     }
@@ -67,7 +75,7 @@ struct TrailTile {
     }
   }
   void visit_corner(int node, std::size_t corner, const auto& visit) const {
-    const auto& [costs, first] = squares[node - nodes.first];
+    const auto& [costs, first] = by_node[node - nodes.first].square;
     const Join join{{{costs[0][corner], costs[1][corner]}},
                     node,
                     origin + Cell{first % tile_side, first / tile_side} + square_corners[corner]};
@@ -76,11 +84,11 @@ struct TrailTile {
 
   Cell origin;
   NumberRange nodes;
+  /// With one more, at which the lists end.
+  std::vector<Node> by_node;
   std::vector<Arc> arcs;
-  std::vector<Square> squares;
   /// Those of its nodes, and then those of its cells to other tiles' nodes.
   std::vector<Join> odd_joins;
-  std::vector<std::pair<int, int>> starts;
   /// The cells that may have a join.
   Tile::RowBits joined{};
 
@@ -106,10 +114,19 @@ class TrailGraph {
  private:
   friend class TrailReader;
 
+  struct Slot {
+    std::mutex making;
+    std::optional<TrailTile> tile;
+  };
+  struct Group {
+    TileGroup<Slot> slots;
+    MemoryCharge charge{sizeof slots};
+  };
+
   Terrain terrain_;
   Traveller traveller_;
   Traveller on_ground_;
-  mutable BlockCache<TileIndex, const TrailTile, GridHash> tiles_;
+  mutable BlockCache<TileIndex, Group, GridHash> groups_;
 };
 
 class TileMaker;
@@ -126,7 +143,10 @@ class TrailReader {
  private:
   const TrailGraph* graph_;
   std::unique_ptr<TileMaker> maker_;
-  std::shared_ptr<const TrailTile> last_;
+  // The last that were read.
+  TileIndex group_index_;
+  std::shared_ptr<TrailGraph::Group> group_;
+  const TrailTile* tile_ = nullptr;
 };
 
 }  // namespace switchback

@@ -1,6 +1,5 @@
 #include "trails/trail_pricer.h"
 
-#include <utility>
 #include "terrain/segments.h"
 
 namespace switchback {
@@ -59,6 +58,18 @@ void TrailPricer::collect_blocked(const Piece& piece, double clearance) {
   });
 }
 
+bool TrailPricer::lies_in_open_tiles(Window window) {
+  if (window.clipped_to(open_) == window) return true;
+  Window tiles;
+  bool is_open = true;
+  for_each_tile(window, [&](TileIndex tile) {
+    is_open = is_open && !ground().tile(tile).any_blocked;
+    tiles = tiles.joined_with(tile.window());
+  });
+  if (is_open) open_ = tiles;
+  return is_open;
+}
+
 Obstacle TrailPricer::obstacle_on(int link) {
   const std::span<const GridPoint> line = network_->shape(link);
   const Terrain& terrain = ground().terrain();
@@ -68,12 +79,8 @@ Obstacle TrailPricer::obstacle_on(int link) {
     if (height < 2 * terrain.rules().min_elevation || height > 2 * terrain.rules().max_elevation)
       return Obstacle::elevation;
   }
+  if (lies_in_open_tiles(window_of(cell_at(line.front())).grown(2))) return Obstacle::none;
   bool is_near_blocked = false;
-  const Window near = window_of(cell_at(line.front())).grown(2);
-  for_each_tile(near, [&](TileIndex tile) {
-    is_near_blocked = is_near_blocked || ground().tile(tile).any_blocked;
-  });
-  if (!std::exchange(is_near_blocked, false)) return Obstacle::none;
   for_each_cell(Box::around(line).grown(snap_tolerance).cells(),
                 [&](Cell cell) { is_near_blocked = is_near_blocked || ground().blocked(cell); });
   if (!is_near_blocked) return Obstacle::none;

@@ -65,6 +65,8 @@ class TrailPricer {
  private:
   /// Adds the blocked cells that it touches to `cells_`.
   void collect_blocked(const Piece& piece, double clearance = 0);
+  /// True if no tile that it meets has a blocked cell.
+  bool lies_in_open_tiles(Window window);
   /// What blocks a cell apart from the layers.
   Obstacle natural_obstacle(Cell cell);
 
@@ -78,6 +80,7 @@ class TrailPricer {
   /// Every trail costs what the model says.
   bool is_plain_;
   std::vector<Cell> cells_;
+  Window open_;  ///< The last tiles that were found to be open.
 };
 
 }  // namespace switchback

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "base/fetch.h"
 #include "base/parallel.h"
 #include "search/terminal_map.h"
 #include "trails/trail_graph.h"
@@ -26,12 +27,7 @@ bool is_local_best(const TileState& tile) {
   return before == 0;
 }
 
-/// Between rounds the other threads wait, mostly for memory. Asked for early, it comes together.
-void fetch(const TileState& tile) {
-  const auto* const bytes = reinterpret_cast<const char*>(&tile);
-  for (std::size_t line = 0; line < sizeof tile; line += 64) __builtin_prefetch(bytes + line);
-}
-
+// Between rounds the other threads wait, mostly for memory.
 void fetch_news_around(const TileState& tile) {
   for (const TileState* other : tile.around)
     __builtin_prefetch(&(other != nullptr ? other : &tile)->news);
@@ -122,7 +118,7 @@ void Front::link(TileState& tile) {
         size.contains(index.origin()) && (region_.empty() || region_.contains(index));
     if (!allowed || index == tile.index) continue;
     tile.around[i] = &state_of(index);
-    fetch(*tile.around[i]);
+    fetch(std::span(tile.around[i], 1));
   }
   for (int i = 0; i < 9; ++i) {
     if (tile.around[i] != nullptr) give_page(*tile.around[i], index_of(i), tile.news.least);
@@ -173,7 +169,7 @@ void Front::choose_visits(double last_key) {
     count += (open_[i].key <= key ? 1U : 0U) & (open_[i].waits ? 0U : 1U);
   }
   early_.resize(count);
-  for (const std::size_t i : early_) fetch(*open_[i].tile);
+  for (const std::size_t i : early_) fetch(std::span(open_[i].tile, 1));
   for (const std::size_t i : early_) fetch_news_around(*open_[i].tile);
   for (const std::size_t i : early_ | std::views::reverse) {
     TileState* const tile = open_[i].tile;

@@ -29,14 +29,18 @@ class TrailVisitor {
   void step_off();
   /// Along the arcs. Returns false if no node was waiting for that.
   bool sweep(int first, int end, int step);
-  void lower_node(int node, double cost) {
+  /// If it lowers a node of another tile, it returns that tile's side. The news of it may then
+  /// have the key of the place that it was lowered from, which is no higher than its own.
+  std::optional<int> lower_node(int node, double cost) {
     if (!trails_->nodes.contains(node)) return lower_node_beyond(node, cost);
     const int own = node - trails_->nodes.first;
     double& held = tile_->page.nodes[own];
     tile_->lowered_nodes[own] |= cost < held ? TileState::lowered : 0;
     held = std::min(held, cost);
+    return std::nullopt;
   }
-  void lower_node_beyond(int node, double cost);
+  std::optional<int> lower_node_beyond(int node, double cost);
+
   const TrailGraph* graph_;
   TrailReader reader_;
   Direction direction_;
