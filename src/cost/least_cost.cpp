@@ -95,8 +95,7 @@ LeastCost::LeastCost(const Terrain& terrain, const Traveller& traveller) {
     least_pace = std::min({least_pace, least_pace * speed_scale(traveller.model), walking_pace});
   }
   per_metre_ = friction * least_pace;
-  // A trail's heights are not the ground's, and not every mode minds a climb.
-  if (terrain.has_trails() || has_speeds) return;
+  if (has_speeds) return;  // Not every mode minds a climb.
 
   constexpr std::array touching_grades{-0.2, -1e-4, 1e-4, 0.07, 0.18};
   for (std::size_t i = 0; i < sloped_.size(); ++i) {
@@ -107,6 +106,13 @@ LeastCost::LeastCost(const Terrain& terrain, const Traveller& traveller) {
     if (level >= -1e-9 * std::abs(slope))
       sloped_[i] = {friction * std::max(level, 0.0), friction * slope};
   }
+}
+
+PaceLine LeastCost::best_line(double distance, double rise) const {
+  PaceLine best{per_metre_, 0};
+  const auto cost = [&](PaceLine line) { return line.per_metre * distance + line.per_rise * rise; };
+  for (const PaceLine line : sloped_) best = cost(line) > cost(best) ? line : best;
+  return best;
 }
 
 }  // namespace switchback

@@ -29,6 +29,10 @@ Metric least_metric(const Elevation& elevation, Cell aim, Window box) {
   return reference * (fit * (fit > 0.9 ? between_samples : fit));
 }
 
+Norm norm_for(const SearchSpace& space) {
+  return space.trails() ? Norm::euclidean : switchback::norm_for(space.moves());
+}
+
 }  // namespace
 
 DistanceBound::DistanceBound(const Elevation& elevation, Cell aim, Window around, Norm norm)
@@ -59,6 +63,21 @@ DistanceBound::DistanceBound(const Elevation& elevation, Cell aim, Window around
   if (norm == Norm::octile) add_facets({{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}});
 }
 
+GridPoint DistanceBound::gradient(GridPoint offset) const {
+  const double length = metric_.length(offset);
+  if (!(length > 0)) return {};
+  GridPoint best =
+      GridPoint{metric_.dot(offset, {1, 0}), metric_.dot(offset, {0, 1})} * (1 / length);
+  // Along a move, the facets on both sides of it are no better than the straight line.
+  double most = length * (1 + 1e-9);
+  for (const GridPoint facet : std::span(facets_).first(facet_count_)) {
+    const double value = Metric{}.dot(facet, offset);
+    if (std::abs(value) > most)
+      std::tie(most, best) = std::pair(std::abs(value), value < 0 ? facet * -1 : facet);
+  }
+  return best;
+}
+
 Norm norm_for(const MoveSet& moves) {
   if (moves.size() == 4) return Norm::manhattan;
   return moves.size() == 8 ? Norm::octile : Norm::euclidean;
@@ -76,8 +95,7 @@ CostBound::CostBound(const SearchSpace& space, const SearchRequest& request)
   if (ground.blocked(aim) && !space.trails()) return;
   Window around = window_of(aim);
   for (const Terminal& seed : request.seeds) around = around.joined_with(window_of(seed.cell));
-  distance_ = {space.terrain().elevation(), aim, around,
-               space.trails() ? Norm::euclidean : norm_for(space.moves())};
+  distance_ = {space.terrain().elevation(), aim, around, norm_for(space)};
   aim_height_ = ground.height(aim);
   aimed_ = true;
   double slack = 0;
@@ -89,17 +107,51 @@ CostBound::CostBound(const SearchSpace& space, const SearchRequest& request)
   slack_ = slack;
 }
 
-Heuristic::Heuristic(const SearchSpace& space, const SearchRequest& request,
-                     const SearchRequest& reverse)
-    : ahead_(space, request), behind_(std::in_place, space, reverse) {
+Incline::Incline(const SearchSpace& space, const SearchRequest& request) {
+  const std::vector<Terminal>& targets = request.until.targets;
+  if (request.seeds.empty() || targets.empty()) return;
+  const Cell start = request.seeds.front().cell;
+  const Cell aim = std::ranges::min(targets, {}, [&](const Terminal& target) {
+                     return grid_length(centre_of(target.cell - start));
+                   }).cell;
+  const Cell middle = cell_at((centre_of(start) + centre_of(aim)) * 0.5);
+  middle_ = centre_of(middle);
+  distance_ = {space.terrain().elevation(), middle, window_of(start).joined_with(window_of(aim)),
+               norm_for(space)};
+  backward_ = distance_.gradient(centre_of(start - aim));
+
+  // A trail lies a little above or below the ground, and the step between the two is free. The
+  // searches can lose no more than that height's cost, once, where they meet. So the stand-in for
+  // free directions counts the climb, and an exact search does not.
+  const bool counts_climb = space.trails() == nullptr || space.free_traveller().has_value();
   Ground ground(space.terrain());
-  const auto widen = [&](const CostBound& bound, const std::vector<Terminal>& starts) {
-    if (!starts.empty())
-      span_ =
-          std::max(span_, bound(space.point_of(starts[0].place()), ground.height(starts[0].cell)));
+  const double sign = rise_sign(request.direction);
+  line_ = counts_climb
+              ? space.least_cost().best_line(Metric{}.dot(backward_, centre_of(start - aim)),
+                                             sign * (ground.height(aim) - ground.height(start)))
+              : PaceLine{space.least_cost().per_metre(), 0};
+  line_.per_rise *= sign;
+
+  const auto at = [&](const Terminal& end) {
+    return unlevelled(space.point_of(end.place()), ground.height(end.cell));
   };
-  widen(ahead_, request.seeds);
-  widen(*behind_, reverse.seeds);
+  double top = infinity;
+  double bottom = -infinity;
+  for (const Terminal& seed : request.seeds) top = std::min(top, at(seed));
+  for (const Terminal& target : targets) bottom = std::max(bottom, at(target));
+  const double fall = top - bottom;
+  if (!(fall > 0 && fall < infinity)) return;
+  // It goes on behind the ends, unless some of those lie far from the others.
+  const double beyond = 2 * fall > at({start}) - at({aim}) ? 2 * fall : 0;
+  level_ = beyond - bottom;
+  span_ = fall + 2 * beyond;
+}
+
+Incline Incline::reversed() const {
+  Incline other = *this;
+  other.line_ = {-line_.per_metre, -line_.per_rise};
+  other.level_ = span_ - level_;
+  return other;
 }
 
 }  // namespace switchback

@@ -162,6 +162,25 @@ RC_GTEST_PROP(Trails, BothSearchesMatchOneDijkstraOverTheJoinedGraph, ()) {
   RC_ASSERT(agree(search_from_both_ends(space, request).cost, best));
 }
 
+// These count the climb, though the step between a trail and the ground is free.
+RC_GTEST_PROP(Trails, SearchesInFreeDirectionsThatMeetLoseNothingThatMatters, ()) {
+  const GridSize size{any_of(270, 330), any_of(20, 90)};
+  World world = World::random(any_of(0, 1 << 30), size, 0);
+  const double tilt = any_of(-30, 30) / 10.0;
+  for_each_cell(size.window(), [&](Cell cell) {
+    world.heights[world.index(cell)] += static_cast<float>(tilt * cell.col);
+  });
+  const Terrain terrain =
+      with_ways(world.terrain(), random_ways(any_of(0, 1 << 30), size, any_of(1, 60)),
+                any_of(0, 1) == 0 ? 1 : 5.0 / 3);
+  const SearchSpace space = SearchSpace::free(terrain, {}, 16);
+  SearchRequest request{{{{0, any_of(0, size.rows - 1)}}}, static_cast<Direction>(any_of(0, 1))};
+  const CostField whole = search_tiles(space, request);
+  request.until.targets = {{{size.cols - 1, any_of(0, size.rows - 1)}}};
+  RC_ASSERT(
+      agree(search_from_both_ends(space, request).cost, whole.least_at(request.until.targets)));
+}
+
 RC_GTEST_PROP(Trails, WaysAreConnectedExactlyWhereTheyMeet, ()) {
   const Terrain level = terrain_of({200, 200}, 1000, [](int, int) { return 0; });
   std::vector<Way> ways = random_ways(any_of(0, 1 << 30), {70, 70}, any_of(2, 30), false);

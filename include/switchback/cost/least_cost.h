@@ -23,6 +23,8 @@ class LeastCost {
     }
     return least;
   }
+  /// The line that gives that.
+  [[nodiscard]] PaceLine best_line(double distance, double rise) const;
   /// The least pace times the least friction.
   [[nodiscard]] double per_metre() const { return per_metre_; }
   /// The model's own, without friction.

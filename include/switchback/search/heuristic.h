@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <variant>
 #include <vector>
 
 #include "switchback/search/request.h"
@@ -29,6 +29,13 @@ class DistanceBound {
     }
     return std::min(distance, cap_);
   }
+  /// The linear function that equals the distance at this offset and is nowhere above it, in metres
+  /// for each column and row.
+  [[nodiscard]] GridPoint gradient(GridPoint offset) const;
+  /// The metres from a point to where the bound stops growing. Infinity if it never does.
+  [[nodiscard]] double room_at(GridPoint point) const {
+    return cap_ < infinity ? cap_ - (*this)(point) : infinity;
+  }
 
  private:
   Cell aim_;
@@ -50,11 +57,12 @@ class CostBound {
   /// `height` is the ground's there. With trails it does not count.
   [[nodiscard]] double operator()(GridPoint point, double height) const {
     if (!aimed_) return 0;
-    return std::max(
-        0.0,
-        least_cost_(distance_(point), sign_ == 0 ? 0 : sign_ * (aim_height_ - height)) - slack_);
+    const double distance = distance_(point);
+    const double least = sign_ == 0 ? least_cost_.per_metre() * distance
+                                    : least_cost_(distance, sign_ * (aim_height_ - height));
+    return std::max(0.0, least - slack_);
   }
-  [[nodiscard]] bool is_aimed() const { return aimed_; }
+  [[nodiscard]] bool is_zero() const { return !aimed_; }
 
  private:
   LeastCost least_cost_;
@@ -66,25 +74,54 @@ class CostBound {
   bool aimed_ = false;
 };
 
+/// An estimate for two searches that meet. It falls evenly from the seeds toward the targets, and
+/// with the height, by no more than any move costs. It is no bound on the cost to the end, and need
+/// not be: that of the search from the other end is span() less this one. Each search then covers
+/// an ellipse, a quarter smaller than it would with the mean of two `CostBound`s.
+class Incline {
+ public:
+  Incline(const SearchSpace& space, const SearchRequest& request);
+
+  /// `height` is the ground's there, or on a trail the trail's.
+  [[nodiscard]] double operator()(GridPoint point, double height) const {
+    return std::min(span_, std::max(0.0, level_ + unlevelled(point, height)));
+  }
+  [[nodiscard]] double span() const { return span_; }
+  [[nodiscard]] bool is_zero() const { return span_ == 0; }
+  /// For the search from the other end.
+  [[nodiscard]] Incline reversed() const;
+
+ private:
+  [[nodiscard]] double unlevelled(GridPoint point, double height) const {
+    const double room = distance_.room_at(point);
+    const double behind = std::clamp(Metric{}.dot(backward_, point - middle_), -room, room);
+    return line_.per_metre * behind - (line_.per_rise == 0 ? 0 : line_.per_rise * height);
+  }
+
+  GridPoint middle_;
+  DistanceBound distance_;  ///< From the middle.
+  GridPoint backward_;      ///< Metres toward the seeds, for each column and row.
+  PaceLine line_{};
+  double level_ = 0;
+  double span_ = 0;
+};
+
 /// The h of A*.
 class Heuristic {
  public:
-  Heuristic(const SearchSpace& space, const SearchRequest& request) : ahead_(space, request) {}
-  /// For a search that meets its `reverse`. The two heuristics add up to span() everywhere.
-  Heuristic(const SearchSpace& space, const SearchRequest& request, const SearchRequest& reverse);
+  Heuristic(const SearchSpace& space, const SearchRequest& request)
+      : estimate_(std::in_place_type<CostBound>, space, request) {}
+  explicit Heuristic(const Incline& incline) : estimate_(incline) {}
 
   [[nodiscard]] double operator()(GridPoint point, double height) const {
-    const double ahead = ahead_(point, height);
-    return behind_ ? std::clamp((ahead - (*behind_)(point, height) + span_) / 2, 0.0, span_)
-                   : ahead;
+    return std::visit([&](const auto& estimate) { return estimate(point, height); }, estimate_);
   }
-  [[nodiscard]] bool is_zero() const { return !ahead_.is_aimed() && !behind_; }
-  [[nodiscard]] double span() const { return span_; }
+  [[nodiscard]] bool is_zero() const {
+    return std::visit([](const auto& estimate) { return estimate.is_zero(); }, estimate_);
+  }
 
  private:
-  CostBound ahead_;
-  std::optional<CostBound> behind_;
-  double span_ = 0;
+  std::variant<CostBound, Incline> estimate_;
 };
 
 }  // namespace switchback

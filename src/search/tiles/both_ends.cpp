@@ -1,4 +1,4 @@
-// Two tile searches that meet. Their heuristics add up to the same span everywhere, so once their
+// Two tile searches that meet. Their inclines add up to the same span everywhere, so once their
 // least keys add up to that span more than the cheapest meeting, no cheaper one is left.
 
 #include <map>
@@ -55,9 +55,9 @@ CellPath search_from_both_ends(const SearchSpace& space, const SearchRequest& re
   SearchRequest reverse = request;
   std::swap(reverse.seeds, reverse.until.targets);
   reverse.direction = opposite(request.direction);
-  const Heuristic ahead(space, request, reverse);
-  Front there(space, request, ahead, Front::of_long_front);
-  Front back(space, reverse, Heuristic(space, reverse, request), Front::of_long_front);
+  const Incline ahead(space, request);
+  Front there(space, request, Heuristic(ahead), Front::of_long_front);
+  Front back(space, reverse, Heuristic(ahead.reversed()), Front::of_long_front);
   MeetingPlace meeting;
   const auto counters = [&] {
     return SearchCounters(there.field().counters) += back.field().counters;
