@@ -73,8 +73,6 @@ class Pool {
   void map_region(std::size_t bytes) {
     void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc();
-    // A job that has used up one region will use most of the next.
-    if (fresh_ != nullptr) expect_writes(start, bytes);
     fresh_ = static_cast<char*>(start);
     fresh_bytes_ = bytes;
   }
