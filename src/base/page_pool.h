@@ -10,4 +10,10 @@ namespace switchback {
 void* take_pages(std::size_t bytes);
 void return_pages(void* pages, std::size_t bytes);
 
+/// A base for a large struct that `new` should take from those pages.
+struct InPages {
+  static void* operator new(std::size_t bytes) { return take_pages(bytes); }
+  static void operator delete(void* pages, std::size_t bytes) { return_pages(pages, bytes); }
+};
+
 }  // namespace switchback

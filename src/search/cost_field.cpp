@@ -9,9 +9,8 @@ constexpr std::size_t pages_per_slab = 32;
 }  // namespace
 
 void CostField::reserve_pages(std::size_t count) {
-  constexpr std::size_t bytes_per_entry = 256;  // Here, and in the search's record of the tile.
   while (slabs_.size() * pages_per_slab < pages_.size() + count) {
-    bookkeeping_.add(pages_per_slab * bytes_per_entry);
+    bookkeeping_.add(pages_per_slab * sizeof(Pages::value_type));
     std::fill_n(slabs_.emplace_back(pages_per_slab * tile_cells).data(),
                 pages_per_slab * tile_cells, std::numeric_limits<float>::infinity());
   }

@@ -82,17 +82,19 @@ void Front::plant_seeds() {
 TileState& Front::state_of(TileIndex index) {
   if (const TileIndex first = group_of(index);
       last_group_ == nullptr || first != last_group_index_) {
-    const auto [group, is_new] = groups_.try_emplace(first);
-    if (is_new) {
+    std::unique_ptr<Group>& group = groups_[first];
+    if (!group) {
+      charge_.add(sizeof(Group));
+      group = std::make_unique_for_overwrite<Group>();
       std::vector<Terrain::PendingRead> reads;
       const Window cells =
           block_around(first.origin(), {group_side * tile_side, group_side * tile_side});
       space_->terrain().find_pending_reads(cells.grown(needed_margin), reads);
-      for (TileState& tile : group->second) tile.needs_reading = !reads.empty();
+      for (TileState& tile : group->tiles) tile.needs_reading = !reads.empty();
     }
-    std::tie(last_group_index_, last_group_) = std::pair(first, &group->second);
+    std::tie(last_group_index_, last_group_) = std::pair(first, group.get());
   }
-  return (*last_group_)[index_in_group(index)];
+  return last_group_->tiles[index_in_group(index)];
 }
 
 void Front::give_page(TileState& tile, TileIndex index, double base) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/page_pool.h"
 #include "search/tiles/tile_visit.h"
 
 namespace switchback {
@@ -51,9 +52,13 @@ class Front {
   Heuristic heuristic_;
   double share_;
   CostField field_;
-  TileGroups<TileState> groups_;
+  struct Group : InPages {
+    TileGroup<TileState> tiles;
+  };
+  std::unordered_map<TileIndex, std::unique_ptr<Group>, GridHash> groups_;
+  MemoryCharge charge_;
   TileIndex last_group_index_;
-  TileGroup<TileState>* last_group_ = nullptr;
+  Group* last_group_ = nullptr;
   std::uint32_t last_lot_ = 0;
   /// All that each round reads of every open tile, close together.
   struct Open {
