@@ -58,18 +58,21 @@ class BandPricer {
   HWY_INLINE void add_up(float* plane) {
     const bool any_friction = ground_.any_friction;
     const std::span parts(move_.parts);
+    const std::span crossed(move_.crossed.data(), has_level ? move_.crossed.size() : 0);
+    const float per_run = move_.added_per_run;
     const float* stretches = stretches_.data();
     for (const float* paces = factors_.data(); const Cell first : firsts()) {
       const Around friction(ground_.friction, first);
       const Around level(ground_.added[0], first);
       Real cost = 0.0;
-      Real added = 0.0;
+
       for (const KernelMove::Part& part : parts) {
         cost = cost + load(paces) * (any_friction ? friction.along(part, part.runs) : part.run);
-        if (has_level) added = added + level.along(part, part.runs);
+
         paces += real_cells;
       }
-      if (has_level) cost = cost + added * move_.added_per_run;
+      for (const auto [offset, run] : crossed) cost = cost + level[offset] * (run * per_run);
+
       store<tile_side>(cost * load(stretches), plane + index_in_tile(first));
       stretches += real_cells;
     }
@@ -102,25 +105,24 @@ class BandPricer {
 
   HWY_INLINE void add_cycling(float* plane) {
     const std::span<const Ride> rides = find_rides();
+    const auto add = [&](std::size_t i, Real slowing) HWY_ATTR {
+      float* const costs = plane + index_in_tile(firsts_[rides[i].real]);
+      const Real seconds =
+          load(&seconds_[i * real_cells]) * load(&stretches_[rides[i].real * real_cells]);
+      store<tile_side>(seconds * slowing + load<tile_side>(costs), costs);
+    };
+    const float per_run = move_.added_per_run;
     if (const PowerBalance power = ground_.cycling; ground_.cycling_speed > 0) {
       for (std::size_t i = 0; i < rides.size(); ++i)
         store(hyperbola_at(load(rides[i].grades), power), &factors_[i * real_cells]);
       for (std::size_t i = 0; i < rides.size(); ++i)
-        store(slowing_at(load(&factors_[i * real_cells]), power), &factors_[i * real_cells]);
-    } else {
-      for (std::size_t i = 0; i < rides.size(); ++i) {
-        Real slowing = load(rides[i].grades);
-        find_slowing(slowing, *rides[i].part, ground_, firsts_[rides[i].real]);
-        store(slowing, &factors_[i * real_cells]);
-      }
+        add(i, slowing_at(load(&factors_[i * real_cells]), power, per_run));
+      return;
     }
-    const float per_run = move_.added_per_run;
-    for (std::size_t i = 0; const Ride& ride : rides) {
-      float* const costs = plane + index_in_tile(firsts_[ride.real]);
-      const Real seconds = load(&seconds_[i]) * load(&factors_[i]) * per_run;
-      store<tile_side>(seconds * load(&stretches_[ride.real * real_cells]) + load<tile_side>(costs),
-                       costs);
-      i += real_cells;
+    for (std::size_t i = 0; i < rides.size(); ++i) {
+      Real slowing = load(rides[i].grades);
+      find_slowing(slowing, *rides[i].part, ground_, firsts_[rides[i].real]);
+      add(i, slowing * per_run);
     }
   }
 
@@ -139,7 +141,7 @@ class BandPricer {
   alignas(64) std::array<float, std::size_t{reals_per_band} * real_cells> stretches_;
   /// For each Real of the band in turn, a Real for each piece of the move.
   alignas(64) ByPiece grades_;
-  /// The pace at each of those grades, and later the slowing on each ride.
+  /// The pace at each of those grades, and later each ride's hyperbola.
   alignas(64) ByPiece factors_;
   alignas(64) ByPiece seconds_;
   std::array<Ride, most_pieces> rides_;

@@ -1,7 +1,5 @@
 #include "cost/tiles/kernel_move.h"
 
-#include <ranges>
-
 namespace switchback {
 namespace {
 
@@ -47,6 +45,8 @@ KernelMove::KernelMove(const Move& move, Layout layout) : move(&move), layout(la
     made.cell_count = static_cast<int>(part.shares.size());
     for (std::size_t i = 0; i < part.shares.size(); ++i) {
       made.cells.at(i) = offset_of(part.shares[i].cell);
+      if (crossed.empty() || crossed.back().offset != made.cells.at(i))
+        crossed.emplace_back(made.cells.at(i));
       made.shares.at(i) = static_cast<float>(part.shares[i].share);
     }
     made.middle = part.piece.middle();
@@ -76,13 +76,13 @@ void KernelMove::fit(const TileMetric& metric, Pricer& pricer, Direction directi
       part.runs[cell] = part.shares[cell] * part.run;
     part.grade_per_rise = static_cast<float>(rise_sign(direction) / metres);
   }
-  if (!model.is_level()) return;
-  crossed.clear();
+  if (!model.is_level() && !pricer.ground().terrain().has_layers()) return;
+  Crossed* cell = crossed.data();
+  cell->run = 0;
   for (const Part& part : parts) {
-    for (const auto [offset, run] :
-         std::views::zip(part.cells, part.runs) | std::views::take(part.cell_count)) {
-      const auto known = std::ranges::find(crossed, offset, &Crossed::offset);
-      (known == crossed.end() ? crossed.emplace_back(offset) : *known).run += run;
+    for (int i = 0; i < part.cell_count; ++i) {
+      if (cell->offset != part.cells[i]) (++cell)->run = 0;
+      cell->run += part.runs[i];
     }
   }
 }

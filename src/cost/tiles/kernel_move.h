@@ -57,7 +57,7 @@ struct KernelMove {
   const Move* move;
   Layout layout;
   std::vector<Part> parts;
-  /// For a level model.
+  /// Their runs are set only for a level model, or on ground with layers.
   std::vector<Crossed> crossed;
   /// As TileMetric::stretch_of() gives them.
   float stretch_by_col = 0;

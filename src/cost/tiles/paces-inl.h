@@ -36,10 +36,10 @@ HWY_INLINE Real hyperbola_at(Real grade, PowerBalance power) {
   return sqrt(v * v + 2.6683539) + v;
 }
 
-HWY_INLINE Real slowing_at(Real hyperbola, PowerBalance power) {
+HWY_INLINE Real slowing_at(Real hyperbola, PowerBalance power, float scale = 1) {
   const Real curve = polynomial(hyperbola, 0.102671177, 3.53589597, 10.8637841, 6.75441296, 1.0) /
                      polynomial(hyperbola, 0.529339907, 4.32194286, 4.86282357, 1.0);
-  return max(curve * (power.root_of_air / 2), 0.5);
+  return max(curve * (scale * power.root_of_air / 2), scale / 2);
 }
 
 /// Replaces a piece's grade with its slowing, whatever speeds its cyclists have.
