@@ -1,5 +1,7 @@
 #include "route/free/pegging.h"
 
+#include <deque>
+#include <memory_resource>
 #include <numbers>
 #include <unordered_map>
 
@@ -33,6 +35,29 @@ struct Rail {
   GridPoint along;
   double height = 0;  ///< At its start.
   double climb = 0;
+};
+
+/// A number for each bin, which starts as infinity. Each patch of ground has a table of its own,
+/// so that those in use stay in the cache.
+class BinTable {
+ public:
+  /// A bin's bits hold a column from `col_shift` up, and a row from `row_shift` up.
+  static constexpr unsigned col_shift = 42, row_shift = 20;
+
+  double& operator[](std::uint64_t bin) {
+    constexpr std::uint64_t within = 7ULL << col_shift | ((8ULL << row_shift) - 1);
+    if (last_ == nullptr || last_->first != (bin & ~within))
+      last_ = &*patches_.try_emplace(bin & ~within).first;
+    return last_->second.try_emplace(bin, infinity).first->second;
+  }
+
+ private:
+  using Patches =
+      std::pmr::unordered_map<std::uint64_t, std::pmr::unordered_map<std::uint64_t, double>>;
+
+  std::pmr::monotonic_buffer_resource memory_;
+  Patches patches_{&memory_};
+  Patches::value_type* last_ = nullptr;
 };
 
 // Pegs as a SearchProblem. Of those on the same part of a rail that head the same way, only the
@@ -91,13 +116,13 @@ class Pegging {
     const Peg& peg = pegs_[index];
     if (stage_of(peg.cost) != stage_)
       std::tie(stage_, in_stage_) = std::pair(stage_of(peg.cost), 0);
-    const auto held = least_f_.find(peg.bin);
-    if (held != least_f_.end() && held->second < peg.f) return false;
+    double& least_f = least_f_[peg.bin];
+    if (least_f < peg.f) return false;
     if (request_->beam > 0 && in_stage_ >= request_->beam) {
-      if (held != least_f_.end()) least_f_.erase(held);  // A later line may come this way.
+      least_f = infinity;  // A later line may come this way.
       return false;
     }
-    least_f_[peg.bin] = -1;
+    least_f = -1;
     ++in_stage_;
     return true;
   }
@@ -225,10 +250,10 @@ class Pegging {
     const auto field = [](auto value, unsigned bits, unsigned shift) {
       return (static_cast<std::uint64_t>(static_cast<int>(value)) & ((1U << bits) - 1)) << shift;
     };
-    return field(place.col, 22, 42) | field(place.row, 22, 20) | field(within.col * parts, 8, 12) |
-           field(within.row * parts, 8, 4) | field(within.col > 0, 1, 3) |
-           field(within.row > 0, 1, 2) | field(heading.col > 0, 1, 1) |
-           field(heading.row > 0, 1, 0);
+    return field(place.col, 22, BinTable::col_shift) | field(place.row, 22, BinTable::row_shift) |
+           field(within.col * parts, 8, 12) | field(within.row * parts, 8, 4) |
+           field(within.col > 0, 1, 3) | field(within.row > 0, 1, 2) |
+           field(heading.col > 0, 1, 1) | field(heading.row > 0, 1, 0);
   }
 
   void offer(const From& from, GridPoint to, double height, int parts) {
@@ -241,8 +266,8 @@ class Pegging {
     const double to_pay = ends ? 0 : request_->estimate(to, height, least_to_pay);
     if (to_pay == infinity || from.cost + least_to_pay > request_->max_cost) return;
     const std::uint64_t bin = ends ? 0 : bin_of(to, step, parts);
-    const auto held = ends ? least_f_.end() : least_f_.find(bin);
-    const double to_beat = held == least_f_.end() ? infinity : held->second - from.charged - to_pay;
+    double& least_f = least_f_[bin];
+    const double to_beat = ends ? infinity : least_f - from.charged - to_pay;
     if (least_cost_.per_metre() * run >= to_beat) return;
     const double turn = from.parent < 0 ? 0
                                         : request_->reversal_cells * cell_cost_ *
@@ -251,7 +276,7 @@ class Pegging {
     const double cost = pricer_.cautious_leg_cost(from.at, to);
     if (turn + cost >= to_beat || (request_->forbids && is_forbidden(from, to))) return;
     const double charged = from.charged + turn + cost;
-    (held == least_f_.end() ? least_f_[bin] : held->second) = charged + to_pay;
+    least_f = charged + to_pay;
     pegs_.push_back({to, height, from.cost + cost, charged, from.index, charged + to_pay, bin});
   }
 
@@ -290,10 +315,10 @@ class Pegging {
   double zigzag_rise_;  ///< Across a cell and back.
   double stage_ = 0;
   int in_stage_ = 0;
-  std::vector<Peg> pegs_;
+  std::deque<Peg> pegs_;
   MemoryCharge charge_;
   /// For each bin; -1 once it has been expanded.
-  std::unordered_map<std::uint64_t, double> least_f_;
+  BinTable least_f_;
 };
 
 }  // namespace
