@@ -17,7 +17,7 @@ struct UnsetAllocator : std::allocator<Item> {
 
   Item* allocate(std::size_t count) {
     Item* items = std::allocator<Item>::allocate(count);
-    expect_writes(items, count * sizeof(Item));
+    expect_writes(static_cast<void*>(items), count * sizeof(Item));
     return items;
   }
   static void construct(Item* /*item*/) {}
