@@ -2,6 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GDAL REQUIRED)
 
+add_compile_options($<$<CONFIG:Release>:-O1>) # They only pass calls on.
+
 add_library(switchback_app STATIC common/arguments.cpp common/process.cpp)
 switchback_target(switchback_app)
 target_include_directories(switchback_app PUBLIC .)

@@ -35,6 +35,7 @@ if(SWITCHBACK_VIEWER)
   set_tests_properties(viewer PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 endif()
 
+add_compile_options($<$<CONFIG:Release>:-O1>) # The programs below only call the library.
 switchback_test_program(readme_example consumer/example.cpp)
 switchback_test_program(parts_example consumer/parts.cpp)
 add_library(large_pages MODULE cli/large_pages.cpp)
