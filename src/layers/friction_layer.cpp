@@ -4,6 +4,7 @@
 
 #include <numeric>
 #include <ranges>
+
 #include "gis/vector/coverage.h"
 #include "switchback/base/error.h"
 
@@ -18,7 +19,7 @@ constexpr float nothing = 1e-30F;
 /// Reading this many cells at once takes a few milliseconds.
 constexpr std::size_t small_raster = 1 << 18;
 
-/// Replaces the numbers of classes, from 1, with the parts that any of them has.
+/// Replaces the numbers of classes, from 1, with the parts that any of those cells has.
 void look_up_parts(const std::vector<const TravelClass*>& classes, FrictionLayer::Cells& cells) {
   std::vector<int> numbers(cells.parts[0].size());
   std::ranges::transform(cells.parts[0], numbers.begin(),
@@ -27,9 +28,10 @@ void look_up_parts(const std::vector<const TravelClass*>& classes, FrictionLayer
     std::vector<float> by_number{std::numeric_limits<float>::quiet_NaN()};
     for (const TravelClass* kind : classes)
       by_number.push_back(static_cast<float>(kind->going.*Going::parts.at(i)));
-    if (i > 0 && std::ranges::max(std::span(by_number).subspan(1)) == 0) continue;
-    cells.parts.at(i).assign_range(
-        numbers | std::views::transform([&](int number) { return by_number[number]; }));
+    const auto parts =
+        numbers | std::views::transform([&](int number) { return by_number[number]; });
+    if (i == 0 || std::ranges::any_of(parts, [](float part) { return part > 0; }))
+      cells.parts.at(i).assign_range(parts);
   }
 }
 
