@@ -1,6 +1,7 @@
 #include "switchback/analysis/blocks.h"
 
 #include <utility>
+
 #include "search/terminal_map.h"
 #include "switchback/search/tile_search.h"
 #include "trails/trail_graph.h"

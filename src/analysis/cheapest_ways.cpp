@@ -3,6 +3,7 @@
 #include <bit>
 #include <ranges>
 #include <utility>
+
 #include "base/parallel.h"
 #include "cost/tiles/tile_costs.h"
 #include "search/trail_steps.h"

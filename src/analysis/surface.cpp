@@ -1,6 +1,7 @@
 #include "switchback/analysis/surface.h"
 
 #include <ranges>
+
 #include "route/grid_search.h"
 #include "route/trails/itinerary.h"
 #include "switchback/search/tile_search.h"

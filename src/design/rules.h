@@ -1,10 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <numbers>
 #include <optional>
 
-#include <array>
 #include "switchback/design/standard.h"
 
 namespace switchback {

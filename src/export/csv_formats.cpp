@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <iterator>
-
 #include <utility>
+
 #include "export/escaping.h"
 #include "export/route_formats.h"
 #include "switchback/text/summary.h"

@@ -1,6 +1,7 @@
 #include "layers/closures.h"
 
 #include <utility>
+
 #include "switchback/cost/leg.h"
 
 namespace switchback {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <utility>
+
 #include "gis/vector/vector_file.h"
 #include "layers/attribute_classes.h"
 #include "layers/layer_file.h"

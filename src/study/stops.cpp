@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-
 #include <map>
+
 #include "switchback/analysis/best_order.h"
 #include "switchback/analysis/regions.h"
 #include "switchback/route/stops.h"

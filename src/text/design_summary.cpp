@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <span>
+
 #include "switchback/base/units.h"
 
 namespace switchback {

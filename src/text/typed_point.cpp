@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <string>
 #include <tuple>
+
 #include "text/strings.h"
 
 namespace switchback {

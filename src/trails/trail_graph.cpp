@@ -218,7 +218,6 @@ class TileMaker {
   std::pair<int, std::array<double, 2>> priced_{-1, {}};
   // Of the tile in hand.
   Window window_;
-
   std::vector<TrailTile::Arc> arcs_;
   std::vector<TrailTile::Join> odd_joins_;
   /// Those that `squares_` has taken.

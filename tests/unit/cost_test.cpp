@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <numbers>
+
 #include "reference.h"
 #include "switchback/cost/pricer.h"
 #include "switchback/route/route.h"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-
 #include <vector>
+
 #include "switchback/terrain/coordinates.h"
 
 namespace switchback {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <type_traits>
+
 #include "switchback/base/units.h"
 
 namespace switchback {

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include <memory>
-#include <utility>
 #include "switchback/cost/table_index.h"
 #include "switchback/terrain/coordinates.h"
 

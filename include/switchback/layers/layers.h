@@ -1,10 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include <optional>
 #include "switchback/gis/georeference.h"
 #include "switchback/terrain/layer.h"
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include <memory>
 #include "switchback/cost/model.h"
 #include "switchback/terrain/going.h"
 #include "switchback/text/quantities.h"

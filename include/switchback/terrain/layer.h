@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
 
-#include <memory>
-#include <optional>
-#include <span>
 #include "switchback/terrain/coordinates.h"
 #include "switchback/terrain/going.h"
 

@@ -39,7 +39,6 @@ struct KernelMove {
     GridPoint middle;
     double share_of_move = 1;
     float run = 1;  ///< Metres, from the tile's centre, times its scale and `friction_scale`.
-
     float grade_per_rise = 1;
     BendPiece bend;  ///< For a model with zigzags.
   };

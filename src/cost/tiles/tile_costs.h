@@ -2,9 +2,9 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "cost/tiles/fetch_ahead.h"
 #include "cost/tiles/kernels.h"
 #include "switchback/cost/least_cost.h"

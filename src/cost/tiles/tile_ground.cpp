@@ -111,7 +111,6 @@ void TileGround::gather_from(const Tile& tile, Window part) {
 
 void TileGround::transpose(const TileGround& from) {
   static_cast<GroundFeatures&>(*this) = static_cast<const GroundFeatures&>(from);
-
   if (!ignores_heights) transpose_padded(from.heights.data(), gathered, heights.data());
   if (any_friction) transpose_padded(from.friction.data(), gathered, friction.data());
   for (std::size_t i = 0; i < added.size(); ++i) {

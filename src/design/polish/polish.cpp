@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+
 #include "design/polish/descent.h"
 #include "design/polish/thinning.h"
 

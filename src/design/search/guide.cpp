@@ -1,6 +1,7 @@
 #include "design/search/guide.h"
 
 #include <utility>
+
 #include "search/best_first.h"
 
 namespace switchback {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <span>
 
-#include <limits>
 #include "gis/raster/raster_file.h"
 
 class GDALRasterBand;

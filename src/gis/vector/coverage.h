@@ -2,10 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
-#include <span>
 #include "switchback/terrain/coordinates.h"
 
 class OGRPolygon;

@@ -5,9 +5,9 @@
 
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <utility>
 
-#include <sstream>
 #include "gis/text_file.h"
 #include "gis/vector/vector_file.h"
 #include "switchback/base/error.h"

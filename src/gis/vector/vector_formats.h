@@ -4,11 +4,11 @@
 
 #include <ogr_geometry.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <functional>
 #include "gis/vector/track_formats.h"
 
 class OGRFeature;

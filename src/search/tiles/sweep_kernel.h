@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
-#include <bit>
 #include "cost/tiles/tile_costs.h"
 #include "switchback/search/cost_field.h"
 

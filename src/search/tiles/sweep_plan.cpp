@@ -1,6 +1,6 @@
+#include <bit>
 #include <numeric>
 
-#include <bit>
 #include "search/tiles/sweep_kernel.h"
 
 namespace switchback {

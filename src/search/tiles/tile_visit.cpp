@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cassert>
+
 #include "search/tiles/rail_visit.h"
 #include "search/tiles/trail_visit.h"
 

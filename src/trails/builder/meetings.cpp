@@ -45,7 +45,6 @@ std::vector<Chunk> chunks_of(const std::vector<Way>& ways, NumberRange some, Met
   chunks.reserve(some.size());
   for (int way = some.first; way < some.end; ++way) {
     const Polyline& line = ways[way].points;
-
     for (int first = 0; first + 1 < std::ssize(line);) {
       const double margin =
           1.01 * span_in_cells(metric.at(line[first]), TrailNetwork::widest_gap_m);
