@@ -173,13 +173,6 @@ GridPoint Georeference::to_grid(MapPoint point) const {
   return {x * to_grid_[1] + y * to_grid_[2] - 0.5, x * to_grid_[4] + y * to_grid_[5] - 0.5};
 }
 
-[[gnu::flatten]] std::vector<GridPoint> Georeference::to_grid(std::span<const double> x,
-                                                              std::span<const double> y) const {
-  std::vector<GridPoint> points(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i) points[i] = to_grid(MapPoint{x[i], y[i]});
-  return points;
-}
-
 std::vector<LonLat> Georeference::to_lon_lat(std::span<const GridPoint> points) const {
   if (!is_earth())
     throw InputError("the DEM has no place on Earth, so no longitude and latitude; give `dem_crs`");

@@ -57,9 +57,9 @@ std::vector<GridPoint> Placement::to_grid(std::vector<double> x, std::vector<dou
   std::vector<int> succeeded(x.size(), 1);
   if (to_dem_)
     to_dem_->Transform(static_cast<int>(x.size()), x.data(), y.data(), nullptr, succeeded.data());
-  std::vector<GridPoint> points = dem_->to_grid(x, y);
+  std::vector<GridPoint> points(x.size(), {infinity, infinity});
   for (std::size_t i = 0; i < x.size(); ++i) {
-    if (succeeded[i] == 0) points[i] = {infinity, infinity};
+    if (succeeded[i] != 0) points[i] = dem_->to_grid(MapPoint{x[i], y[i]});
   }
   return points;
 }

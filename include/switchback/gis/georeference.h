@@ -37,9 +37,6 @@ class Georeference final : public Geography {
   [[nodiscard]] MapPoint to_map(GridPoint point) const;
   /// A longitude is taken in the turn of 360 degrees that is nearest the grid.
   [[nodiscard]] GridPoint to_grid(MapPoint point) const;
-  /// The same for many, from their map coordinates.
-  [[nodiscard]] std::vector<GridPoint> to_grid(std::span<const double> x,
-                                               std::span<const double> y) const;
   /// Both need is_earth(). A place that the CRS cannot express gives coordinates that are not
   /// finite.
   [[nodiscard]] std::vector<LonLat> to_lon_lat(std::span<const GridPoint> points) const;
