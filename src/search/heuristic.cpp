@@ -120,9 +120,9 @@ Incline::Incline(const SearchSpace& space, const SearchRequest& request) {
                norm_for(space)};
   backward_ = distance_.gradient(centre_of(start - aim));
 
-  // A trail lies a little above or below the ground, and the step between the two is free. The
-  // searches can lose no more than that height's cost, once, where they meet. So the stand-in for
-  // free directions counts the climb, and an exact search does not.
+  // A trail lies a little above or below the ground, and the step between the two is free. With the
+  // climb counted, the searches could miss a way that is cheaper by those heights, where they meet.
+  // So the stand-in for free directions counts it, and an exact search does not.
   const bool counts_climb = space.trails() == nullptr || space.free_traveller().has_value();
   Ground ground(space.terrain());
   const double sign = rise_sign(request.direction);

@@ -77,7 +77,7 @@ class CostBound {
 /// An estimate for two searches that meet. It falls evenly from the seeds toward the targets, and
 /// with the height, by no more than any move costs. It is no bound on the cost to the end, and need
 /// not be: that of the search from the other end is span() less this one. Each search then covers
-/// an ellipse, a quarter smaller than it would with the mean of two `CostBound`s.
+/// an ellipse, which reaches little behind its own end.
 class Incline {
  public:
   Incline(const SearchSpace& space, const SearchRequest& request);
