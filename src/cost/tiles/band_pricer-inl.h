@@ -65,14 +65,11 @@ class BandPricer {
       const Around friction(ground_.friction, first);
       const Around level(ground_.added[0], first);
       Real cost = 0.0;
-
       for (const KernelMove::Part& part : parts) {
         cost = cost + load(paces) * (any_friction ? friction.along(part, part.runs) : part.run);
-
         paces += real_cells;
       }
       for (const auto [offset, run] : crossed) cost = cost + level[offset] * (run * per_run);
-
       store<tile_side>(cost * load(stretches), plane + index_in_tile(first));
       stretches += real_cells;
     }

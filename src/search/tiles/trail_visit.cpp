@@ -13,7 +13,6 @@ void TrailVisitor::begin(Lowering& lowering) {
   trails_ = &reader_.tile(tile_->index);
   fetch(std::span(trails_->by_node));
   fetch(std::span(tile_->page.nodes));
-
   fetch(std::span(trails_->arcs));
   fetch(std::span(trails_->odd_joins));
   spread({});

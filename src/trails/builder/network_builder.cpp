@@ -6,9 +6,8 @@
 #include "base/parallel.h"
 #include "switchback/base/error.h"
 #include "terrain/segments.h"
-#include "trails/builder/clipping.h"
-
 #include "trails/builder/by_tile.h"
+#include "trails/builder/clipping.h"
 #include "trails/builder/strokes.h"
 
 namespace switchback {
@@ -141,7 +140,6 @@ class TrailNetwork::Builder {
     const Strokes& strokes;
     MetricReader metric;
     Runs::List& runs;
-
     EdgeLine edge{};
     unsigned stroke = 0;
     Room next{};
@@ -167,7 +165,6 @@ class TrailNetwork::Builder {
                      stations * (sizeof(Station) + 3 * sizeof(int)));
     net_.vertices_.resize(vertices);
     net_.stations_.resize(stations);
-
     return starts;
   }
 

@@ -17,7 +17,6 @@ std::size_t LineBatch::add(const OGRGeometry& geometry, const Tags& tags) {
     part.toLineString()->getPoints(&x_[first], sizeof(double), &y_[first], sizeof(double));
     added_.push_back({x_.size(), tags_.size() - 1});
   });
-
   return others;
 }
 
